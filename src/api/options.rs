@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use crate::control::Control;
+use crate::error::{Error, Result};
+
+const MAX_THREADS: usize = 1024;
+const STACK_BYTES: usize = 16 << 20;
+
+/// How to run. By default: all cores, with charts, and no files written.
+///
+/// ```
+/// let options = egtlab::RunOptions::new().threads(1).charts(false);
+/// let report = egtlab::Scenario::example("chicken")?.run(&options)?;
+/// assert_eq!(report.file_names(), ["frequencies.csv", "report.json"]);
+/// # Ok::<(), egtlab::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct RunOptions {
+    pub(crate) output: Option<PathBuf>,
+    pub(crate) skips_charts: bool,
+    pub(crate) resumes: bool,
+    pub(crate) control: Control,
+    threads: usize,
+}
+
+impl RunOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Writes the results to `folder/<the scenario's name>/`.
+    pub fn output(self, folder: impl Into<PathBuf>) -> Self {
+        Self { output: Some(folder.into()), ..self }
+    }
+
+    /// Whether to draw the charts and the page.
+    pub fn charts(self, with_charts: bool) -> Self {
+        Self { skips_charts: !with_charts, ..self }
+    }
+
+    /// Whether a sweep goes on from the checkpoint in the output folder.
+    pub fn resume(self, resumes: bool) -> Self {
+        Self { resumes, ..self }
+    }
+
+    /// The number of threads; 0 means one for each core. No result depends on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Stops the work soon after `flag` is set. The report then says that it is not complete.
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.control.cancelled = flag;
+        self
+    }
+
+    /// Calls `listener`, from any thread, with a task's name, its units done and its units in all (0 if unknown).
+    pub fn on_progress(mut self, listener: impl Fn(&str, u64, u64) + Send + Sync + 'static) -> Self {
+        self.control.listener = Some(Arc::new(listener));
+        self
+    }
+
+    pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        if self.threads > MAX_THREADS {
+            return Err(Error::limit(format!("{} threads", self.threads), MAX_THREADS));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build();
+        pool.map_err(|cause| {
+            Error::unfinished(format!("cannot start the threads: {cause}")).help("ask for fewer")
+        })?
+        .install(work)
+    }
+}
+
+impl std::fmt::Debug for RunOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RunOptions")
+            .field("output", &self.output)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}

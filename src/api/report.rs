@@ -1,0 +1,187 @@
+use std::path::Path;
+
+use super::Rational;
+use crate::error::{Error, Result};
+use crate::lab::Findings;
+use crate::output::{self, folder::Folder, summary};
+use crate::report::table::Store;
+use crate::report::{self, Document};
+
+/// A value of a [`Report`], shaped as in its JSON.
+///
+/// ```
+/// use egtlab::{RunOptions, Scenario, Value};
+///
+/// let report = Scenario::example("hawk-dove")?.run(&RunOptions::new().charts(false))?;
+/// assert_eq!(report.get("analysis.ess.0.Hawk"), Some(Value::Exact("2/5".parse()?)));
+/// # Ok::<(), egtlab::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// No value.
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A count, a rank or another whole number.
+    Integer(i128),
+    /// An exact quantity; a string in the JSON.
+    Exact(Rational),
+    /// An approximate quantity.
+    Float(f64),
+    /// A name or a sentence.
+    Text(String),
+    /// A list, or a vector in the order of the strategies.
+    List(Vec<Value>),
+    /// Keys and their values, in order.
+    Table(Vec<(String, Value)>),
+}
+
+fn public(value: &report::Value) -> Value {
+    use report::Value as Inner;
+    match value {
+        Inner::Null => Value::Null,
+        Inner::Flag(flag) => Value::Bool(*flag),
+        Inner::Integer(integer) => Value::Integer(*integer),
+        Inner::Exact(exact) => Value::Exact(Rational(exact.clone())),
+        Inner::Float(float) => Value::Float(*float),
+        Inner::Text(text) => Value::Text(text.clone()),
+        Inner::List(items) | Inner::Set(items) | Inner::Vector(_, items) => {
+            Value::List(items.iter().map(public).collect())
+        }
+        Inner::Record(entries) => {
+            Value::Table(entries.iter().map(|(key, item)| (key.to_string(), public(item))).collect())
+        }
+    }
+}
+
+/// The results of a run.
+///
+/// ```
+/// let report = egtlab::Scenario::example("hawk-dove")?.run(&egtlab::RunOptions::new())?;
+/// assert!(report.is_complete() && report.expectations_hold());
+/// assert!(report.summary().contains("2/5 Hawk + 3/5 Dove is an ESS"));
+/// assert!(report.file("frequencies.png").is_some());
+/// # Ok::<(), egtlab::Error>(())
+/// ```
+pub struct Report {
+    document: Document,
+    has_failed_expectation: bool,
+    stopped: Option<Error>,
+    store: Store,
+    file_names: Vec<String>,
+}
+
+impl Report {
+    /// Writes the files of a run, and moves them into the `folder` if there is one.
+    pub(super) fn finish(
+        findings: Findings,
+        store: Store,
+        folder: Option<Folder>,
+        with_charts: bool,
+    ) -> Self {
+        let Findings { document, has_failed_expectation, stopped, is_cut_short } = findings;
+        let mut report = Self { document, has_failed_expectation, stopped, store, file_names: Vec::new() };
+        let written = report.write(with_charts).and_then(|()| {
+            let Some(mut folder) = folder else { return Ok(()) };
+            report.store = Store::Folder(folder.publish(
+                &report.file_names,
+                is_cut_short,
+                &mut report.document.warnings,
+            )?);
+            Ok(())
+        });
+        if let Err(error) = written {
+            (report.stopped, report.store, report.file_names) = (Some(error), Store::in_memory(), Vec::new());
+            report.record_status();
+        }
+        report
+    }
+
+    fn write(&mut self, with_charts: bool) -> Result<()> {
+        let pictures =
+            if with_charts { Some(output::write_charts(&mut self.document, &self.store)?) } else { None };
+        self.record_status();
+        if let Some(pictures) = pictures {
+            output::write_page(&self.document, self.stopped.as_ref(), &pictures, &self.store)?;
+        }
+        output::write_json(&self.document, &self.store)?;
+        self.file_names = self.store.names();
+        Ok(())
+    }
+
+    fn record_status(&mut self) {
+        let Document { data, warnings, .. } = &mut self.document;
+        data.replace("complete", self.stopped.is_none());
+        data.replace("stopped", self.stopped.as_ref().map(Error::brief));
+        data.replace("warnings", report::Value::list(warnings.iter()));
+    }
+
+    /// The value at a dotted path of keys, strategy names and list positions from 0. The empty path gives the whole.
+    pub fn get(&self, path: &str) -> Option<Value> {
+        let mut steps = path.split('.').filter(|step| !step.is_empty());
+        let found = steps.try_fold(&self.document.data, |value, step| {
+            value.get(step).or_else(|| value.items()?.get(step.parse::<usize>().ok()?))
+        });
+        found.map(public)
+    }
+
+    /// The report as JSON on one line.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&self.document.data).unwrap_or_default()
+    }
+
+    /// The report as text for people; its wording may change between releases.
+    pub fn summary(&self) -> String {
+        summary::render(&self.document)
+    }
+
+    /// Whether all the work and the writing was finished.
+    pub fn is_complete(&self) -> bool {
+        self.stopped.is_none()
+    }
+
+    /// Why the report is not complete, if it is not.
+    pub fn stopped_by(&self) -> Option<&Error> {
+        self.stopped.as_ref()
+    }
+
+    /// Whether no expectation was found false.
+    pub fn expectations_hold(&self) -> bool {
+        !self.has_failed_expectation
+    }
+
+    /// What the reader should know before trusting the results.
+    pub fn warnings(&self) -> &[String] {
+        &self.document.warnings
+    }
+
+    /// The folder that the files were written to, if they were.
+    pub fn folder(&self) -> Option<&Path> {
+        self.store.folder()
+    }
+
+    /// The names of the tables, charts and other files, whether written or kept in memory.
+    pub fn file_names(&self) -> &[String] {
+        &self.file_names
+    }
+
+    /// The contents of one of [`Self::file_names`].
+    pub fn file(&self, name: &str) -> Option<Vec<u8>> {
+        self.file_names.iter().any(|known| known == name).then(|| self.store.read(name)).flatten()
+    }
+
+    /// The names of the charts, the main one first. Each has an `.svg` and a `.png` file.
+    pub fn chart_names(&self) -> Vec<&str> {
+        self.document.charts.iter().map(|chart| chart.name).collect()
+    }
+}
+
+impl std::fmt::Debug for Report {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Report")
+            .field("title", &self.document.title)
+            .field("files", &self.file_names)
+            .finish_non_exhaustive()
+    }
+}

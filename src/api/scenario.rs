@@ -1,0 +1,136 @@
+use std::path::Path;
+
+use super::{Report, RunOptions};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::lab::{self, Settings};
+use crate::output::{export, folder::Folder};
+use crate::report::table::Store;
+use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, Source};
+use crate::scenario::{Template, examples};
+
+/// A file format for [`Scenario::export`].
+///
+/// ```
+/// let text = egtlab::Scenario::example("hawk-dove")?.export(egtlab::ExportFormat::Csv)?;
+/// assert_eq!(text, ",Hawk,Dove\nHawk,-3/2,2\nDove,0,1\n");
+/// # Ok::<(), egtlab::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// Gambit's strategic form.
+    Nfg,
+    /// A matrix with names, for a symmetric game.
+    Csv,
+}
+
+/// A game, and what to do with it.
+///
+/// ```
+/// let mut scenario = egtlab::Scenario::from_toml(r#"
+///     parameters = { R = 2, P = 5 }
+///     [game]
+///     strategies = ["Hawk", "Dove"]
+///     payoffs = [["(R-P)/2", "R"], [0, "R/2"]]
+/// "#)?;
+/// scenario.set_parameter("R", "1/2")?;
+/// let report = scenario.run(&egtlab::RunOptions::new().charts(false))?;
+/// assert!(report.to_json().contains(r#""ess":[["1/10","9/10"]]"#));
+/// # Ok::<(), egtlab::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    pub(super) template: Template,
+}
+
+impl Scenario {
+    /// Reads a scenario from its text. The files that it names are relative to the working folder.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let source = Source::read("scenario".to_owned(), text.as_bytes(), MAX_TEXT_BYTES)?;
+        Ok(Self { template: Template::new("scenario", &source, Inputs::default())? })
+    }
+
+    /// Reads a `.toml` scenario, or a bare `.csv` or `.nfg` game.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { template: Template::from_path(path.as_ref())? })
+    }
+
+    /// A built-in example, such as `hawk-dove`.
+    pub fn example(name: &str) -> Result<Self> {
+        let source = Source::new(format!("{name}.toml"), examples::text(name)?);
+        Ok(Self { template: Template::new(name, &source, Inputs::default())? })
+    }
+
+    /// What the command line does with its argument: the file if there is one, else the built-in example.
+    pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self> {
+        let path = path_or_name.as_ref();
+        match path.to_str().filter(|name| !path.is_file() && !name.contains(['.', '/', '\\'])) {
+            Some(name) => {
+                Self::example(name).map_err(|error| error.also("there is no file of that name either"))
+            }
+            None => Self::from_path(path),
+        }
+    }
+
+    /// The names of the built-in examples.
+    pub fn example_names() -> impl Iterator<Item = &'static str> {
+        examples::ALL.iter().map(|example| example.0)
+    }
+
+    /// The name of its output folder: the stem of its file.
+    pub fn name(&self) -> &str {
+        &self.template.stem
+    }
+
+    /// Redefines one of the `[parameters]` by a number or an expression.
+    pub fn set_parameter(&mut self, name: &str, value: &str) -> Result<()> {
+        self.template.set(name, value)
+    }
+
+    /// Overrides the scenario's seed.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.template.seed = Some(seed);
+    }
+
+    /// Does all that the scenario says. Bad input is an error; work that is cut short still gives a report.
+    pub fn run(&self, options: &RunOptions) -> Result<Report> {
+        options.on_threads(|| {
+            let opened = options.output.as_ref().map(|out| Folder::open(out.join(self.name()))).transpose();
+            let (folder, unwritable) =
+                opened.map_or_else(|error| (None, Some(error)), |folder| (folder, None));
+            let store =
+                folder.as_ref().map_or_else(Store::in_memory, |folder| Store::Folder(folder.staging()));
+            let settings =
+                Settings { control: &options.control, store: &store, with_charts: !options.skips_charts };
+            let mut findings = lab::run(&self.template, &settings)?;
+            findings.stopped = unwritable.or(findings.stopped);
+            Ok(Report::finish(findings, store, folder, !options.skips_charts))
+        })
+    }
+
+    /// The final game, with its mixed and repeated-play strategies, as the text of a file.
+    pub fn export(&self, format: ExportFormat) -> Result<String> {
+        let scope = self.template.parameters.scope(&[])?;
+        let roles = match (self.template.bind(&scope)?.game, format) {
+            (Some(Game::Matrix(game)), ExportFormat::Csv) => {
+                return Ok(export::csv(&game.strategies, &game.payoffs));
+            }
+            (Some(Game::Matrix(game)), _) => game.in_two_roles(),
+            (Some(Game::TwoRoles(game)), ExportFormat::Nfg) => game,
+            (Some(Game::TwoRoles(_)), _) => {
+                return Err(Error::input("a CSV matrix holds a symmetric game, and this one has two roles")
+                    .help("use --to nfg"));
+            }
+            _ => return Err(Error::input("this scenario has no two-player [game] to export")),
+        };
+        let title = self.template.text("title").unwrap_or(self.name());
+        Ok(export::nfg(title, [&roles.rows, &roles.columns], [&roles.payoffs, &roles.column_payoffs]))
+    }
+}
+
+impl std::fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scenario").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

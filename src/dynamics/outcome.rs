@@ -1,0 +1,158 @@
+//! Telling whether a population has settled, cycles, or is still on its way.
+
+use super::flow::{Flow, Law, Payoffs};
+use crate::math::lanes::{LOG_UNDERFLOW, exp};
+
+/// The relative tolerance at which a population is reported as settled.
+pub const SETTLED: f64 = 1e-6;
+/// The tighter one at which a run with no `time` stops.
+pub const FINISHED: f64 = 1e-9;
+/// The one at which what is left is rounding.
+const FROZEN: f64 = 1e-13;
+const SMALLEST_SWING: f64 = 1e-6;
+const SWINGS_KEPT: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Settled,
+    Cycling,
+    Moving,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Settled => "settled",
+            Self::Cycling => "cycling",
+            Self::Moving => "moving",
+        }
+    }
+}
+
+/// A population cannot be seen to rest more finely than it is integrated.
+pub fn rest_tolerance(wanted: f64, accuracy: f64) -> f64 {
+    wanted.max(10.0 * accuracy)
+}
+
+/// Which strategies are there at all, however rare.
+pub fn presence(logs: &[f64]) -> Vec<bool> {
+    logs.iter().map(|log| log.is_finite()).collect()
+}
+
+impl Flow {
+    /// What strategy `i` earns above `leader`, and the size of the terms that cancel in it.
+    fn advantage(&self, i: usize, leader: usize, x: &[f64], group_payoffs: &[f64]) -> (f64, f64) {
+        match &self.payoffs {
+            Payoffs::Pairs(table) => table
+                .row(i)
+                .iter()
+                .zip(table.row(leader))
+                .zip(x)
+                .fold((0.0, 0.0), |sums, ((a, b), x)| (sums.0 + (a - b) * x, sums.1 + (a - b).abs() * x)),
+            Payoffs::Groups { .. } => (group_payoffs[i] - group_payoffs[leader], 1.0),
+        }
+    }
+
+    /// Each strategy's advantage over the commonest of its population, or 0 where that is within
+    /// `tolerance` of the terms it is made of. So the test does not depend on the payoffs' scale.
+    fn advantages(&self, x: &[f64], tolerance: f64) -> Vec<f64> {
+        let group_payoffs =
+            if matches!(self.payoffs, Payoffs::Groups { .. }) { self.payoffs_at(x) } else { Vec::new() };
+        let mut advantages = Vec::with_capacity(x.len());
+        for block in &self.populations {
+            let leader = block.clone().max_by(|&i, &j| x[i].total_cmp(&x[j])).unwrap_or(block.start);
+            for i in block.clone() {
+                let (gain, size) = self.advantage(i, leader, x, &group_payoffs);
+                advantages.push(if gain.abs() <= tolerance * size { 0.0 } else { gain });
+            }
+        }
+        advantages
+    }
+
+    /// Whether the common types earn the same, and no rare type among the `present` earns more.
+    pub fn is_at_rest(&self, x: &[f64], present: &[bool], tolerance: f64) -> bool {
+        if !self.is_logarithmic() {
+            // Under BNN the speed falls as the square of the distance that is left.
+            let slowest = if matches!(self.law, Law::Bnn) { 0.01 * tolerance } else { tolerance };
+            return self.velocity(x).iter().all(|speed| speed.abs() <= slowest);
+        }
+        let rests = |x: &[f64]| {
+            let gains = self.advantages(x, tolerance);
+            (0..x.len()).all(|i| gains[i] == 0.0 || !present[i] || x[i] <= tolerance && gains[i] < 0.0)
+        };
+        let is_rare = |&share: &f64| share <= tolerance;
+        rests(x)
+            || x.iter().any(is_rare)
+                && rests(&x.iter().map(|s| if is_rare(s) { 0.0 } else { *s }).collect::<Vec<_>>())
+    }
+
+    /// The growth rates of the logarithms, if all types large enough for a float are at rest.
+    pub fn frozen_growth(&self, logs: &[f64]) -> Option<Vec<f64>> {
+        let x: Vec<f64> = logs.iter().map(|&log| exp(log)).collect();
+        if !self.is_logarithmic() {
+            let speeds = self.velocity(&x);
+            let is_still = |i: usize| speeds[i].abs() <= FROZEN * x[i] || x[i] < FROZEN && speeds[i] < 0.0;
+            return (0..x.len()).all(is_still).then(|| vec![0.0; x.len()]);
+        }
+        let growth = self.advantages(&x, FROZEN);
+        growth.iter().zip(logs).all(|(&rate, &log)| rate == 0.0 || log < LOG_UNDERFLOW).then_some(growth)
+    }
+}
+
+/// The distances between the successive turning points of one coordinate.
+#[derive(Clone, Default)]
+struct History {
+    /// The time and value of the last turning point.
+    last: Option<(f64, f64)>,
+    longest_wait: f64,
+    swings: Vec<f64>,
+}
+
+pub struct Swings(Vec<History>);
+
+impl Swings {
+    pub fn new(n: usize) -> Self {
+        Self(vec![History::default(); n])
+    }
+
+    /// Notes a turning point of coordinate `i`, and tells whether it ends a swing.
+    pub fn turn(&mut self, i: usize, time: f64, value: f64) -> bool {
+        let history = &mut self.0[i];
+        let Some((then, before)) = history.last.replace((time, value)) else { return false };
+        if history.swings.len() == SWINGS_KEPT {
+            history.swings.drain(..SWINGS_KEPT / 2);
+        }
+        history.swings.push((value - before).abs());
+        history.longest_wait = history.longest_wait.max(time - then);
+        true
+    }
+
+    /// Looks for a turning point within a step, given its two values and two slopes times the step.
+    pub fn follow(&mut self, i: usize, time: f64, [from, to, early, late]: [f64; 4]) -> bool {
+        if (early > 0.0) == (late > 0.0) || !from.is_finite() {
+            return false;
+        }
+        let s = early / (early - late);
+        let hermite = from
+            + s * (to - from)
+            + s * (1.0 - s) * ((1.0 - s) * (early - (to - from)) - s * (late - (to - from)));
+        self.turn(i, time, hermite)
+    }
+
+    /// Whether two coordinates still swing, at least `least` times so far, and no less widely than before.
+    pub fn is_cycling(&self, now: f64, least: usize) -> bool {
+        let keeps_swinging = |history: &&History| {
+            let (count, is_recent) =
+                (history.swings.len(), |(then, _)| now - then <= 10.0 * history.longest_wait);
+            if count < least || !history.last.is_some_and(is_recent) {
+                return false;
+            }
+            let window = (count / 3).max(1);
+            let widest = |back: usize| {
+                history.swings[count - back * window..][..window].iter().fold(0.0, |a, &b| f64::max(a, b))
+            };
+            widest(1) > SMALLEST_SWING && widest(1) >= 0.995 * widest(2)
+        };
+        self.0.iter().filter(keeps_swinging).count() >= 2
+    }
+}

@@ -1,0 +1,188 @@
+//! The integrator against closed forms, a library solver and theorems.
+
+use ivp::ivp::FirstOrderSystem;
+use ivp::methods::DOP853;
+use ivp::solout::{ControlFlag, SolOut};
+
+use super::*;
+use crate::analysis::ess::all_ess;
+use crate::expr::parse_number;
+use crate::math::Matrix;
+use crate::math::float::distance;
+use crate::math::random::Seed;
+use crate::math::rational::{floats, ratio};
+use crate::testing::{game, matrix, random_matrix};
+
+pub fn until(time: f64) -> Schedule {
+    Schedule { time: Some(time), accuracy: 1e-10, introductions: Vec::new() }
+}
+
+fn end(a: Matrix<Q>, rule: Rule, start: &[&str], time: f64) -> End {
+    let start: Vec<Q> = start.iter().map(|share| parse_number(share).unwrap()).collect();
+    let end = run(&Model::new(&game(a), rule), &start, &until(time), None, &Control::default()).unwrap();
+    assert!(end.stopped.is_none());
+    end
+}
+
+/// Each rule as the textbook writes it, on raw frequencies.
+struct Plain(Matrix<f64>, Rule, std::cell::RefCell<Vec<f64>>);
+
+impl FirstOrderSystem for Plain {
+    fn derivative(&self, _: f64, x: &[f64], out: &mut [f64]) {
+        let sum = |term: &dyn Fn(usize) -> f64| (0..x.len()).map(term).sum::<f64>();
+        let f: Vec<f64> = (0..x.len()).map(|i| sum(&|j| self.0[(i, j)] * x[j])).collect();
+        let m = sum(&|i| x[i] * f[i]);
+        for i in 0..x.len() {
+            out[i] = match &self.1 {
+                Rule::Mutator { baseline, mutation } => {
+                    sum(&|j| x[j] * (baseline.float() + f[j]) * mutation[(j, i)].float())
+                        - x[i] * (baseline.float() + m)
+                }
+                Rule::Logit { temperature } => {
+                    1.0 / sum(&|j| ((f[j] - f[i]) / temperature.float()).exp()) - x[i]
+                }
+                Rule::Smith => sum(&|j| x[j] * (f[i] - f[j]).max(0.0) - x[i] * (f[j] - f[i]).max(0.0)),
+                Rule::Bnn => (f[i] - m).max(0.0) - x[i] * sum(&|j| (f[j] - m).max(0.0)),
+                _ => x[i] * (f[i] - m),
+            };
+        }
+    }
+}
+
+impl SolOut for &Plain {
+    fn solout(
+        &mut self,
+        _: f64,
+        _: &mut f64,
+        x: &mut [f64],
+        _: Option<&ivp::dense::StepInterpolant<'_>>,
+    ) -> ControlFlag {
+        self.2.replace(x.to_vec());
+        ControlFlag::Continue
+    }
+}
+
+#[test]
+fn every_rule_agrees_with_a_library_solver_on_its_plain_equation() {
+    let mut generator = Seed(1).generator();
+    let mutation =
+        Matrix::from_fn(4, 4, |i, j| ratio(if i == j { 7 } else { [2, 1, 0][(j + 3 - i) % 4] }, 10));
+    let mutator = Rule::Mutator { baseline: 3.into(), mutation };
+    for rule in [Rule::Replicator, mutator, Rule::Logit { temperature: ratio(1, 3) }, Rule::Smith, Rule::Bnn]
+    {
+        for _ in 0..20 {
+            let a = random_matrix(4, 4, 3, &mut generator);
+            let plain = Plain(a.map(Q::float), rule.clone(), Default::default());
+            DOP853::builder()
+                .build()
+                .solve(&plain, 0.0, &[0.1, 0.0, 0.3, 0.6], 2.0, 1e-13.into(), 1e-13.into(), Some(&mut &plain))
+                .unwrap();
+            let ours = exponentials(&end(a, rule.clone(), &["0.1", "0", "0.3", "0.6"], 2.0).logs);
+            assert!(distance(&ours, &plain.2.borrow()) < 1e-7, "{rule:?}: {ours:?} against {:?}", plain.2);
+        }
+    }
+}
+
+#[test]
+fn an_ess_attracts() {
+    let mut generator = Seed(2).generator();
+    for round in 0..200 {
+        let n = 2 + round % 4;
+        let a = random_matrix(n, n, 5, &mut generator);
+        for ess in all_ess(&a, &Control::default()).unwrap() {
+            let near: Vec<Q> =
+                ess.iter().map(|share| share * ratio(9999, 10000) + ratio(1, 10000 * n as u64)).collect();
+            let end = run(
+                &Model::new(&game(a.clone()), Rule::Replicator),
+                &near,
+                &until(1e9),
+                None,
+                &Control::default(),
+            )
+            .unwrap();
+            assert!(distance(&exponentials(&end.logs), &floats(&ess)) < 1e-6, "{a:?} {ess:?} {:?}", end.logs);
+            assert_eq!(end.outcome, Outcome::Settled, "{a:?} {:?}", end.logs);
+            assert!(end.steps < 50_000, "{} steps for {a:?}", end.steps);
+        }
+    }
+}
+
+#[test]
+fn a_mutant_far_below_the_smallest_float_invades_on_time() {
+    let found = end(matrix(&[[1, 1], [0, 0]]), Rule::Replicator, &["1e-1000", "1"], 1000.0 * 10f64.ln());
+    assert!(distance(&exponentials(&found.logs), &[0.5, 0.5]) < 1e-8);
+    assert!((found.mean[0] * found.time - 2f64.ln()).abs() < 1e-7);
+}
+
+#[test]
+fn a_mutant_invades_a_stiff_equilibrium_on_time() {
+    let a = matrix(&[[0, 2_000_000, 0], [2_000_000, 0, 0], [1_000_001, 1_000_001, 0]]);
+    let found = end(a, Rule::Replicator, &["0.2", "0.8", "1e-400"], 500.0);
+    assert!((found.logs[2] - (500.0 - 400.0 * 10f64.ln() + 0.223)).abs() < 1.0, "{:?}", found.logs);
+    assert_eq!(found.outcome, Outcome::Moving);
+    assert!(found.steps < 20_000);
+}
+
+#[test]
+fn huge_payoffs_take_few_steps() {
+    for scale in ["1e6", "1e30", "1e400"] {
+        let a =
+            matrix(&[[-3, 4, 9], [0, 2, 9], [-9, -9, 0]]).map(|entry| entry * parse_number(scale).unwrap());
+        let found = end(a, Rule::Replicator, &["0.1", "0.8", "0.1"], 1000.0);
+        assert!(
+            distance(&exponentials(&found.logs), &[0.4, 0.6, 0.0]) < 1e-9 && found.steps < 3000,
+            "{scale}: {}",
+            found.steps
+        );
+    }
+}
+
+#[test]
+fn rounding_does_not_push_a_population_off_a_saddle() {
+    let found = end(matrix(&[[2, 0], [0, 1]]), Rule::Replicator, &["1/3", "2/3"], 1000.0);
+    assert!(distance(&exponentials(&found.logs), &[1.0 / 3.0, 2.0 / 3.0]) < 1e-12);
+    let found = end(
+        matrix(&[[7, 1, 0], [1, -9, 1], [0, 1, 7]]).map(|v| v / Q::from(7)),
+        Rule::Replicator,
+        &["0.1", "0.8", "0.1"],
+        1000.0,
+    );
+    assert!(distance(&exponentials(&found.logs), &[0.5, 0.0, 0.5]) < 1e-9);
+}
+
+#[test]
+fn outcomes_tell_cycles_from_spirals() {
+    let outcome = |win: i64, time: f64| {
+        end(
+            matrix(&[[0, -10, win], [win, 0, -10], [-10, win, 0]]),
+            Rule::Replicator,
+            &["0.5", "0.3", "0.2"],
+            time,
+        )
+        .outcome
+    };
+    let found =
+        [outcome(10, 10.0), outcome(5, 200.0), outcome(11, 10.0), outcome(11, 200.0), outcome(10, 0.1)];
+    assert_eq!(
+        found,
+        [Outcome::Cycling, Outcome::Cycling, Outcome::Moving, Outcome::Settled, Outcome::Moving]
+    );
+}
+
+#[test]
+fn generations_follow_the_exact_recursion() {
+    let a = matrix(&[[-1, 2], [0, 1]]);
+    let mut x = vec![ratio(9, 10), ratio(1, 10)];
+    for _ in 0..8 {
+        let weights: Vec<Q> = a.times(&x).iter().zip(&x).map(|(f, share)| (f + Q::from(2)) * share).collect();
+        x = weights.iter().map(|weight| weight / (&weights[0] + &weights[1])).collect();
+    }
+    let found = end(a, Rule::Discrete { baseline: 2.into() }, &["0.9", "0.1"], 8.0);
+    assert!(distance(&exponentials(&found.logs), &floats(&x)) < 1e-14);
+}
+
+#[test]
+fn a_type_that_earns_only_among_its_own_kind_is_not_rounded_away() {
+    let found = end(matrix(&[[1, 1], [0, 1]]), Rule::Discrete { baseline: Q::ZERO }, &["0.5", "0.5"], 30.0);
+    assert!(found.logs[1].is_finite() && found.logs[1] < -1e8);
+}

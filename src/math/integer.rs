@@ -1,0 +1,122 @@
+//! Integers for fraction-free elimination (Bareiss 1968): machine words while they suffice.
+
+use std::cmp::Ordering;
+
+use dashu_base::BitTest;
+use dashu_int::IBig;
+
+/// The result does not fit; the caller starts again with wider integers.
+#[derive(Debug)]
+pub struct Overflow;
+
+pub trait Integer: Clone + Send + Sync {
+    /// A positive number, made ready for many exact divisions.
+    type Divisor;
+
+    fn from_big(value: &IBig) -> Result<Self, Overflow>;
+    fn to_big(&self) -> IBig;
+    fn order(&self) -> Ordering;
+    fn negated(&self) -> Self;
+    fn divisor(&self) -> Self::Divisor;
+    /// (ab - cd) / divisor, which must leave no remainder.
+    fn cross(a: &Self, b: &Self, c: &Self, d: &Self, divisor: &Self::Divisor) -> Result<Self, Overflow>;
+    /// The rough cost of `cross` on numbers of this size, in machine operations.
+    fn cost(&self) -> usize;
+}
+
+/// The inverse of an odd number modulo 2^64, by Newton's iteration.
+pub fn odd_inverse(odd: u64) -> u64 {
+    (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x))))
+}
+
+/// Exact division is a shift and a multiplication, several times faster than dividing.
+pub struct WordDivisor {
+    value: i64,
+    shift: u32,
+    inverse: u64,
+}
+
+impl Integer for i64 {
+    type Divisor = WordDivisor;
+
+    fn from_big(value: &IBig) -> Result<Self, Overflow> {
+        i64::try_from(value).ok().filter(|&v| v != i64::MIN).ok_or(Overflow)
+    }
+
+    fn to_big(&self) -> IBig {
+        (*self).into()
+    }
+
+    fn order(&self) -> Ordering {
+        self.cmp(&0)
+    }
+
+    fn negated(&self) -> Self {
+        -self
+    }
+
+    fn divisor(&self) -> WordDivisor {
+        let shift = self.trailing_zeros();
+        WordDivisor { value: *self, shift, inverse: odd_inverse((self >> shift) as u64) }
+    }
+
+    #[inline(always)]
+    fn cross(a: &Self, b: &Self, c: &Self, d: &Self, divisor: &WordDivisor) -> Result<Self, Overflow> {
+        let product = |u: i64, v: i64| i128::from(u) * i128::from(v);
+        let numerator = product(*a, *b) - product(*c, *d);
+        let quotient = ((numerator >> (divisor.shift & 63)) as u64).wrapping_mul(divisor.inverse) as i64;
+        if product(quotient, divisor.value) == numerator && quotient != i64::MIN {
+            Ok(quotient)
+        } else {
+            Err(Overflow)
+        }
+    }
+
+    fn cost(&self) -> usize {
+        1
+    }
+}
+
+impl Integer for IBig {
+    type Divisor = IBig;
+
+    fn from_big(value: &IBig) -> Result<Self, Overflow> {
+        Ok(value.clone())
+    }
+
+    fn to_big(&self) -> IBig {
+        self.clone()
+    }
+
+    fn order(&self) -> Ordering {
+        self.cmp(&IBig::ZERO)
+    }
+
+    fn negated(&self) -> Self {
+        -self
+    }
+
+    fn divisor(&self) -> IBig {
+        self.clone()
+    }
+
+    fn cross(a: &Self, b: &Self, c: &Self, d: &Self, divisor: &IBig) -> Result<Self, Overflow> {
+        Ok((a * b - c * d) / divisor)
+    }
+
+    fn cost(&self) -> usize {
+        let words = self.bit_len() / 64;
+        30 + words * words
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn word_division_is_exact_or_says_overflow() {
+        assert_eq!(i64::cross(&(3 << 40), &(-5 << 40), &0, &0, &(15i64 << 30).divisor()).unwrap(), -1 << 50);
+        assert!(i64::cross(&(1 << 40), &(3 << 40), &0, &0, &3i64.divisor()).is_err());
+    }
+}

@@ -1,0 +1,16 @@
+//! Exact and floating-point tools that know nothing of games.
+
+pub mod eigen;
+pub mod float;
+pub mod integer;
+pub mod lanes;
+pub mod linear;
+pub mod matrix;
+pub mod partition;
+pub mod polynomial;
+pub mod random;
+pub mod rational;
+pub mod tableau;
+
+pub use matrix::Matrix;
+pub use rational::{Q, Real};

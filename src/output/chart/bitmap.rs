@@ -1,0 +1,98 @@
+//! Pixel formats: the PNG of a chart, the PNG of a raster inside it, and animated GIFs.
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+
+use super::palette::{Colour, Palette, WHITE};
+use super::{Cause, failure};
+use crate::error::Result;
+use crate::report::chart::{Animation, ChartStyle, Raster};
+
+/// PNG pixels to one pixel of the SVG.
+const DENSITY: f32 = 2.0;
+/// The size to which the longer side of an animation is scaled up.
+const ANIMATION_SIDE: usize = 500;
+/// In hundredths of a second; the last frame lingers to mark the end of the loop.
+const FRAME_DELAY: u16 = 12;
+const LAST_FRAME_DELAY: u16 = 150;
+
+pub fn rasterise(svg: &str, fonts: &FontdbResolver) -> Result<Vec<u8>, Cause> {
+    let tree = Tree::from_str(svg, &Options::default(), &Resolvers { font: fonts, ..Resolvers::default() })?;
+    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * DENSITY) as u32);
+    let mut pixmap = Pixmap::new(width, height).ok_or("it has no area")?;
+    resvg::render(&tree, Transform::from_scale(DENSITY, DENSITY), &mut pixmap.as_mut());
+    // The page is opaque, so premultiplied pixels are plain ones.
+    encode_png(pixmap.data(), width, height, png::ColorType::Rgba)
+}
+
+fn encode_png(pixels: &[u8], width: u32, height: u32, colours: png::ColorType) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(colours);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+/// The number of whole rows.
+pub fn rows(raster: &Raster) -> usize {
+    raster.cells.len().checked_div(raster.columns).unwrap_or(0)
+}
+
+/// A colour for every value that a cell can have.
+pub fn cell_colours(raster: &Raster, palette: &Palette) -> [Colour; 256] {
+    std::array::from_fn(|value| raster.inks.get(value).map_or(WHITE, |&ink| palette.colour(ink)))
+}
+
+/// One pixel for each cell. The first cell is at the bottom left, unless an axis runs backwards.
+pub fn raster_png(
+    raster: &Raster,
+    palette: &Palette,
+    is_mirrored: bool,
+    is_upended: bool,
+) -> Result<Vec<u8>, Cause> {
+    let (colours, columns, rows) = (cell_colours(raster, palette), raster.columns, rows(raster));
+    let mut pixels = Vec::with_capacity(3 * raster.cells.len());
+    for y in 0..rows {
+        let row = if is_upended { y } else { rows - 1 - y };
+        for x in 0..columns {
+            let column = if is_mirrored { columns - 1 - x } else { x };
+            pixels.extend(colours[usize::from(raster.cells[row * columns + column])]);
+        }
+    }
+    encode_png(&pixels, columns.try_into()?, rows.try_into()?, png::ColorType::Rgb)
+}
+
+/// A GIF that loops for ever.
+pub fn animate(animation: &Animation, style: &ChartStyle) -> Result<Vec<u8>> {
+    encode_gif(&animation.frames, &Palette::new(style)).map_err(|cause| failure(animation.name, cause))
+}
+
+fn encode_gif(frames: &[Raster], palette: &Palette) -> Result<Vec<u8>, Cause> {
+    let shape = |raster: &Raster| (raster.columns, rows(raster));
+    let (columns, rows) = frames.first().map(shape).filter(|shape| shape.1 > 0).ok_or("it has no cells")?;
+    if frames.iter().any(|raster| shape(raster) != (columns, rows)) {
+        return Err("its frames differ in size".into());
+    }
+    let side = columns.max(rows);
+    let zoom = ((ANIMATION_SIDE + side / 2) / side).max(1);
+    let (width, height) = (u16::try_from(columns * zoom)?, u16::try_from(rows * zoom)?);
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    for (index, raster) in frames.iter().enumerate() {
+        let mut pixels = Vec::with_capacity(columns * rows * zoom * zoom);
+        for row in raster.cells.chunks_exact(columns).rev() {
+            let line: Vec<u8> = row.iter().flat_map(|&cell| std::iter::repeat_n(cell, zoom)).collect();
+            pixels.extend(line.repeat(zoom));
+        }
+        let highest = raster.cells.iter().copied().max().unwrap_or(0);
+        let colours = cell_colours(raster, palette)[..=usize::from(highest)].concat();
+        let mut frame = gif::Frame::from_palette_pixels(width, height, pixels, colours, None);
+        frame.delay = if index + 1 == frames.len() { LAST_FRAME_DELAY } else { FRAME_DELAY };
+        encoder.write_frame(&frame)?;
+    }
+    Ok(encoder.into_inner()?)
+}

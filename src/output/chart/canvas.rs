@@ -1,0 +1,180 @@
+//! The SVG under construction, and the shapes that can be put on it.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use plotters::prelude::{Color, DrawingBackend, IntoFont, RGBColor, SVGBackend};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::font;
+use super::geometry::Rect;
+use super::palette::{Colour, Palette, WHITE};
+use crate::report::chart::{ChartStyle, Point};
+
+/// Plotters takes whole coordinates, so the drawing is this much larger than it is shown.
+const FINENESS: f64 = 10.0;
+/// Plotters divides font sizes by this.
+const FONT_FACTOR: f64 = 1.24;
+/// In font sizes, from the top anchor of plotters down to the middle of a capital letter.
+const TOP_TO_MIDDLE: f64 = 0.40;
+/// Dots share paths to keep the file small, but a path with very many is slow to fill.
+const DOTS_PER_PATH: usize = 32;
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub colour: Colour,
+    pub width: f64,
+    pub is_dashed: bool,
+}
+
+impl Pen {
+    pub fn solid(colour: Colour, width: f64) -> Self {
+        Self { colour, width, is_dashed: false }
+    }
+}
+
+pub struct Canvas {
+    pub page: Rect,
+    /// The factor on type and marks, which is 1 at the default size.
+    pub unit: f64,
+    pub palette: Palette,
+    svg: String,
+}
+
+fn fine(length: f64) -> i32 {
+    (length * FINENESS).round() as i32
+}
+
+fn fine_point(point: Point) -> (i32, i32) {
+    (fine(point.0), fine(point.1))
+}
+
+fn rgb([red, green, blue]: Colour) -> RGBColor {
+    RGBColor(red, green, blue)
+}
+
+impl Canvas {
+    pub fn new(style: &ChartStyle) -> Self {
+        let (width, height) = (f64::from(style.width), f64::from(style.height));
+        let unit = (width * height / (900.0 * 560.0)).sqrt().max(0.68).min(width.min(height) / 440.0);
+        let svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+             width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {} {}\" \
+             stroke-linejoin=\"round\" stroke-linecap=\"round\">\n",
+            fine(width),
+            fine(height)
+        );
+        let page = Rect::between((0.0, 0.0), (width, height));
+        let mut canvas = Self { page, unit, palette: Palette::new(style), svg };
+        canvas.rectangle(page, WHITE);
+        canvas
+    }
+
+    pub fn finish(self) -> String {
+        self.svg + "</svg>\n"
+    }
+
+    /// The size of tick labels, legends and other small text.
+    pub fn small_type(&self) -> f64 {
+        15.0 * self.unit
+    }
+
+    /// Adds the element that `draw` makes. Plotters knows no dashes, slanted text or embedded images, so its
+    /// elements are lifted out of their own document to stand among those.
+    fn add<E>(&mut self, draw: impl FnOnce(&mut SVGBackend) -> Result<(), E>) {
+        let mut document = String::new();
+        let outcome = draw(&mut SVGBackend::with_string(&mut document, (1, 1)));
+        debug_assert!(outcome.is_ok(), "only a backend that writes to a file can fail");
+        self.svg.extend(document.lines().skip(1).filter(|&line| line != "</svg>"));
+        self.svg.push('\n');
+    }
+
+    fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self)) {
+        self.svg += &format!("<g {attributes}>\n");
+        draw(self);
+        self.svg += "</g>\n";
+    }
+
+    pub fn line(&mut self, points: &[Point], pen: Pen) {
+        if pen.is_dashed {
+            let dashes = format!("stroke-dasharray=\"{} {}\"", fine(3.5 * pen.width), fine(3.0 * pen.width));
+            return self.group(&dashes, |canvas| canvas.line(points, Pen { is_dashed: false, ..pen }));
+        }
+        let style = rgb(pen.colour).stroke_width(fine(pen.width).unsigned_abs());
+        self.add(|backend| backend.draw_path(points.iter().copied().map(fine_point), &style));
+    }
+
+    pub fn outline(&mut self, corners: &[Point], pen: Pen) {
+        let closed: Vec<Point> = corners.iter().chain(corners.first()).copied().collect();
+        self.line(&closed, pen);
+    }
+
+    pub fn polygon(&mut self, corners: &[Point], colour: Colour) {
+        self.add(|backend| backend.fill_polygon(corners.iter().copied().map(fine_point), &rgb(colour)));
+    }
+
+    pub fn rectangle(&mut self, rect: Rect, colour: Colour) {
+        let (from, to) = (fine_point((rect.left, rect.top)), fine_point((rect.right, rect.bottom)));
+        self.add(|backend| backend.draw_rect(from, to, &rgb(colour), true));
+    }
+
+    pub fn disc(&mut self, centre: Point, radius: f64, colour: Colour) {
+        self.add(|backend| {
+            backend.draw_circle(fine_point(centre), fine(radius).unsigned_abs(), &rgb(colour), true)
+        });
+    }
+
+    /// Many small discs, as the round caps of the shortest strokes.
+    pub fn dots(&mut self, centres: &[Point], radius: f64, [red, green, blue]: Colour) {
+        let mut places: Vec<_> = centres.iter().copied().map(fine_point).collect();
+        places.sort_unstable_by_key(|&(x, y)| (y, x));
+        places.dedup();
+        let pen = format!(
+            "fill=\"none\" stroke=\"#{red:02X}{green:02X}{blue:02X}\" stroke-width=\"{}\"",
+            fine(2.0 * radius)
+        );
+        self.group(&pen, |canvas| {
+            for batch in places.chunks(DOTS_PER_PATH) {
+                canvas.svg += "<path d=\"";
+                canvas.svg.extend(batch.iter().map(|(x, y)| format!("M{x} {y}h0")));
+                canvas.svg += "\"/>\n";
+            }
+        });
+    }
+
+    /// One line of printable text, whose middle is level with `at`.
+    pub fn text(&mut self, text: &str, at: Point, size: f64, anchor: HPos, colour: Colour) {
+        if text.is_empty() {
+            return;
+        }
+        let font = (font::FAMILY, (size * FINENESS).floor() * FONT_FACTOR).into_font();
+        let style = font.color(&rgb(colour)).pos(Pos::new(anchor, VPos::Top));
+        self.add(|backend| backend.draw_text(text, &style, fine_point((at.0, at.1 - TOP_TO_MIDDLE * size))));
+    }
+
+    /// Turns what `draw` makes anticlockwise about `pivot`.
+    pub fn turned(&mut self, degrees: i32, pivot: Point, draw: impl FnOnce(&mut Self)) {
+        let (x, y) = fine_point(pivot);
+        self.group(&format!("transform=\"rotate({} {x} {y})\"", -degrees), draw);
+    }
+
+    /// Stretches a PNG over `rect` without blurring it, and shows the part within `window`.
+    pub fn image(&mut self, png: &[u8], rect: Rect, window: Rect) {
+        let place = |r: Rect| [r.left, r.top, r.width(), r.height()].map(fine);
+        let [x, y, width, height] = place(rect);
+        let image = format!(
+            "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
+             image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
+             xlink:href=\"data:image/png;base64,{}\"/>\n",
+            BASE64_STANDARD.encode(png)
+        );
+        if window.union(rect) == window {
+            self.svg += &image;
+        } else {
+            // A nested viewport clips without an id, which could clash when charts share a web page.
+            let [x, y, width, height] = place(window);
+            self.svg += &format!(
+                "<svg x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+                 viewBox=\"{x} {y} {width} {height}\">\n{image}</svg>\n"
+            );
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Shares the page between the title, the legend, the margins and the plot.
+
+use plotters::style::text_anchor::HPos;
+
+use super::axes::{self, ColourBar, Ruler};
+use super::canvas::Canvas;
+use super::font::{self, LINE};
+use super::geometry::Rect;
+use super::guides::Guides;
+use super::legend::Legend;
+use super::palette::BLACK;
+use super::plot::Plot;
+use super::{Cause, layers};
+use crate::report::chart::{Chart, Layer};
+
+/// Margins depend on the size of the plot, which depends on them; this many rounds settle both.
+const ROUNDS: usize = 8;
+
+pub fn compose(canvas: &mut Canvas, chart: &Chart) -> Result<(), Cause> {
+    let mut room = canvas.page.grown(-14.0 * canvas.unit);
+    room.top += draw_title(canvas, &chart.title, room);
+    let legend = Legend::new(canvas, &chart.legend, room.width());
+    legend.draw(canvas, room.bottom);
+    room.bottom -= legend.height(canvas);
+
+    let plot = Plot::new(chart, room);
+    let guides = Guides::new(canvas, chart, &plot);
+    room.top += guides.above;
+    let bar = chart.colour_bar.as_ref().map(|axis| ColourBar::new(canvas, axis, 0.8 * room.height()));
+    let beside = guides.right + bar.as_ref().map_or(0.0, |bar| bar.width(canvas));
+    let plot = if chart.has_axes {
+        let (plot, x, y) = fit_axes(canvas, chart, plot, room, beside);
+        axes::draw(canvas, &plot, &x, &y);
+        plot
+    } else {
+        fit_picture(canvas, chart, plot, Rect { right: room.right - beside, ..room })
+    };
+    layers::draw(canvas, chart, &plot)?;
+    guides.draw(canvas, &plot);
+    let taken = if chart.has_axes { plot.frame } else { layers::bounds(canvas, chart, &plot) };
+    bar.map_or(Ok(()), |bar| bar.draw(canvas, Rect { right: taken.right + guides.right, ..plot.area }))
+}
+
+/// Returns the height that it takes.
+fn draw_title(canvas: &mut Canvas, title: &str, room: Rect) -> f64 {
+    let size = (0.999 * room.width() / font::width(title, 1.0)).clamp(17.5 * canvas.unit, 21.0 * canvas.unit);
+    let lines = font::wrap(title, size, room.width(), 3);
+    for (index, line) in lines.iter().enumerate() {
+        let y = room.top + (index as f64 + 0.4) * size * LINE;
+        canvas.text(line, (room.centre().0, y), size, HPos::Center, BLACK);
+    }
+    (lines.len() as f64 + 0.4) * size * LINE
+}
+
+/// `beside` is the room kept on the right for level labels and the colour bar.
+fn fit_axes<'a>(
+    canvas: &Canvas,
+    chart: &'a Chart,
+    mut plot: Plot,
+    room: Rect,
+    beside: f64,
+) -> (Plot, Ruler<'a>, Ruler<'a>) {
+    // Curves along a bound stand off from the axes, but filled shapes reach them.
+    let is_filled = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_) | Layer::Area { .. }));
+    let inset = if is_filled { 0.6 } else { 8.0 } * canvas.unit;
+    let mut frame = room;
+    let mut round = 0;
+    loop {
+        let x = Ruler::level(canvas, &chart.x, plot.x, plot.area.width());
+        let y = Ruler::upright(canvas, &chart.y, plot.y, plot.area.height());
+        let (before, after) = x.overhang(plot.area.width());
+        // Margins only grow, so the rounds cannot swing between two choices of ticks.
+        frame.left = frame.left.max(room.left + y.depth.max(before - inset));
+        frame.right = frame.right.min(room.right - beside.max(after - inset));
+        frame.bottom = frame.bottom.min(room.bottom - x.depth);
+        let before_round = plot.area;
+        plot = plot.over(frame.grown(-inset), chart.has_equal_units);
+        plot.frame = plot.area.grown(inset);
+        round += 1;
+        if plot.area == before_round || round == ROUNDS {
+            return (plot, x, y);
+        }
+    }
+}
+
+/// Shrinks the plot until all that sticks out of it lies within `room`.
+fn fit_picture(canvas: &Canvas, chart: &Chart, plot: Plot, room: Rect) -> Plot {
+    let mut plot = Plot { frame: room, ..plot }.over(room, chart.has_equal_units);
+    let (mut left, mut top, mut right, mut bottom) = (0.0, 0.0, 0.0, 0.0);
+    for _ in 0..ROUNDS {
+        let (taken, area) = (layers::bounds(canvas, chart, &plot), plot.area);
+        left = f64::max(left, area.left - taken.left);
+        top = f64::max(top, area.top - taken.top);
+        right = f64::max(right, taken.right - area.right);
+        bottom = f64::max(bottom, taken.bottom - area.bottom);
+        let inner = Rect {
+            left: room.left + left,
+            top: room.top + top,
+            right: room.right - right,
+            bottom: room.bottom - bottom,
+        };
+        plot = plot.over(inner, chart.has_equal_units);
+        if plot.area == area {
+            break;
+        }
+    }
+    plot
+}

@@ -1,0 +1,67 @@
+//! The look of strokes, markers and arrowheads, shared by the plot and its legend.
+
+use super::canvas::{Canvas, Pen};
+use super::geometry::{left_of, step};
+use super::palette::{Colour, WHITE};
+use crate::report::chart::{Ink, Marker, Point, Stroke};
+
+/// In units of the canvas, how far any marker reaches from its point.
+pub const MARKER_REACH: f64 = 9.0;
+pub const DOT_RADIUS: f64 = 2.0;
+
+pub fn pen(canvas: &Canvas, ink: Ink, stroke: Stroke) -> Pen {
+    let width = match stroke {
+        Stroke::Thin => 1.1,
+        Stroke::Dashed => 1.7,
+        Stroke::Solid => 2.3,
+        Stroke::Bold => 3.8,
+    };
+    Pen {
+        colour: canvas.palette.colour(ink),
+        width: width * canvas.unit,
+        is_dashed: stroke == Stroke::Dashed,
+    }
+}
+
+/// All but dots have a white rim, which sets them off from lines and dark cells.
+pub fn marker(canvas: &mut Canvas, at: Point, marker: Marker, colour: Colour) {
+    let unit = canvas.unit;
+    let mut discs = |radii: &[f64]| {
+        for (radius, colour) in radii.iter().zip([WHITE, colour].into_iter().cycle()) {
+            canvas.disc(at, radius * unit, colour);
+        }
+    };
+    match marker {
+        Marker::Disc => discs(&[7.3, 6.5]),
+        Marker::Ring => discs(&[7.3, 6.5, 4.5]),
+        Marker::Target => discs(&[8.3, 7.5, 5.7, 3.0]),
+        Marker::Dot => canvas.disc(at, DOT_RADIUS * unit, colour),
+        Marker::Cross => {
+            for (width, colour) in [(4.0, WHITE), (2.4, colour)] {
+                for arm in [(1.0, 1.0), (1.0, -1.0)] {
+                    let ends = [step(at, arm, -4.8 * unit), step(at, arm, 4.8 * unit)];
+                    canvas.line(&ends, Pen::solid(colour, width * unit));
+                }
+            }
+        }
+        Marker::Diamond => {
+            for (radius, colour) in [(MARKER_REACH, WHITE), (7.8, colour)] {
+                let compass = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];
+                canvas.polygon(&compass.map(|direction| step(at, direction, radius * unit)), colour);
+            }
+        }
+    }
+}
+
+/// A notched head. A shaft should stop at three quarters of `length` behind the tip.
+pub fn arrowhead(canvas: &mut Canvas, tip: Point, direction: Point, length: f64, colour: Colour) {
+    let barb = |side: f64| step(step(tip, direction, -length), left_of(direction), side * length);
+    canvas.polygon(&[tip, barb(0.4), step(tip, direction, -0.8 * length), barb(-0.4)], colour);
+}
+
+pub fn arrow(canvas: &mut Canvas, centre: Point, direction: Point, colour: Colour) {
+    let unit = canvas.unit;
+    let along = |length: f64| step(centre, direction, length * unit);
+    canvas.line(&[along(-7.5), along(2.5)], Pen::solid(colour, 1.2 * unit));
+    arrowhead(canvas, along(8.0), direction, 7.5 * unit, colour);
+}

@@ -1,0 +1,73 @@
+//! The colours behind the inks.
+
+use plotters::prelude::{RGBColor, ViridisRGB};
+
+use crate::report::chart::{ChartStyle, Ink};
+
+pub type Colour = [u8; 3];
+
+pub const BLACK: Colour = [0x1a; 3];
+pub const GREY: Colour = [0x70; 3];
+pub const FAINT: Colour = [0xc4; 3];
+pub const GRID: Colour = [0xe8; 3];
+pub const WHITE: Colour = [0xff; 3];
+
+/// Six colours of Okabe and Ito, then six of Paul Tol's muted scheme; both are made for colour-blind readers.
+const SERIES: [u32; 12] = [
+    0xd55e00, 0x0072b2, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x332288, 0x999933, 0x882255, 0x44aa99,
+    0xaa4499, 0x117733,
+];
+
+pub struct Palette {
+    chosen: Vec<Colour>,
+}
+
+impl Palette {
+    pub fn new(style: &ChartStyle) -> Self {
+        Self { chosen: style.colors.clone() }
+    }
+
+    pub fn colour(&self, ink: Ink) -> Colour {
+        match ink {
+            Ink::Series(index) => self.series(index),
+            Ink::Tint(index) => mix(self.series(index), WHITE, 0.62),
+            Ink::Shade(place) if place.is_nan() => FAINT,
+            Ink::Shade(place) => {
+                let RGBColor(red, green, blue) = ViridisRGB::get_color(place.clamp(0.0, 1.0));
+                [red, green, blue]
+            }
+            Ink::Black => BLACK,
+            Ink::Grey => GREY,
+            Ink::Faint => FAINT,
+            Ink::White => WHITE,
+        }
+    }
+
+    /// Past the end of the list, the colours return darker and lighter in turn.
+    fn series(&self, index: usize) -> Colour {
+        let [_, hue @ ..] = SERIES[index % SERIES.len()].to_be_bytes();
+        let (towards, share) =
+            [(BLACK, 0.0), (BLACK, 0.45), (WHITE, 0.4), (GREY, 0.55)][index / SERIES.len() % 4];
+        self.chosen.get(index).copied().unwrap_or(mix(hue, towards, share))
+    }
+}
+
+fn mix(from: Colour, to: Colour, share: f64) -> Colour {
+    [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)
+}
+
+/// From 0 to 1, as the eye judges it.
+fn lightness(colour: Colour) -> f64 {
+    let [red, green, blue] = colour.map(f64::from);
+    (0.299 * red + 0.587 * green + 0.114 * blue) / 255.0
+}
+
+/// Black or white, whichever reads better on `fill`.
+pub fn text_on(fill: Colour) -> Colour {
+    if lightness(fill) < 0.5 { WHITE } else { BLACK }
+}
+
+/// `colour`, darkened if text in it would be hard to read on white.
+pub fn legible(colour: Colour) -> Colour {
+    mix(colour, [0; 3], (1.0 - 0.48 / lightness(colour)).max(0.0))
+}

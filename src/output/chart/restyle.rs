@@ -1,0 +1,140 @@
+//! Applies the user's `[charts]` choices to what a chart says, and makes all its text printable.
+
+use std::f64::consts::LN_10;
+
+use super::plot;
+use crate::error::printable;
+use crate::report::chart::{Chart, ChartStyle, Layer, Point, Scale};
+
+pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
+    let mut chart = chart.clone();
+    for text in texts(&mut chart) {
+        *text = printable(&replace_words(text, &style.words));
+    }
+    if is_first {
+        for (axis, label) in [(&mut chart.x, &style.x_label), (&mut chart.y, &style.y_label)] {
+            if let Some(label) = label {
+                axis.label = printable(label);
+            }
+        }
+        let has_raster = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
+        if style.log_y && chart.has_axes && chart.y.scale == Scale::Linear && !has_raster {
+            make_logarithmic(&mut chart);
+        }
+    }
+    chart
+}
+
+fn texts(chart: &mut Chart) -> Vec<&mut String> {
+    let mut texts = vec![&mut chart.title];
+    for axis in [&mut chart.x, &mut chart.y].into_iter().chain(&mut chart.colour_bar) {
+        texts.push(&mut axis.label);
+        if let Scale::Names(names) = &mut axis.scale {
+            texts.extend(names);
+        }
+    }
+    texts.extend(chart.legend.iter_mut().map(|entry| &mut entry.label));
+    for layer in &mut chart.layers {
+        match layer {
+            Layer::Label { text, .. } => texts.push(text),
+            Layer::Level { label, .. } | Layer::Moment { label, .. } => texts.push(label),
+            Layer::Diagram { nodes, edges } => {
+                texts.extend(nodes.iter_mut().map(|node| &mut node.label));
+                texts.extend(edges.iter_mut().filter_map(|edge| edge.label.as_mut()));
+            }
+            Layer::Line { .. }
+            | Layer::Markers { .. }
+            | Layer::Area { .. }
+            | Layer::Arrows { .. }
+            | Layer::Raster(_) => {}
+        }
+    }
+    texts
+}
+
+/// One pass, so that a replacement is never replaced in its turn.
+fn replace_words(text: &str, words: &[(String, String)]) -> String {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_boundary = |at: usize| !(text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word));
+    let (mut replaced, mut at) = (String::new(), 0);
+    while let Some(next) = text[at..].chars().next() {
+        let is_here = |phrase: &str| {
+            !phrase.is_empty()
+                && text[at..].starts_with(phrase)
+                && is_boundary(at)
+                && is_boundary(at + phrase.len())
+        };
+        match words.iter().filter(|(phrase, _)| is_here(phrase)).max_by_key(|(phrase, _)| phrase.len()) {
+            Some((phrase, replacement)) => {
+                replaced += replacement;
+                at += phrase.len();
+            }
+            None => {
+                replaced.push(next);
+                at += next.len_utf8();
+            }
+        }
+    }
+    replaced
+}
+
+/// Minus infinity for what is not positive: it breaks a line, and takes an area down to the axis.
+fn logarithm(value: f64) -> f64 {
+    if value <= 0.0 { f64::NEG_INFINITY } else { libm::log10(value) }
+}
+
+fn make_logarithmic(chart: &mut Chart) {
+    let lift = |point: &mut Point| point.1 = logarithm(point.1);
+    for layer in &mut chart.layers {
+        match layer {
+            Layer::Line { points, .. }
+            | Layer::Markers { points, .. }
+            | Layer::Area { corners: points, .. } => {
+                points.iter_mut().for_each(lift);
+            }
+            Layer::Arrows { arrows, .. } => {
+                for (at, direction) in arrows {
+                    direction.1 /= at.1 * LN_10;
+                    lift(at);
+                }
+            }
+            Layer::Label { at, .. } => lift(at),
+            Layer::Level { y, .. } => *y = logarithm(*y),
+            Layer::Diagram { nodes, .. } => nodes.iter_mut().for_each(|node| lift(&mut node.at)),
+            Layer::Moment { .. } | Layer::Raster(_) => {}
+        }
+    }
+    chart.y.scale = Scale::Log10;
+    chart.y.range = chart.y.range.and_then(|(low, high)| {
+        let (low, high) = (logarithm(low), logarithm(high));
+        let least = plot::extents(&chart.layers)[1].map_or(high, |(least, _)| least);
+        // A range from zero has no logarithm, so it reaches down to the data instead.
+        high.is_finite().then_some((if low.is_finite() { low } else { least.min(high - 1.0) }, high))
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::chart::{Axis, Ink, Stroke};
+
+    #[test]
+    fn whole_words_are_replaced_once_and_longest_first() {
+        let pairs = [("Hawk", "Dove"), ("Dove", "Hawk"), ("Hawk share", "Falken"), ("caf", "x"), ("", "x")];
+        let words = pairs.map(|(phrase, replacement)| (phrase.to_owned(), replacement.to_owned()));
+        assert_eq!(
+            replace_words("Hawk, Dove, Hawks, café (Hawk share)", &words),
+            "Dove, Hawk, Hawks, café (Falken)"
+        );
+    }
+
+    #[test]
+    fn only_the_first_chart_turns_logarithmic() {
+        let mut chart = Chart::new("test", "", Axis::new("t"), Axis::new("x").over(0.0, 1.0));
+        chart.line(vec![(0.0, 1.0), (1.0, 0.001), (2.0, 0.0)], Ink::Black, Stroke::Solid);
+        let style = ChartStyle { log_y: true, y_label: Some("share".into()), ..ChartStyle::default() };
+        let (first, later) = (apply(&chart, &style, true).y, apply(&chart, &style, false).y);
+        assert_eq!((first.scale, first.range, &*first.label), (Scale::Log10, Some((-3.0, 0.0)), "share"));
+        assert_eq!((later.scale, later.range, &*later.label), (Scale::Linear, Some((0.0, 1.0)), "x"));
+    }
+}

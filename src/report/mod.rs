@@ -1,0 +1,72 @@
+//! The results of a run as plain data: values for programs, sections for people, and charts.
+
+pub mod chart;
+pub mod prose;
+pub mod table;
+mod value;
+
+pub(crate) use value::record;
+pub use value::{Key, Value};
+
+use chart::{Animation, Chart, ChartStyle};
+
+/// The version of the scenario, report and checkpoint formats.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug)]
+pub enum Block {
+    Text(String),
+    /// The first row is the header.
+    Table(Vec<Vec<String>>),
+    /// Lines whose spacing matters.
+    Drawing(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub title: String,
+    pub blocks: Vec<Block>,
+    /// Detail that would crowd the terminal.
+    pub is_page_only: bool,
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), blocks: Vec::new(), is_page_only: false }
+    }
+
+    pub fn text(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Text(text.into()));
+    }
+
+    /// A table of at most `most` of the rows; `count` says how many there are in all.
+    pub fn table(
+        &mut self,
+        header: Vec<String>,
+        rows: impl Iterator<Item = Vec<String>>,
+        count: usize,
+        most: usize,
+    ) {
+        self.blocks.push(Block::Table(std::iter::once(header).chain(rows.take(most)).collect()));
+        self.more(count, most);
+    }
+
+    pub fn more(&mut self, count: usize, shown: usize) {
+        if count > shown {
+            self.text(format!("... and {} more, in the files.", count - shown));
+        }
+    }
+}
+
+/// Everything that a run produced, except its tables, which are streamed.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub title: String,
+    pub description: Option<String>,
+    pub data: Value,
+    pub sections: Vec<Section>,
+    pub charts: Vec<Chart>,
+    pub animations: Vec<Animation>,
+    pub style: ChartStyle,
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,95 @@
+//! Numbers, mixes and lists as a reader wants them.
+
+use crate::error::shorten;
+use crate::math::{Q, Real};
+
+/// Fractions longer than this are shown rounded, after a `~`.
+const LONGEST_FRACTION_BITS: usize = 40;
+const MOST_NAMED: usize = 10;
+
+/// About six significant digits, without trailing zeros.
+pub fn decimal(value: f64) -> String {
+    significant(value, 6)
+}
+
+pub fn significant(value: f64, digits: usize) -> String {
+    let trim = |text: &str| {
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+    };
+    if value == 0.0 || !value.is_finite() {
+        return format!("{}", value + 0.0);
+    }
+    if (1e-4..1e9).contains(&value.abs()) {
+        let decimals = (digits as f64 - 1.0 - value.abs().log10().floor()).max(0.0) as usize;
+        return trim(&format!("{value:.decimals$}"));
+    }
+    let text = format!("{value:.*e}", digits - 1);
+    text.split_once('e')
+        .map_or_else(|| text.clone(), |(mantissa, exponent)| format!("{}e{exponent}", trim(mantissa)))
+}
+
+/// The number whose natural logarithm is `log`, also far beyond floats.
+pub fn from_log(log: f64) -> String {
+    let log10 = log / std::f64::consts::LN_10;
+    match log10.abs() {
+        size if size < 300.0 || size.is_infinite() => decimal(libm::exp(log)),
+        size if size < 1e9 => {
+            format!("{}e{}", significant(libm::exp10(log10 - log10.floor()), 3), log10.floor())
+        }
+        _ => format!("10^({})", decimal(log10)),
+    }
+}
+
+pub fn exact(value: &Q) -> String {
+    if value.bits() <= if value.is_int() { 64 } else { LONGEST_FRACTION_BITS } {
+        return value.to_string();
+    }
+    format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
+}
+
+pub fn name(text: &str) -> String {
+    shorten(text, 30)
+}
+
+pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {
+    items.map(str::to_owned).to_vec()
+}
+
+/// Joins the first few of `parts`.
+pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    let mut parts = parts.into_iter();
+    let shown = parts.by_ref().take(MOST_NAMED).collect::<Vec<_>>().join(separator);
+    match parts.count() {
+        0 => shown,
+        more => format!("{shown}{separator}... ({more} more)"),
+    }
+}
+
+/// "Hawk", or "2/5 Hawk + 3/5 Dove".
+pub fn mix(names: &[String], x: &[Q]) -> String {
+    let part = |(label, share): (&String, &Q)| {
+        if share.is_one() { name(label) } else { format!("{} {}", exact(share), name(label)) }
+    };
+    joined(names.iter().zip(x).filter(|(_, share)| !share.is_zero()).map(part), " + ")
+}
+
+/// "Hawk 0.4, Dove 0.6".
+pub fn shares(names: &[String], x: &[f64]) -> String {
+    joined(names.iter().zip(x).map(|(label, &share)| format!("{} {}", name(label), decimal(share))), ", ")
+}
+
+pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_short_at_any_size() {
+        assert_eq!([0.4, 1200.0, 1.0 / 3.0, -2.5e-9].map(decimal), ["0.4", "1200", "0.333333", "-2.5e-9"]);
+        assert_eq!(from_log(-1000.0), "5.08e-435");
+    }
+}

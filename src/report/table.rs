@@ -1,0 +1,205 @@
+//! The sink for rows: tables go out as CSV while they are computed, so memory stays flat.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::Value;
+use crate::error::{Error, Result, printable};
+use crate::math::{Q, Real};
+
+const BUFFER_BYTES: usize = 1 << 18;
+
+/// CSV text, built cell by cell. It knows text from numbers, which the guard against formulas needs.
+#[derive(Default)]
+pub struct Rows {
+    pub bytes: Vec<u8>,
+}
+
+impl Rows {
+    #[inline]
+    fn cell(&mut self, text: &[u8]) -> &mut Self {
+        self.bytes.extend_from_slice(text);
+        self.bytes.push(b',');
+        self
+    }
+
+    #[inline]
+    pub fn empty(&mut self) -> &mut Self {
+        self.cell(b"")
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
+        self.cell(itoa::Buffer::new().format(value).as_bytes())
+    }
+
+    pub fn float(&mut self, value: f64) -> &mut Self {
+        if value.is_finite() {
+            self.cell(zmij::Buffer::new().format_finite(value + 0.0).as_bytes())
+        } else {
+            self.empty()
+        }
+    }
+
+    pub fn floats(&mut self, values: &[f64]) -> &mut Self {
+        values.iter().fold(self, |rows, &value| rows.float(value))
+    }
+
+    /// A rational as a decimal, also where it is beyond floats.
+    pub fn decimal(&mut self, value: &Q) -> &mut Self {
+        match value.float() {
+            float if float.is_normal() || value.is_zero() => self.float(float),
+            _ => self.cell(super::prose::exact(value).trim_start_matches('~').as_bytes()),
+        }
+    }
+
+    /// A number that is text only because it is a fraction.
+    pub fn fraction(&mut self, value: &Q) -> &mut Self {
+        self.cell(value.to_string().as_bytes())
+    }
+
+    /// Text that a spreadsheet will not take for a formula.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.') {
+            return self.cell(text.as_bytes());
+        }
+        let mut text = printable(text);
+        if text.trim_start().starts_with(['=', '+', '-', '@']) {
+            text.insert(0, '\'');
+        }
+        if text.contains([',', '"', ';']) {
+            text = format!("\"{}\"", text.replace('"', "\"\""));
+        }
+        self.cell(text.as_bytes())
+    }
+
+    pub fn texts(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
+        texts.into_iter().fold(self, |rows, text| rows.text(text.as_ref()))
+    }
+
+    /// A single value; anything else leaves the cell empty.
+    pub fn value(&mut self, value: &Value) -> &mut Self {
+        match value {
+            Value::Flag(flag) => self.cell(if *flag { b"true" } else { b"false" }),
+            Value::Integer(integer) => self.integer(*integer),
+            Value::Exact(exact) => self.decimal(exact),
+            Value::Float(float) => self.float(*float),
+            Value::Text(text) => self.text(text),
+            _ => self.empty(),
+        }
+    }
+
+    /// Ends a row of at least one cell.
+    #[inline]
+    pub fn end(&mut self) {
+        if let Some(last) = self.bytes.last_mut() {
+            *last = b'\n';
+        }
+    }
+}
+
+/// Where the streamed files of a run are kept.
+pub enum Store {
+    Memory(Mutex<BTreeMap<String, Vec<u8>>>),
+    Folder(PathBuf),
+}
+
+impl Store {
+    pub fn in_memory() -> Self {
+        Self::Memory(Mutex::default())
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(folder) => Some(folder),
+            Self::Memory(_) => None,
+        }
+    }
+
+    /// Starts the file `name`, which is never taken from the user's text.
+    pub fn create(&self, name: &str) -> Result<Table<'_>> {
+        let create =
+            |folder: &Path| File::create(folder.join(name)).map_err(|cause| Error::output(name, cause));
+        Ok(Table {
+            store: self,
+            name: name.to_owned(),
+            file: self.folder().map(create).transpose()?,
+            rows: Rows::default(),
+        })
+    }
+
+    /// Starts a table with its header row.
+    pub fn table(&self, name: &str, header: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Table<'_>> {
+        let mut table = self.create(name)?;
+        table.rows.texts(header).end();
+        Ok(table)
+    }
+
+    pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let mut file = self.create(name)?;
+        file.append(bytes)?;
+        file.finish()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = match self {
+            Self::Memory(files) => {
+                files.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+            }
+            Self::Folder(folder) => {
+                let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+                entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+            }
+        };
+        names.sort();
+        names
+    }
+
+    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
+        match self {
+            Self::Memory(files) => files.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned(),
+            Self::Folder(folder) => std::fs::read(folder.join(name)).ok(),
+        }
+    }
+}
+
+/// A file being written.
+pub struct Table<'a> {
+    store: &'a Store,
+    name: String,
+    file: Option<File>,
+    rows: Rows,
+}
+
+impl Table<'_> {
+    #[inline]
+    pub fn row(&mut self, fill: impl FnOnce(&mut Rows) -> &mut Rows) -> Result<()> {
+        fill(&mut self.rows).end();
+        if self.rows.bytes.len() > BUFFER_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    /// Adds rows that are CSV already.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.rows.bytes.extend_from_slice(bytes);
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        if let Some(file) = &mut self.file {
+            file.write_all(&self.rows.bytes).map_err(|cause| Error::output(&self.name, cause))?;
+            self.rows.bytes.clear();
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        if let Store::Memory(files) = self.store {
+            files.lock().unwrap_or_else(PoisonError::into_inner).insert(self.name, self.rows.bytes);
+        }
+        Ok(())
+    }
+}

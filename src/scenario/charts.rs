@@ -1,0 +1,46 @@
+//! `[charts]`: size, labels and colours.
+
+use super::field::Field;
+use super::schema::{Key, NAMES, Shape, key};
+use crate::error::Result;
+use crate::report::chart::ChartStyle;
+
+pub const KEYS: &[Key] = &[
+    key("width", Shape::Number, "in points; the PNG has twice as many pixels"),
+    key("height", Shape::Number, "in points; the PNG has twice as many pixels"),
+    key("x_label", Shape::Text, "the label of the first chart's horizontal axis"),
+    key("y_label", Shape::Text, "the label of the first chart's vertical axis"),
+    key("log_y", Shape::Flag, "whether the first chart's vertical axis is logarithmic"),
+    key("colors", NAMES, "a colour for each strategy in turn, as in [\"#d55e00\", \"navy\"]"),
+    key(
+        "words",
+        Shape::Map(&Shape::Text),
+        "phrases to replace in every chart, as in \"stable\" = \"stabil\"",
+    ),
+];
+
+pub fn read(table: Field) -> Result<ChartStyle> {
+    let default = ChartStyle::default();
+    let length = |key: &str| table.optional(key, |length| Ok(length.count(300..=4000)? as u32));
+    let label = |key: &str| table.optional(key, |label| Ok(label.text()?.to_owned()));
+    let words = table.get("words").into_iter().flat_map(Field::entries);
+    Ok(ChartStyle {
+        width: length("width")?.unwrap_or(default.width),
+        height: length("height")?.unwrap_or(default.height),
+        x_label: label("x_label")?,
+        y_label: label("y_label")?,
+        log_y: table.optional("log_y", Field::flag)?.unwrap_or(false),
+        colors: table.optional("colors", |colors| colors.each(colour))?.unwrap_or_default(),
+        words: words
+            .map(|(phrase, word)| Ok((phrase.to_owned(), word.text()?.to_owned())))
+            .collect::<Result<_>>()?,
+    })
+}
+
+fn colour(field: Field) -> Result<[u8; 3]> {
+    let text = field.text()?;
+    let parsed = text.parse::<svgtypes::Color>().map(|colour| [colour.red, colour.green, colour.blue]);
+    parsed.map_err(|_| {
+        field.error(format!("`{text}` is not a colour"), "write \"#rrggbb\", or a CSS name such as \"navy\"")
+    })
+}

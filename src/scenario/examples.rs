@@ -1,0 +1,40 @@
+//! The scenarios that ship inside the program.
+
+use crate::error::{Error, Result};
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../scenarios/", $name, ".toml")))),*]
+    };
+}
+
+/// The name and text of each.
+pub const ALL: &[(&str, &str)] = embedded![
+    "bourgeois",
+    "bourgeois-cheap-fights",
+    "bourgeois-invades",
+    "bourgeois-or-coin",
+    "bourgeois-tie",
+    "chicken",
+    "hawk-dove",
+    "hawk-dove-cheap-fights",
+    "hawk-dove-mixed",
+    "hawk-dove-tie",
+    "prisoners-dilemma",
+    "rps-bad",
+    "rps-good",
+    "rps-zero-sum",
+    "stag-hunt",
+    "zeeman",
+];
+
+pub fn text(name: &str) -> Result<&'static str> {
+    let found = ALL.iter().find(|example| example.0 == name).map(|example| example.1);
+    found.ok_or_else(|| {
+        Error::unknown("example", name, ALL.iter().map(|example| example.0)).also("`egtlab new` lists them")
+    })
+}
+
+pub fn title(text: &str) -> &str {
+    text.lines().find_map(|line| line.strip_prefix("title = ")).unwrap_or("").trim_matches('"')
+}

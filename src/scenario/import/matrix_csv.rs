@@ -1,0 +1,233 @@
+//! A symmetric game's matrix, as a spreadsheet saves it.
+
+use std::sync::Arc;
+
+use super::sheet::{self, Row};
+use crate::error::{Error, Result, shorten};
+use crate::expr::Expr;
+use crate::game::Names;
+use crate::math::Matrix;
+use crate::scenario::field::{MAX_STRATEGIES, distinct_names};
+use crate::scenario::node::Node;
+use crate::scenario::parameters::Parameters;
+use crate::scenario::source::Source;
+
+const GROUPING_SPACES: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
+
+pub struct MatrixFile {
+    pub strategies: Names,
+    pub cells: Matrix<Node>,
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    parameters: &'a Parameters,
+}
+
+/// Whether the text is digits and the marks that group or split them, with perhaps an exponent.
+fn is_numeral(text: &str) -> bool {
+    let mantissa =
+        text.trim_start_matches(['+', '-', '\u{2212}', '\u{2013}']).split(['e', 'E']).next().unwrap_or("");
+    mantissa.contains(|c: char| c.is_ascii_digit())
+        && mantissa
+            .chars()
+            .all(|c| c.is_ascii_digit() || c == '.' || c == ',' || GROUPING_SPACES.contains(&c))
+        && !text.contains(|c: char| c.is_alphabetic() && c != 'e' && c != 'E')
+}
+
+/// Whether `mark` could separate thousands here, as in 12,345.
+fn could_group(text: &str, marks: &[char]) -> bool {
+    let mut groups =
+        text.trim_start_matches(|c: char| !c.is_ascii_digit() && !marks.contains(&c)).split(marks);
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let first = groups.next().unwrap_or("");
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// The decimal mark that this numeral proves, if it proves one.
+fn proven_mark(text: &str) -> Option<char> {
+    let last = text.chars().rev().find(|&c| c == '.' || c == ',')?;
+    let other = if last == '.' { ',' } else { '.' };
+    if text.matches(last).count() > 1 {
+        return Some(other);
+    }
+    (text.contains(other) || !could_group(text, &[last])).then_some(last)
+}
+
+impl Reader<'_> {
+    fn is_payoff(&self, text: &str) -> bool {
+        is_numeral(text)
+            || Expr::parse(text).is_ok_and(|expr| expr.names().iter().all(|name| self.parameters.has(name)))
+    }
+
+    fn node(&self, text: &str, row: &Row, column: usize) -> Node {
+        // Finding the cell takes a scan of the row, which is too slow for every cell of a large game.
+        let span = if column < 50 { row.span_of(column, self.source) } else { row.span.clone() };
+        Node::text(text, "game.file".into(), self.source, span)
+    }
+
+    fn error(&self, row: &Row, column: usize, message: String, help: &str) -> Error {
+        Error::input(message).help(help).at(|| self.source.place(row.span_of(column, self.source)))
+    }
+
+    /// The header, if any, and the rows of payoffs. Titles above and notes below are left out.
+    fn split<'r>(&self, rows: &'r [Row]) -> Result<(Option<&'r Row>, &'r [Row])> {
+        let payoffs_in = |row: &Row| row.cells.iter().filter(|cell| self.is_payoff(cell)).count();
+        let Some(last) =
+            rows.iter().rposition(|row| payoffs_in(row) > 0 && 2 * payoffs_in(row) + 1 >= row.filled())
+        else {
+            return Err(Error::input(format!("`{}` holds no row of payoffs", self.source.name))
+                .help("save one row of numbers for each strategy")
+                .at(|| self.source.place(rows.last().map_or(0..0, |row| row.span.clone()))));
+        };
+        let width = rows.iter().filter(|row| payoffs_in(row) > 0).map(Row::filled).max().unwrap_or(0);
+        let is_data = |row: &Row| {
+            payoffs_in(row) > 0
+                && (2 * payoffs_in(row) >= width || payoffs_in(row) == row.filled() && width <= 2)
+        };
+        let first = rows.iter().position(is_data).unwrap_or(last).min(last);
+        let (top, below) = (&rows[first], &rows[first + 1..=last]);
+        // Names that look like numbers show themselves by standing in the first column too.
+        let repeats_names = below.len() + 1 == top.cells.len()
+            && (!self.is_payoff(&top.cells[0]) || below.iter().all(|row| !self.is_payoff(&row.cells[0])))
+            && below.iter().all(|row| top.cells[1..].contains(&row.cells[0]));
+        if repeats_names && !below.is_empty() {
+            return Ok((Some(top), below));
+        }
+        let body = &rows[first..=last];
+        let is_header =
+            |row: &&Row| row.filled() > 1 || body.len() == 1 && row.cells.len() == body[0].cells.len();
+        Ok((rows[..first].last().filter(is_header), body))
+    }
+
+    fn read(&self, delimiter: u8) -> Result<MatrixFile> {
+        let mut rows: Vec<Row> =
+            sheet::rows(self.source, delimiter).take(2 * MAX_STRATEGIES).collect::<Result<_>>()?;
+        rows.retain(|row| !row.cells[0].starts_with("# "));
+        if let Some(row) =
+            rows.iter().find(|row| row.cells.len() > 2 * MAX_STRATEGIES).or(rows.get(MAX_STRATEGIES + 100))
+        {
+            return Err(Error::limit("the number of strategies", MAX_STRATEGIES)
+                .at(|| self.source.place(row.span.clone())));
+        }
+        // A table may start some columns in, under a title that does not.
+        let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+        let margin = rows.iter().filter(|row| row.filled() > 1).map(indent).min().unwrap_or(0);
+        rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin.min(indent(row)))));
+
+        let (header, body) = self.split(&rows)?;
+        let n = body.len();
+        let has_row_names = body.iter().all(|row| !self.is_payoff(&row.cells[0]))
+            || header.is_some_and(|header| {
+                body.iter().all(|row| row.cells.len() == n + 1 && header.cells.contains(&row.cells[0]))
+            });
+        let skip = usize::from(has_row_names);
+        if let Some(row) = body.iter().find(|row| row.cells.len() != n + skip) {
+            let found = row.cells.len() - skip;
+            let message = format!("this row has {found} payoffs, but the matrix has {n} rows");
+            let help = "a symmetric game is square, with no empty cell; with decimal commas, separate the cells by semicolons";
+            return Err(self.error(row, usize::MAX - 1, message, help));
+        }
+        let named = |row: &Row, column: usize| self.node(&row.cells[column], row, column);
+        let names_of = |nodes: &[Node]| {
+            let text = |node: &Node| match &node.kind {
+                crate::scenario::node::Kind::Text(text, _) => text.clone(),
+                _ => String::new(),
+            };
+            distinct_names(nodes.iter().map(|node| Ok((text(node), node))), &nodes[0])
+        };
+        let row_names = has_row_names
+            .then(|| names_of(&body.iter().map(|row| named(row, 0)).collect::<Vec<_>>()))
+            .transpose()?;
+        let strategies = match header {
+            Some(header) if header.cells.len() == n || has_row_names && header.cells.len() == n + 1 => {
+                names_of(
+                    &(header.cells.len() - n..header.cells.len())
+                        .map(|j| named(header, j))
+                        .collect::<Vec<_>>(),
+                )?
+            }
+            Some(header) => {
+                let message = format!("this row does not name the {n} columns of the matrix below it");
+                return Err(self.error(
+                    header,
+                    usize::MAX - 1,
+                    message,
+                    "give one name for each column; put a title in a single cell",
+                ));
+            }
+            None => row_names.clone().unwrap_or_else(|| (1..=n).map(|i| format!("S{i}")).collect()),
+        };
+        let mut order: Vec<&Row> = body.iter().collect();
+        for (row, name) in body.iter().zip(row_names.iter().flat_map(|names| names.iter())) {
+            let column = strategies.iter().position(|strategy| strategy == name).ok_or_else(|| {
+                Error::unknown("column for the row", name, strategies.iter())
+                    .also("rows and columns of a symmetric game have the same names")
+                    .at(|| self.source.place(row.span_of(0, self.source)))
+            })?;
+            order[column] = row;
+        }
+        let marks: Vec<char> = body
+            .iter()
+            .flat_map(|row| &row.cells[skip..])
+            .filter(|c| is_numeral(c))
+            .filter_map(|c| proven_mark(c))
+            .collect();
+        let mark = marks.first().copied().filter(|first| marks.iter().all(|mark| mark == first));
+        let cells = Matrix::from_fn(n, n, |i, j| (order[i], j + skip)).try_map(|&(row, column)| {
+            Ok(self.node(&self.payoff_text(row, column, mark, delimiter)?, row, column))
+        })?;
+        Ok(MatrixFile { strategies, cells })
+    }
+
+    /// A cell as an expression, given the decimal mark that the whole matrix agrees on.
+    fn payoff_text(&self, row: &Row, column: usize, mark: Option<char>, delimiter: u8) -> Result<String> {
+        let text = &row.cells[column];
+        if text.is_empty() {
+            return Err(self.error(
+                row,
+                column,
+                format!("cell {} of this row is empty", column + 1),
+                "write 0 if the payoff is zero",
+            ));
+        }
+        if !is_numeral(text) {
+            return Ok(text.clone());
+        }
+        let customary = match (delimiter, text.contains(',')) {
+            (b';', true) => Some(','),
+            (b';', false) if text.contains('.') => None,
+            (_, true) => None,
+            (_, false) => Some('.'),
+        };
+        let ambiguous = || {
+            let message =
+                format!("`{}` is ambiguous: its mark may split decimals or thousands", shorten(text, 40));
+            self.error(
+                row,
+                column,
+                message,
+                "save the numbers without thousands separators, or with one more decimal",
+            )
+        };
+        let mark = proven_mark(text).or(mark).or(customary).ok_or_else(ambiguous)?;
+        let (whole, fraction) =
+            text.split_once(mark).map_or((text.as_str(), None), |(whole, fraction)| (whole, Some(fraction)));
+        let grouping = [&GROUPING_SPACES[..], &['.', ',']].concat();
+        if whole.contains(&grouping[..]) && !could_group(whole, &grouping) {
+            return Err(self.error(
+                row,
+                column,
+                format!("`{}` is not one number", shorten(text, 40)),
+                "put one number in each cell",
+            ));
+        }
+        Ok(whole.replace(&grouping[..], "") + &fraction.map_or(String::new(), |digits| format!(".{digits}")))
+    }
+}
+
+pub fn read(source: &Arc<Source>, parameters: &Parameters) -> Result<MatrixFile> {
+    Reader { source, parameters }.read(sheet::likely_delimiter(source))
+}

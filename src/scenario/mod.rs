@@ -1,0 +1,145 @@
+//! From text to a template, and from a template to the checked values of one run.
+
+pub mod analysis;
+mod charts;
+pub mod dynamics;
+pub mod examples;
+pub mod field;
+mod game;
+mod import;
+pub mod node;
+pub mod parameters;
+mod schema;
+pub mod source;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use field::Field;
+use node::{Kind, Node};
+use parameters::{Parameters, Scope};
+use schema::{Key, Shape, key};
+use source::{Inputs, MAX_TEXT_BYTES, Source};
+
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::math::Q;
+use crate::report::FORMAT;
+use crate::report::chart::ChartStyle;
+
+const KEYS: &[Key] = &[
+    key("format", Shape::Number, "the version of the scenario format: 1"),
+    key("title", Shape::Text, "the heading of the summary, the page and the charts"),
+    key("description", Shape::Text, "a paragraph under the title"),
+    key("seed", Shape::Number, "makes random results repeatable; left out, one is drawn and reported"),
+    key("parameters", Shape::Map(&Shape::Number), "named numbers and expressions, as in R = 2"),
+    key("game", Shape::Table(game::KEYS), "a two-player game"),
+    key("analysis", Shape::Table(analysis::KEYS), "the exact analysis, which runs by default"),
+    key("dynamics", Shape::Table(dynamics::KEYS), "an infinite population over time"),
+    key("charts", Shape::Table(charts::KEYS), "the look of the charts"),
+    key("expect", Shape::Map(&Shape::Anything), "values that the report must have"),
+];
+
+/// A scenario whose keys are known to be right, and whose expressions are not yet evaluated.
+#[derive(Clone)]
+pub struct Template {
+    /// The name of its output folder.
+    pub stem: String,
+    pub root: Arc<Node>,
+    pub parameters: Parameters,
+    pub inputs: Arc<Inputs>,
+    /// A seed that overrides the scenario's.
+    pub seed: Option<u64>,
+}
+
+/// The values of one run. None of them can be invalid.
+pub struct Checked<'a> {
+    pub root: Field<'a>,
+    pub game: Option<Game>,
+    pub analysis: analysis::AnalysisRequest<'a>,
+    pub dynamics: Option<dynamics::DynamicsRequest>,
+    pub warnings: Vec<String>,
+}
+
+impl Template {
+    pub fn new(stem: &str, source: &Arc<Source>, inputs: Inputs) -> Result<Self> {
+        let root = Arc::new(Node::parse_toml(source)?);
+        check_format(&root)?;
+        Shape::Table(KEYS).check(&root, KEYS, "")?;
+        let stem = if stem.trim_matches('.').is_empty() { "scenario" } else { stem }.to_owned();
+        Ok(Self { stem, parameters: Parameters::new(&root)?, root, inputs: Arc::new(inputs), seed: None })
+    }
+
+    /// A scenario file, or a bare game, which stands for a scenario that names it.
+    pub fn from_path(path: &Path) -> Result<Self> {
+        let file = source::open(path, MAX_TEXT_BYTES)?;
+        let lossy = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+        let source = match lossy(path.extension()).to_lowercase().as_str() {
+            "csv" | "tsv" | "nfg" => Source::new(
+                path.display().to_string(),
+                format!("game.file = {}", toml::Value::from(lossy(path.file_name()))),
+            ),
+            _ => Source::read(path.display().to_string(), file, MAX_TEXT_BYTES)?,
+        };
+        Self::new(
+            &lossy(path.file_stem()),
+            &source,
+            Inputs::in_folder(path.parent().unwrap_or(Path::new(""))),
+        )
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        self.parameters = self.parameters.with(name, value)?;
+        Ok(())
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        match &self.root.get(key)?.kind {
+            Kind::Text(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn field<'a>(&'a self, scope: &'a Scope<'a>) -> Field<'a> {
+        Field { node: &self.root, scope }
+    }
+
+    pub fn stated_seed(&self, scope: &Scope) -> Result<Option<u64>> {
+        Ok(self.seed.or(self.field(scope).optional("seed", |seed| seed.count(0..=u64::MAX))?))
+    }
+
+    pub fn style(&self, scope: &Scope) -> Result<ChartStyle> {
+        Ok(self.field(scope).optional("charts", charts::read)?.unwrap_or_default())
+    }
+
+    pub fn bind<'a>(&'a self, scope: &'a Scope<'a>) -> Result<Checked<'a>> {
+        let root = self.field(scope);
+        let mut warnings = Vec::new();
+        let Some(table) = root.get("game") else {
+            return Err(root.error(
+                "the scenario has no game",
+                "add a [game] table; `egtlab new hawk-dove` writes an example",
+            ));
+        };
+        let game = game::read(table, &self.inputs, &mut warnings)?;
+        let analysis = root
+            .optional("analysis", |table| analysis::read(table, &game, &mut warnings))?
+            .unwrap_or_default();
+        let dynamics = root.optional("dynamics", |table| dynamics::read(table, &game, &mut warnings))?;
+        Ok(Checked { root, game: Some(game), analysis, dynamics, warnings })
+    }
+}
+
+/// Comes before any other check, since a newer format may have keys that this one lacks.
+fn check_format(root: &Node) -> Result<()> {
+    let Some(node) = root.get("format") else { return Ok(()) };
+    let error = match &node.kind {
+        Kind::Number(format) if *format == Q::from(FORMAT) => return Ok(()),
+        Kind::Number(format) if format.is_int() && *format > Q::from(FORMAT) => Error::input(format!(
+            "this scenario has format {format}, which is newer than the format {FORMAT} of this egtlab"
+        ))
+        .help("upgrade egtlab"),
+        _ => Error::input("there is no such format").help(format!("write `format = {FORMAT}`")),
+    };
+    Err(node.locate(error))
+}

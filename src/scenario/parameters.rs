@@ -1,0 +1,194 @@
+//! `[parameters]`: definitions in any order, and their values at one point.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::node::{Kind, Node};
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::expr::{Exact, Expr, is_name};
+use crate::game::Names;
+use crate::math::Q;
+
+const MAX_PARAMETERS: usize = 10_000;
+
+#[derive(Clone)]
+pub struct Parameters {
+    pub names: Names,
+    index: FxHashMap<String, usize>,
+    root: Arc<Node>,
+    /// Definitions that replace the scenario's own.
+    replaced: Vec<Option<Arc<Node>>>,
+    /// Each parameter comes after those that it uses.
+    order: Vec<usize>,
+}
+
+impl Parameters {
+    pub fn new(root: &Arc<Node>) -> Result<Self> {
+        let entries = root.get("parameters").map_or(&[][..], Node::entries);
+        if let Some(entry) = entries.get(MAX_PARAMETERS) {
+            return Err(entry.locate(Error::limit("the number of parameters", MAX_PARAMETERS)));
+        }
+        if let Some(entry) = entries.iter().find(|entry| !is_name(&entry.key)) {
+            return Err(entry.locate(
+                Error::input(format!("`{}` cannot be the name of a parameter", entry.key))
+                    .help("use letters, digits and `_`, and begin with a letter"),
+            ));
+        }
+        let names: Names = entries.iter().map(|entry| entry.key.clone()).collect();
+        let index = names.iter().cloned().zip(0..).collect();
+        let mut parameters =
+            Self { replaced: vec![None; names.len()], names, index, root: root.clone(), order: Vec::new() };
+        parameters.order = parameters.sorted()?;
+        Ok(parameters)
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.index.get(name).copied().ok_or_else(|| match self.names.is_empty() {
+            true => Error::input(format!("unknown parameter `{name}`")).help("define it under [parameters]"),
+            false => {
+                Error::unknown("parameter", name, self.names.iter()).also("a new one goes under [parameters]")
+            }
+        })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.index.contains_key(name)
+    }
+
+    pub fn definition(&self, index: usize) -> &Node {
+        let own = || &self.root.get("parameters").map_or(&[][..], Node::entries)[index].value;
+        self.replaced[index].as_deref().unwrap_or_else(own)
+    }
+
+    /// The parameters with `name` defined by `value` instead.
+    pub fn with(&self, name: &str, value: &str) -> Result<Self> {
+        let source = Source::new("--set", format!("{name}={value}"));
+        let index = self.find(name).map_err(|error| error.at(|| source.place(0..name.len())))?;
+        let node = Node::text(
+            value,
+            format!("parameters.{name}").into(),
+            &source,
+            name.len() + 1..source.text.len(),
+        );
+        let mut changed = self.clone();
+        changed.replaced[index] = Some(Arc::new(node));
+        changed.order = changed.sorted()?;
+        Ok(changed)
+    }
+
+    fn sorted(&self) -> Result<Vec<usize>> {
+        let count = self.names.len();
+        let mut uses: Vec<Vec<usize>> = Vec::with_capacity(count);
+        let mut users = vec![Vec::new(); count];
+        for i in 0..count {
+            let node = self.definition(i);
+            let names = node.expression()?.map(Expr::names).unwrap_or_default();
+            uses.push(
+                names
+                    .iter()
+                    .map(|name| self.find(name).map_err(|error| node.locate(error)))
+                    .collect::<Result<_>>()?,
+            );
+            uses[i].iter().for_each(|&used| users[used].push(i));
+        }
+        let mut waiting: Vec<usize> = uses.iter().map(Vec::len).collect();
+        let mut order: Vec<usize> = (0..count).filter(|&i| waiting[i] == 0).collect();
+        let mut done = 0;
+        while let Some(&ready) = order.get(done) {
+            for &user in &users[ready] {
+                waiting[user] -= 1;
+                order.extend((waiting[user] == 0).then_some(user));
+            }
+            done += 1;
+        }
+        let Some(stuck) = (0..count).find(|&i| waiting[i] > 0) else { return Ok(order) };
+        // Following unresolved uses for long enough must end inside the cycle.
+        let next = |i: usize| uses[i].iter().copied().find(|&used| waiting[used] > 0).unwrap_or(i);
+        let first = (0..count).fold(stuck, |i, _| next(i));
+        let cycle = std::iter::successors(Some(first), |&i| Some(next(i)).filter(|&j| j != first));
+        let chain: Vec<&str> = cycle.take(10).chain([first]).map(|i| self.names[i].as_str()).collect();
+        Err(self.definition(first).locate(
+            Error::input(format!("the parameters form a cycle: {}", chain.join(" uses ")))
+                .help("give one of them a number"),
+        ))
+    }
+
+    /// Evaluates all parameters, taking the `fixed` ones as given.
+    pub fn scope(&self, fixed: &[(usize, Q)]) -> Result<Scope<'_>> {
+        let mut scope =
+            Scope { parameters: self, values: vec![Q::ZERO; self.names.len()], rounded: Mutex::default() };
+        for &i in &self.order {
+            scope.values[i] = match fixed.iter().find(|pair| pair.0 == i) {
+                Some((_, value)) => value.clone(),
+                None => scope.number(self.definition(i))?,
+            };
+        }
+        Ok(scope)
+    }
+}
+
+/// The values of the parameters.
+pub struct Scope<'a> {
+    pub parameters: &'a Parameters,
+    pub values: Vec<Q>,
+    rounded: Mutex<Vec<Arc<str>>>,
+}
+
+impl Scope<'_> {
+    pub fn value(&self, name: &str) -> Result<Q> {
+        Ok(self.values[self.parameters.find(name)?].clone())
+    }
+
+    /// Refuses names that are neither parameters nor among `local`, in branches not taken too.
+    pub fn check_names(&self, node: &Node, expr: &Expr, local: &[String]) -> Result<()> {
+        let unknown = expr
+            .names()
+            .into_iter()
+            .find(|name| !self.parameters.has(name) && !local.iter().any(|l| l == name));
+        match unknown {
+            None => Ok(()),
+            Some(name) if local.is_empty() => {
+                self.parameters.find(name).map(drop).map_err(|error| node.locate(error))
+            }
+            Some(name) => Err(node.locate(Error::unknown(
+                "name",
+                name,
+                local.iter().chain(self.parameters.names.iter()),
+            ))),
+        }
+    }
+
+    /// The value of `expr`, which stands at `node`, with names looked up by `look_up`.
+    pub fn evaluate(&self, node: &Node, expr: &Expr, look_up: impl Fn(&str) -> Result<Q>) -> Result<Q> {
+        let algebra = Exact::new(look_up);
+        let value = expr.evaluate(&algebra).map_err(|error| node.locate(error))?;
+        if algebra.has_rounded() {
+            let mut rounded = self.rounded.lock().unwrap_or_else(PoisonError::into_inner);
+            if !rounded.contains(&node.path) {
+                rounded.push(node.path.clone());
+            }
+        }
+        Ok(value)
+    }
+
+    pub fn number(&self, node: &Node) -> Result<Q> {
+        match (&node.kind, node.expression()?) {
+            (Kind::Number(value), _) => Ok(value.clone()),
+            (Kind::Text(text, _), Some(expr)) => {
+                // Evaluation meets every other name by itself.
+                if text.contains("if") {
+                    self.check_names(node, expr, &[])?;
+                }
+                self.evaluate(node, expr, |name| self.value(name))
+            }
+            _ => Err(node.mismatch("a number or a quoted expression")),
+        }
+    }
+
+    /// The keys whose values were irrational so far.
+    pub fn rounded(&self) -> Vec<Arc<str>> {
+        self.rounded.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}

@@ -1,0 +1,65 @@
+//! Every shipped scenario, and every scenario in the manual.
+
+use std::fs;
+use std::path::Path;
+
+use egtlab::{RunOptions, Scenario, Value};
+
+fn files(folder: &str) -> Vec<std::path::PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+#[test]
+fn every_scenario_is_built_in() {
+    let mut stems: Vec<String> =
+        files("scenarios").iter().map(|path| path.file_stem().unwrap().to_str().unwrap().into()).collect();
+    stems.sort();
+    assert_eq!(stems, Scenario::example_names().collect::<Vec<_>>());
+}
+
+#[test]
+fn every_example_checks_itself_and_draws_its_charts() {
+    for name in Scenario::example_names() {
+        let report = Scenario::example(name)
+            .unwrap()
+            .run(&RunOptions::new())
+            .unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert!(report.is_complete() && report.expectations_hold(), "{name}: {}", report.summary());
+        assert!(matches!(report.get("expect.checked"), Some(Value::Integer(1..))), "{name} expects nothing");
+        for chart in report.chart_names() {
+            assert!(
+                report.file(&format!("{chart}.png")).is_some_and(|png| png.len() > 5000),
+                "{name}: {chart}"
+            );
+        }
+    }
+}
+
+/// A `toml` block of the manual is a whole scenario, or else tables to add to hawk-dove.
+#[test]
+fn every_scenario_in_the_manual_runs() {
+    let mut count = 0;
+    for path in
+        files("docs").into_iter().chain(files(".")).filter(|path| path.extension().is_some_and(|e| e == "md"))
+    {
+        for block in fs::read_to_string(&path).unwrap().split("```toml\n").skip(1) {
+            let text = block.split("```").next().unwrap();
+            let is_whole = ["game", "group", "trait", "arena", "tree", "board", "coup"]
+                .iter()
+                .any(|t| text.contains(&format!("[{t}]")));
+            let whole = if is_whole { text.to_owned() } else { format!("{}{text}", crate::HAWK_DOVE) };
+            let report = crate::try_run(&whole).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+            assert!(
+                report.is_complete() && report.expectations_hold(),
+                "{}: {}",
+                path.display(),
+                report.summary()
+            );
+            count += 1;
+        }
+    }
+    assert!(count >= 5);
+}
