@@ -20,6 +20,7 @@ mod dynamics;
 mod error;
 mod expr;
 mod game;
+mod graph;
 mod lab;
 mod math;
 mod output;
@@ -28,6 +29,10 @@ mod scenario;
 #[cfg(test)]
 mod testing;
 
-pub use api::{ExportFormat, Game, Rational, Report, RunOptions, Scenario, Value};
+pub use api::{
+    Arena, ArenaSolution, Evaluation, ExportFormat, Game, Rational, Report, RunOptions, Scenario, Value,
+    solve_by_attractor, solve_by_minimax,
+};
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind};
+pub use graph::rules::{Outcome, Rules};

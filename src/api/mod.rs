@@ -1,12 +1,14 @@
 //! The public types: a thin face over the rest.
 
 mod game;
+mod graph;
 mod options;
 mod rational;
 mod report;
 mod scenario;
 
 pub use game::Game;
+pub use graph::{Arena, ArenaSolution, Evaluation, solve_by_attractor, solve_by_minimax};
 pub use options::RunOptions;
 pub use rational::Rational;
 pub use report::{Report, Value};

@@ -53,9 +53,9 @@ impl Flow {
         }
     }
 
-    /// Each strategy's advantage over the commonest of its population, or 0 where that is within
-    /// `tolerance` of the terms it is made of. So the test does not depend on the payoffs' scale.
-    fn advantages(&self, x: &[f64], tolerance: f64) -> Vec<f64> {
+    /// Each strategy's advantage over the commonest of its population: as it is, and relative to
+    /// the terms that it is made of, which does not depend on the payoffs' scale.
+    fn advantages(&self, x: &[f64]) -> Vec<(f64, f64)> {
         let group_payoffs =
             if matches!(self.payoffs, Payoffs::Groups { .. }) { self.payoffs_at(x) } else { Vec::new() };
         let mut advantages = Vec::with_capacity(x.len());
@@ -63,7 +63,7 @@ impl Flow {
             let leader = block.clone().max_by(|&i, &j| x[i].total_cmp(&x[j])).unwrap_or(block.start);
             for i in block.clone() {
                 let (gain, size) = self.advantage(i, leader, x, &group_payoffs);
-                advantages.push(if gain.abs() <= tolerance * size { 0.0 } else { gain });
+                advantages.push((gain, if gain == 0.0 { 0.0 } else { gain / size }));
             }
         }
         advantages
@@ -77,8 +77,12 @@ impl Flow {
             return self.velocity(x).iter().all(|speed| speed.abs() <= slowest);
         }
         let rests = |x: &[f64]| {
-            let gains = self.advantages(x, tolerance);
-            (0..x.len()).all(|i| gains[i] == 0.0 || !present[i] || x[i] <= tolerance && gains[i] < 0.0)
+            let gains = self.advantages(x);
+            let unrest =
+                (0..x.len()).filter(|&i| x[i] > tolerance).fold(0.0, |most, i| gains[i].1.abs().max(most));
+            // A rare type's advantage is real unless the unrest of the common ones can explain it.
+            let explained = (100.0 * unrest).max(10.0 * FROZEN).min(tolerance);
+            unrest <= tolerance && (0..x.len()).all(|i| !present[i] || gains[i].1 <= explained)
         };
         let is_rare = |&share: &f64| share <= tolerance;
         rests(x)
@@ -94,7 +98,11 @@ impl Flow {
             let is_still = |i: usize| speeds[i].abs() <= FROZEN * x[i] || x[i] < FROZEN && speeds[i] < 0.0;
             return (0..x.len()).all(is_still).then(|| vec![0.0; x.len()]);
         }
-        let growth = self.advantages(&x, FROZEN);
+        let growth: Vec<f64> = self
+            .advantages(&x)
+            .iter()
+            .map(|&(gain, relative)| if relative.abs() <= FROZEN { 0.0 } else { gain })
+            .collect();
         growth.iter().zip(logs).all(|(&rate, &log)| rate == 0.0 || log < LOG_UNDERFLOW).then_some(growth)
     }
 }

@@ -109,8 +109,8 @@ impl<const L: usize> Stepper<L> {
             // The logarithm of a vanished type acts on nothing, and would only dilute the estimate.
             let weight = if flow.is_logarithmic() { self.room.x[i] } else { Lanes::splat(1.0) };
             let weigh = |value: f64, weight: f64| if weight > 0.0 { value * weight } else { 0.0 };
-            turn += square(self.slopes[STAGES * n + i] - self.slopes[(STAGES - 1) * n + i])
-                .zip(weight, weigh);
+            turn +=
+                square(self.slopes[STAGES * n + i] - self.slopes[(STAGES - 1) * n + i]).zip(weight, weigh);
             shift += square(self.next[i] - self.last_stage[i]).zip(weight, weigh);
         }
         let error = fifth / ((fifth + third * 0.01) * n as f64 + f64::MIN_POSITIVE).map(f64::sqrt);

@@ -106,7 +106,11 @@ pub fn bout(run: &mut Run, flow: &Flow, end: f64) -> Result<()> {
     let (began, accuracy) = (run.clock, run.accuracy);
     let mut watcher = Watcher { run, system: &system, began, end, steps: 0, failure: None };
     // The default mass matrix is all zeros, which would drop the derivative from the equation.
-    let solver = RADAU::builder().mass_storage(MatrixStorage::Identity).max_steps(10 * BOUT as usize).first_step((end - began).min(1.0)).build();
+    let solver = RADAU::builder()
+        .mass_storage(MatrixStorage::Identity)
+        .max_steps(10 * BOUT as usize)
+        .first_step((end - began).min(1.0))
+        .build();
     let solved =
         solver.solve(&system, 0.0, &y, end - began, accuracy.into(), accuracy.into(), Some(&mut watcher));
     watcher.run.steps += solved.map_or(0, |result| result.steps.rejected as u64 * STEP_COST);

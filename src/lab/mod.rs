@@ -1,13 +1,16 @@
 //! Runs a scenario: calls the engines, checks the expectations and fills the report.
 
 mod analysis;
+mod arena;
 mod bench;
+mod board;
 mod dynamics;
 mod expect;
 mod game;
 mod portraits;
 mod series;
 mod timeline;
+mod tree;
 mod verdicts;
 
 use bench::Bench;
@@ -123,6 +126,15 @@ fn run_engines(bench: &mut Bench, checked: &Checked, data: &mut Value) -> Result
         } else if bench.with_charts {
             portraits::draw(bench, game, &Model::new(game, Rule::Replicator), &known, None)?;
         }
+    }
+    if let Some(request) = &checked.arena {
+        bench.section("arena", data, |bench, out| arena::run(bench, request, out))?;
+    }
+    if let Some(request) = &checked.tree {
+        data.put("tree", tree::run(bench, request));
+    }
+    if let Some(request) = &checked.board {
+        bench.section("board", data, |bench, out| board::run(bench, request, out))?;
     }
     Ok(())
 }

@@ -10,21 +10,27 @@ macro_rules! embedded {
 
 /// The name and text of each.
 pub const ALL: &[(&str, &str)] = embedded![
+    "attractor",
     "bourgeois",
     "bourgeois-cheap-fights",
     "bourgeois-invades",
     "bourgeois-or-coin",
     "bourgeois-tie",
     "chicken",
+    "chomp",
+    "connect-four",
     "hawk-dove",
     "hawk-dove-cheap-fights",
     "hawk-dove-mixed",
     "hawk-dove-tie",
+    "minimax-tree",
+    "nim",
     "prisoners-dilemma",
     "rps-bad",
     "rps-good",
     "rps-zero-sum",
     "stag-hunt",
+    "tic-tac-toe",
     "zeeman",
 ];
 

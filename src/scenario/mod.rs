@@ -1,6 +1,8 @@
 //! From text to a template, and from a template to the checked values of one run.
 
 pub mod analysis;
+pub mod arena;
+pub mod board;
 mod charts;
 pub mod dynamics;
 pub mod examples;
@@ -11,6 +13,7 @@ pub mod node;
 pub mod parameters;
 mod schema;
 pub mod source;
+mod tree;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -23,6 +26,7 @@ use source::{Inputs, MAX_TEXT_BYTES, Source};
 
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::graph::tree::Tree;
 use crate::math::Q;
 use crate::report::FORMAT;
 use crate::report::chart::ChartStyle;
@@ -36,9 +40,17 @@ const KEYS: &[Key] = &[
     key("game", Shape::Table(game::KEYS), "a two-player game"),
     key("analysis", Shape::Table(analysis::KEYS), "the exact analysis, which runs by default"),
     key("dynamics", Shape::Table(dynamics::KEYS), "an infinite population over time"),
+    key("arena", Shape::Table(arena::KEYS), "a reachability game on a graph"),
+    key("tree", Shape::Table(tree::KEYS), "a game tree for minimax"),
+    key("board", Shape::Table(board::KEYS), "a board game to solve"),
     key("charts", Shape::Table(charts::KEYS), "the look of the charts"),
     key("expect", Shape::Map(&Shape::Anything), "values that the report must have"),
 ];
+
+/// The tables that describe something to solve.
+const SUBJECTS: &[&str] = &["game", "arena", "tree", "board"];
+/// The tables that act on a game.
+const NEED_A_GAME: &[&str] = &["analysis", "dynamics"];
 
 /// A scenario whose keys are known to be right, and whose expressions are not yet evaluated.
 #[derive(Clone)]
@@ -58,6 +70,9 @@ pub struct Checked<'a> {
     pub game: Option<Game>,
     pub analysis: analysis::AnalysisRequest<'a>,
     pub dynamics: Option<dynamics::DynamicsRequest>,
+    pub arena: Option<arena::ArenaRequest>,
+    pub tree: Option<Tree>,
+    pub board: Option<board::BoardRequest<'a>>,
     pub warnings: Vec<String>,
 }
 
@@ -115,18 +130,30 @@ impl Template {
     pub fn bind<'a>(&'a self, scope: &'a Scope<'a>) -> Result<Checked<'a>> {
         let root = self.field(scope);
         let mut warnings = Vec::new();
-        let Some(table) = root.get("game") else {
-            return Err(root.error(
-                "the scenario has no game",
-                "add a [game] table; `egtlab new hawk-dove` writes an example",
-            ));
+        if !SUBJECTS.iter().any(|table| root.get(table).is_some()) {
+            let help =
+                format!("add one of [{}]; `egtlab new hawk-dove` writes an example", SUBJECTS.join("], ["));
+            return Err(root.error("the scenario has no game", help));
+        }
+        let mut checked = Checked {
+            root,
+            game: root.optional("game", |table| game::read(table, &self.inputs, &mut warnings))?,
+            analysis: analysis::AnalysisRequest::default(),
+            dynamics: None,
+            arena: root.optional("arena", |table| arena::read(table, &self.inputs, &mut warnings))?,
+            tree: root.optional("tree", tree::read)?,
+            board: root.optional("board", board::read)?,
+            warnings,
         };
-        let game = game::read(table, &self.inputs, &mut warnings)?;
-        let analysis = root
-            .optional("analysis", |table| analysis::read(table, &game, &mut warnings))?
-            .unwrap_or_default();
-        let dynamics = root.optional("dynamics", |table| dynamics::read(table, &game, &mut warnings))?;
-        Ok(Checked { root, game: Some(game), analysis, dynamics, warnings })
+        let (Some(game), warnings) = (&checked.game, &mut checked.warnings) else {
+            return root
+                .forbid(NEED_A_GAME, "acts on a [game] or a [group], and the scenario has neither")
+                .map(|()| checked);
+        };
+        checked.analysis =
+            root.optional("analysis", |table| analysis::read(table, game, warnings))?.unwrap_or_default();
+        checked.dynamics = root.optional("dynamics", |table| dynamics::read(table, game, warnings))?;
+        Ok(checked)
     }
 }
 

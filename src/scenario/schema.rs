@@ -17,6 +17,8 @@ pub enum Shape {
     /// A number, or an expression in a string.
     Number,
     Text,
+    /// A string, or a number that stands for its digits.
+    Name,
     Flag,
     Choice(&'static [&'static str]),
     List(&'static Shape),
@@ -36,8 +38,8 @@ impl Shape {
         match (self, kind) {
             (Self::Either(shapes), _) => shapes.iter().any(|shape| shape.admits(kind)),
             (Self::Anything, _)
-            | (Self::Number, Kind::Number(_))
-            | (Self::Number | Self::Text | Self::Choice(_), Kind::Text(..))
+            | (Self::Number | Self::Name, Kind::Number(_))
+            | (Self::Number | Self::Text | Self::Name | Self::Choice(_), Kind::Text(..))
             | (Self::Flag, Kind::Flag(_))
             | (Self::List(_), Kind::List(_))
             | (Self::Table(_) | Self::Map(_), Kind::Table(_)) => true,
@@ -48,7 +50,7 @@ impl Shape {
     fn wanted(&self) -> String {
         match self {
             Self::Number => "a number or a quoted expression".into(),
-            Self::Text | Self::Choice(_) | Self::Anything => "a string in quotes".into(),
+            Self::Text | Self::Name | Self::Choice(_) | Self::Anything => "a string in quotes".into(),
             Self::Flag => "true or false".into(),
             Self::List(Self::Table(_)) => {
                 "a list of tables, each under a header in [[double brackets]]".into()

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod files;
+mod graphs;
 mod input;
 mod lessons;
 mod messages;

@@ -1,4 +1,6 @@
 //! Readers for files as other programs save them.
 
+pub mod edge_list;
 pub mod matrix_csv;
+pub mod pgsolver;
 pub mod sheet;

@@ -1,0 +1,155 @@
+//! Reachability games. Player 0 wins from the attractor of the target: the least set that holds
+//! the target, each position of player 0 with a move into it, and each of player 1 with no move
+//! out of it (Thomas 1995). Counting backward, first in first out, finds it layer by layer in O(V + E).
+
+use crate::control::Control;
+use crate::error::Result;
+
+pub const MAX_POSITIONS: usize = 200_000_000;
+pub const MAX_MOVES: usize = 1_000_000_000;
+const NONE: u32 = u32::MAX;
+
+/// Lists of neighbours, packed end to end.
+#[derive(Clone, Debug)]
+pub struct Adjacency {
+    /// The list of `v` is `items[starts[v]..starts[v + 1]]`.
+    pub starts: Vec<u32>,
+    pub items: Vec<u32>,
+}
+
+impl Default for Adjacency {
+    fn default() -> Self {
+        Self { starts: vec![0], items: Vec::new() }
+    }
+}
+
+impl Adjacency {
+    /// Sorts the pairs by their first member, keeping their order otherwise.
+    pub fn from_pairs(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+        let mut starts = vec![0u32; count + 2];
+        pairs.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
+        (1..starts.len()).for_each(|v| starts[v] += starts[v - 1]);
+        let mut items = vec![0; starts[count + 1] as usize];
+        pairs.for_each(|(from, to)| {
+            let next = &mut starts[from as usize + 1];
+            items[*next as usize] = to;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, items }
+    }
+
+    /// Ends the list that is being pushed to `items`.
+    pub fn close(&mut self) {
+        self.starts.push(self.items.len() as u32);
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub fn of(&self, v: usize) -> &[u32] {
+        &self.items[self.starts[v] as usize..self.starts[v + 1] as usize]
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        (0..self.len()).flat_map(|from| self.of(from).iter().map(move |&to| (from as u32, to)))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Arena {
+    /// 0 or 1 for each position.
+    pub owners: Vec<u8>,
+    pub moves: Adjacency,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attractor {
+    ranks: Vec<u32>,
+    /// The number of positions of each rank.
+    pub layers: Vec<usize>,
+}
+
+impl Arena {
+    pub fn len(&self) -> usize {
+        self.owners.len()
+    }
+
+    /// Whether the players alternate.
+    pub fn is_bipartite(&self) -> bool {
+        self.moves.pairs().all(|(from, to)| self.owners[from as usize] != self.owners[to as usize])
+    }
+
+    pub fn attractor(&self, is_target: &[bool], control: &Control) -> Result<Attractor> {
+        let n = self.len();
+        let before = Adjacency::from_pairs(n, self.moves.pairs().map(|(from, to)| (to, from)));
+        // The moves that must yet be seen to lead inside. It wraps below zero, and cannot come round again.
+        let needs = |v: usize| {
+            if is_target[v] {
+                0
+            } else if self.owners[v] == 0 {
+                1
+            } else {
+                self.moves.of(v).len() as u32
+            }
+        };
+        let mut missing: Vec<u32> = (0..n).map(needs).collect();
+        let mut layer: Vec<u32> = (0..n as u32).filter(|&v| is_target[v as usize]).collect();
+        let mut next: Vec<u32> =
+            (0..n as u32).filter(|&v| !is_target[v as usize] && missing[v as usize] == 0).collect();
+        let mut found = Attractor { ranks: vec![NONE; n], layers: Vec::new() };
+        let task = control.task("attractor", n as u64);
+        let (mut spans, mut senders) = (Vec::new(), Vec::new());
+        while !layer.is_empty() || !next.is_empty() {
+            // Each pass over a batch makes one kind of random access, so the cache misses overlap.
+            for batch in layer.chunks(1024) {
+                batch.iter().for_each(|&v| found.ranks[v as usize] = found.layers.len() as u32);
+                spans.extend(batch.iter().map(|&v| before.of(v as usize)));
+                spans.drain(..).for_each(|span| senders.extend_from_slice(span));
+                let mut entered = 0;
+                for k in 0..senders.len() {
+                    let sender = senders[k];
+                    let left = &mut missing[sender as usize];
+                    *left = left.wrapping_sub(1);
+                    senders[entered] = sender;
+                    entered += usize::from(*left == 0);
+                }
+                next.extend_from_slice(&senders[..entered]);
+                senders.clear();
+                task.advance(batch.len() as u64)?;
+            }
+            found.layers.push(layer.len());
+            std::mem::swap(&mut layer, &mut next);
+            next.clear();
+        }
+        Ok(found)
+    }
+}
+
+impl Attractor {
+    #[inline]
+    pub fn rank(&self, position: usize) -> Option<u32> {
+        Some(self.ranks[position]).filter(|&rank| rank != NONE)
+    }
+
+    pub fn winner(&self, position: usize) -> u8 {
+        u8::from(self.ranks[position] == NONE)
+    }
+
+    pub fn size(&self) -> usize {
+        self.layers.iter().sum()
+    }
+
+    /// The memoryless strategies: player 0 lowers the rank by one, and player 1 stays outside.
+    #[inline]
+    pub fn winning_move(&self, arena: &Arena, position: usize) -> Option<usize> {
+        let wanted = match (arena.owners[position], self.ranks[position]) {
+            (1, NONE) => NONE,
+            (0, rank) if rank != NONE && rank > 0 => rank - 1,
+            _ => return None,
+        };
+        arena.moves.of(position).iter().map(|&to| to as usize).find(|&to| self.ranks[to] == wanted)
+    }
+}

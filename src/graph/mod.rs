@@ -1,0 +1,10 @@
+//! Games on graphs: reachability by attractors, and minimax where the graph is too large.
+
+pub mod arena;
+pub mod boards;
+pub mod minimax;
+pub mod rules;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+pub mod unfold;
