@@ -2,7 +2,6 @@
 //! ones where the flow is stiff, and a straight line where only vanished types still change.
 
 use super::flow::Flow;
-use super::outcome::{FINISHED, presence, rest_tolerance};
 use super::stepper::{Pacer, Stepper};
 use super::{Run, Stretch, stiff};
 use crate::error::{Error, Result};
@@ -12,10 +11,6 @@ use crate::math::lanes::{LOG_UNDERFLOW, Lanes};
 pub const MAX_STEPS: u64 = 5_000_000;
 /// Explicit steps between checks for rest, cycles and cancelling.
 pub const BOUT: u64 = 500;
-/// A run with no `time` shows at least this much of the flow's time.
-pub const SHORTEST_RUN: f64 = 10.0;
-/// The swings after which a run with no `time` is called cycling.
-const SWINGS_TO_STOP: usize = 16;
 
 pub fn values(lanes: &[Lanes<1>]) -> impl Iterator<Item = f64> {
     lanes.iter().map(|lane| lane.0[0])
@@ -31,7 +26,9 @@ pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
             break;
         }
         if !coast(run, flow, stretch.end)? && pacer.is_stiff(stretch.end - run.clock) {
-            stiff::bout(run, flow, stretch.end)?;
+            if stiff::bout(run, flow, stretch)? {
+                break;
+            }
             coast(run, flow, stretch.end)?;
             pacer = Pacer::START;
         }
@@ -68,7 +65,7 @@ fn explicit_bout(
                 return Err(run.model.fitness_error("a fitness is negative", run.clock));
             }
         }
-        let h = pacer.propose(remaining);
+        let h = pacer.propose(remaining).min(stretch.longest_step(run.clock));
         let estimate = stepper.attempt(flow, Lanes([h]), run.accuracy);
         run.steps += 1;
         if !pacer.judge(h, estimate.error.0[0], estimate.stiffness.0[0]) {
@@ -85,27 +82,13 @@ fn explicit_bout(
         stepper.commit([true]);
         run.clock = to;
         is_over = to >= stretch.end
-            || stretch.stops_when_settled
-                && (has_turned && run.swings.is_cycling(to, SWINGS_TO_STOP)
-                    || has_finished(flow, values(&stepper.room.x), &run.logs, to, run.accuracy));
+            || run.has_finished(flow, stretch, has_turned, values(&stepper.room.x));
         if is_over || pacer.is_stiff(stretch.end - to) {
             break;
         }
     }
     run.logs = flow.logs_of(values(&stepper.y));
     Ok(is_over)
-}
-
-/// Whether a run with no `time` may stop at the frequencies `x`; `logs` tells who is present.
-pub fn has_finished(
-    flow: &Flow,
-    x: impl Iterator<Item = f64>,
-    logs: &[f64],
-    clock: f64,
-    accuracy: f64,
-) -> bool {
-    clock >= SHORTEST_RUN
-        && flow.is_at_rest(&x.collect::<Vec<_>>(), &presence(logs), rest_tolerance(FINISHED, accuracy))
 }
 
 /// Inside a step, a shorter step from the same start gives the state, so samples never alter the path.

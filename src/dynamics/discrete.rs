@@ -1,6 +1,5 @@
 //! Discrete generations, x_i <- x_i (b + f_i) / (b + m), kept in logarithms (Maynard Smith 1982).
 
-use super::continuous::has_finished;
 use super::flow::{Flow, Payoffs};
 use super::{Run, Stretch};
 use crate::error::Result;
@@ -27,7 +26,7 @@ fn log_fitness(flow: &Flow, i: usize, fitness: f64, logs: &[f64]) -> f64 {
 }
 
 pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
-    let task = run.control.task("generations", (stretch.end - run.clock) as u64);
+    let task = run.control.task("generations", stretch.settles_by.unwrap_or((stretch.end - run.clock) as u64));
     let mut x = exponentials(&run.logs);
     let mut changes = vec![0.0; x.len()];
     while run.clock < stretch.end {
@@ -59,9 +58,7 @@ pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
         x = exponentials(&next);
         run.integral.iter_mut().zip(&x).for_each(|(sum, share)| *sum += share);
         (run.logs, run.clock, run.steps) = (next, to, run.steps + 1);
-        if stretch.stops_when_settled
-            && (has_turned && run.swings.is_cycling(to, 64)
-                || has_finished(flow, x.iter().copied(), &run.logs, to, run.accuracy))
+        if run.has_finished(flow, stretch, has_turned, x.iter().copied())
         {
             break;
         }

@@ -20,6 +20,10 @@ use crate::error::{Error, Result};
 use crate::math::float::{exponentials, log_add, normalise_logs};
 use crate::math::{Q, Real};
 
+/// A run with no `time` ends after this many steps or generations, or this long on the flow's clock.
+const SETTLING_STEPS: u64 = 100_000;
+const LONGEST_SETTLING: f64 = 1e20;
+
 /// Newcomers: at `time`, their population becomes (1 - share) x plus `share` of `strategy`.
 #[derive(Clone, Debug)]
 pub struct Introduction {
@@ -72,7 +76,15 @@ struct Run<'a, 'o> {
 #[derive(Clone, Copy)]
 struct Stretch {
     end: f64,
-    stops_when_settled: bool,
+    /// With no `time`, the step at which it ends if it has not settled.
+    settles_by: Option<u64>,
+}
+
+impl Stretch {
+    /// A run that waits to settle must not stride far past the moment that it does.
+    fn longest_step(self, clock: f64) -> f64 {
+        if self.settles_by.is_some() { clock.max(10.0) / 8.0 } else { f64::INFINITY }
+    }
 }
 
 impl Run<'_, '_> {
@@ -81,6 +93,15 @@ impl Run<'_, '_> {
             Rule::Discrete { .. } => discrete::advance(self, flow, stretch),
             _ => continuous::advance(self, flow, stretch),
         }
+    }
+
+    /// Whether a run with no `time` may stop at the frequencies `x`.
+    fn has_finished(&self, flow: &Flow, stretch: Stretch, has_turned: bool, x: impl Iterator<Item = f64>) -> bool {
+        stretch.settles_by.is_some_and(|last| {
+            self.steps >= last
+                || has_turned && self.swings.is_plainly_cycling(self.clock)
+                || flow.may_stop(&x.collect::<Vec<_>>(), &outcome::presence(&self.logs), self.clock)
+        })
     }
 
     fn introduce(&mut self, newcomers: &Introduction) {
@@ -97,12 +118,12 @@ impl Run<'_, '_> {
         let model = self.model;
         let mut flow = opening;
         for newcomers in &schedule.introductions {
-            self.advance(flow, Stretch { end: newcomers.time * model.pace, stops_when_settled: false })?;
+            self.advance(flow, Stretch { end: newcomers.time * model.pace, settles_by: None })?;
             self.introduce(newcomers);
             flow = &model.flow;
         }
-        let end = schedule.time.map_or(self.clock + model.settling_bound(), |time| time * model.pace);
-        self.advance(flow, Stretch { end, stops_when_settled: schedule.time.is_none() })
+        let end = schedule.time.map_or(self.clock + LONGEST_SETTLING, |time| time * model.pace);
+        self.advance(flow, Stretch { end, settles_by: schedule.time.is_none().then_some(self.steps + SETTLING_STEPS) })
     }
 }
 
@@ -150,7 +171,7 @@ fn run_from_logs(
     let outcome = if model.flow.is_at_rest(
         &x,
         &outcome::presence(&run.logs),
-        outcome::rest_tolerance(outcome::SETTLED, run.accuracy),
+        outcome::settled_tolerance(run.accuracy),
     ) {
         Outcome::Settled
     } else if run.swings.is_cycling(run.clock, 2) {

@@ -4,9 +4,13 @@ use super::flow::{Flow, Law, Payoffs};
 use crate::math::lanes::{LOG_UNDERFLOW, exp};
 
 /// The relative tolerance at which a population is reported as settled.
-pub const SETTLED: f64 = 1e-6;
+const SETTLED: f64 = 1e-6;
 /// The tighter one at which a run with no `time` stops.
-pub const FINISHED: f64 = 1e-9;
+const FINISHED: f64 = 1e-9;
+/// Such a run shows at least this much of the flow's time.
+const SHORTEST_RUN: f64 = 10.0;
+/// A logarithm that swings by more than this comes from the very edge of the simplex.
+const WIDE_SWING: f64 = 20.0;
 /// The one at which what is left is rounding.
 const FROZEN: f64 = 1e-13;
 const SMALLEST_SWING: f64 = 1e-6;
@@ -30,8 +34,8 @@ impl Outcome {
 }
 
 /// A population cannot be seen to rest more finely than it is integrated.
-pub fn rest_tolerance(wanted: f64, accuracy: f64) -> f64 {
-    wanted.max(10.0 * accuracy)
+pub fn settled_tolerance(accuracy: f64) -> f64 {
+    (10.0 * accuracy).clamp(SETTLED, 1e-4)
 }
 
 /// Which strategies are there at all, however rare.
@@ -88,6 +92,11 @@ impl Flow {
         rests(x)
             || x.iter().any(is_rare)
                 && rests(&x.iter().map(|s| if is_rare(s) { 0.0 } else { *s }).collect::<Vec<_>>())
+    }
+
+    /// Whether a run with no `time` has settled well enough to stop.
+    pub fn may_stop(&self, x: &[f64], present: &[bool], clock: f64) -> bool {
+        clock >= SHORTEST_RUN && self.is_at_rest(x, present, FINISHED)
     }
 
     /// The growth rates of the logarithms, if all types large enough for a float are at rest.
@@ -147,19 +156,26 @@ impl Swings {
         self.turn(i, time, hermite)
     }
 
+    /// Whether there is no point in waiting for the population to settle.
+    pub fn is_plainly_cycling(&self, now: f64) -> bool {
+        let is_wide = self.0.iter().any(|history| history.swings.last().is_some_and(|&swing| swing > WIDE_SWING));
+        self.is_cycling(now, if is_wide { 4 } else { 24 })
+    }
+
     /// Whether two coordinates still swing, at least `least` times so far, and no less widely than before.
     pub fn is_cycling(&self, now: f64, least: usize) -> bool {
         let keeps_swinging = |history: &&History| {
             let (count, is_recent) =
                 (history.swings.len(), |(then, _)| now - then <= 10.0 * history.longest_wait);
-            if count < least || !history.last.is_some_and(is_recent) {
+            // On the way to a heteroclinic cycle, each wait may be far longer than the last.
+            if count < least || !history.last.is_some_and(is_recent) && history.swings[count - 1] < WIDE_SWING {
                 return false;
             }
             let window = (count / 3).max(1);
             let widest = |back: usize| {
                 history.swings[count - back * window..][..window].iter().fold(0.0, |a, &b| f64::max(a, b))
             };
-            widest(1) > SMALLEST_SWING && widest(1) >= 0.995 * widest(2)
+            widest(1) > SMALLEST_SWING && widest(1) >= 0.999 * widest(2)
         };
         self.0.iter().filter(keeps_swinging).count() >= 2
     }

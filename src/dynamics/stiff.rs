@@ -8,7 +8,7 @@ use ivp::matrix::MatrixStorage;
 use ivp::methods::RADAU;
 use ivp::solout::{ControlFlag, SolOut};
 
-use super::Run;
+use super::{Run, Stretch};
 use super::flow::{Flow, Workspace};
 use crate::error::{Error, Result};
 use crate::math::float::{exponentials, log_sum};
@@ -57,7 +57,8 @@ struct Watcher<'r, 'a, 'o> {
     run: &'r mut Run<'a, 'o>,
     system: &'r System<'r>,
     began: f64,
-    end: f64,
+    stretch: Stretch,
+    has_finished: bool,
     steps: u32,
     failure: Option<Error>,
 }
@@ -82,7 +83,7 @@ impl SolOut for Watcher<'_, '_, '_> {
             let x = exponentials(&logs_at((from + to) / 2.0 + node));
             run.integral.iter_mut().zip(x).for_each(|(sum, x)| *sum += (to - from) * weight / 18.0 * x);
         }
-        let (pace, reached) = (run.model.pace, if to >= self.end - began { self.end } else { began + to });
+        let (pace, reached) = (run.model.pace, if to >= self.stretch.end - began { self.stretch.end } else { began + to });
         if let Some(observer) = &mut run.observer {
             self.failure =
                 observer(run.clock / pace, reached / pace, &mut |time| logs_at(time * pace - began)).err();
@@ -91,28 +92,28 @@ impl SolOut for Watcher<'_, '_, '_> {
         run.clock = reached;
         run.steps += STEP_COST;
         self.steps += 1;
-        let goes_on =
-            self.steps < BOUT && self.failure.is_none() && system.flow.frozen_growth(&run.logs).is_none();
+        self.has_finished = run.has_finished(system.flow, self.stretch, false, run.logs.iter().map(|&log| libm::exp(log)));
+        let goes_on = !self.has_finished && self.steps < BOUT && self.failure.is_none() && system.flow.frozen_growth(&run.logs).is_none();
         if goes_on { ControlFlag::Continue } else { ControlFlag::Interrupt }
     }
 }
 
-/// Takes some implicit steps. If the solver gives up, the explicit method carries on from there.
-pub fn bout(run: &mut Run, flow: &Flow, end: f64) -> Result<()> {
+/// Takes some implicit steps, and tells whether the stretch is over. If the solver gives up, the explicit method carries on from there.
+pub fn bout(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<bool> {
     let start = flow.state_of(&run.logs);
     let moving: Vec<usize> = (0..start.len()).filter(|&i| start[i].is_finite()).collect();
     let y: Vec<f64> = moving.iter().map(|&i| start[i]).collect();
     let system = System { flow, room: RefCell::new(Workspace::new(start.len())), start, moving };
-    let (began, accuracy) = (run.clock, run.accuracy);
-    let mut watcher = Watcher { run, system: &system, began, end, steps: 0, failure: None };
+    let (began, accuracy, end) = (run.clock, run.accuracy, stretch.end);
+    let mut watcher = Watcher { run, system: &system, began, stretch, has_finished: false, steps: 0, failure: None };
     // The default mass matrix is all zeros, which would drop the derivative from the equation.
     let solver = RADAU::builder()
         .mass_storage(MatrixStorage::Identity)
         .max_steps(10 * BOUT as usize)
-        .first_step((end - began).min(1.0))
+        .max_step(stretch.longest_step(began).min(end - began)).first_step((end - began).min(1.0))
         .build();
     let solved =
         solver.solve(&system, 0.0, &y, end - began, accuracy.into(), accuracy.into(), Some(&mut watcher));
     watcher.run.steps += solved.map_or(0, |result| result.steps.rejected as u64 * STEP_COST);
-    watcher.failure.map_or(Ok(()), Err)
+    watcher.failure.map_or(Ok(watcher.has_finished), Err)
 }

@@ -79,35 +79,26 @@ fn connect_four(
 ) -> Result<()> {
     let (game, control) = (&setup.board, bench.control);
     let played = |stones: &<ConnectFour as Rules>::Position| stones.all.count_ones();
-    let free = setup.positions.iter().map(|(_, stones)| game.size() - played(stones)).max().unwrap_or(0);
     let task = control.task("Connect Four positions", 0);
     let (analyses, count) = if request.by_attractor || request.depth.is_some() {
         let (mut analyses, count) = analyse(bench, request, setup)?;
         // A win within the horizon is a short one, so its exact length is quickly found.
-        let solver = std::sync::LazyLock::new(|| FourSolver::new(game, 0));
+        
         for (analysis, (_, stones)) in analyses.iter_mut().zip(&setup.positions) {
             if let Ok(Analysis {
                 value: value @ Assessment { outcome: Some(Outcome::Win | Outcome::Loss), plies: None, .. },
                 ..
             }) = analysis
             {
-                *value = solver.analyse(*stones, 0, control, &task)?.value;
+                *value = FourSolver::new(game, 0)?.analyse(*stones, 0, control, &task)?.value;
             }
         }
         (analyses, count)
     } else {
-        let (solver, allowance) = (FourSolver::new(game, free), allowance(request, setup.positions.len()));
-        // How far an allowance reaches depends on the shared table, so then the order is fixed.
-        let batch = if allowance == QUICK_WORK { MOST_DRAWN } else { 1 };
-        let positions = setup.positions.par_iter().with_min_len(batch).with_max_len(batch);
-        (
-            positions
-                .map(|(_, stones)| {
-                    control.check().and_then(|()| solver.analyse(*stones, allowance, control, &task))
-                })
-                .collect(),
-            None,
-        )
+        let allowance = allowance(request, setup.positions.len());
+        // A table of its own makes each position's work the same on any number of threads.
+        let solve = |stones| FourSolver::new(game, game.size() - played(stones))?.analyse(*stones, allowance, control, &task);
+        (setup.positions.par_iter().with_max_len(1).map(|(_, stones)| control.check().and_then(|()| solve(stones))).collect(), None)
     };
     let score = |stones: &_, value: &Assessment| match value
         .outcome

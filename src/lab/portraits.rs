@@ -47,6 +47,13 @@ pub fn draw(bench: &mut Bench, game: &Game, model: &Model, known: &Known, runs: 
     if let Some(runs) = runs {
         bench.draw(|document| timeline::chart(document, game, model, known, runs));
     }
+    if let (Game::Matrix(game), None) = (game, runs)
+        && bench.document.style.log_y
+        && !(game.strategies.len() == 2 && game.payoffs.entries().iter().all(Q::is_above_zero))
+    {
+        bench.document.style.log_y = false;
+        bench.warn("`log_y` was not applied: the first chart has no positive values to show so; add [dynamics] for frequencies");
+    }
     let is_assessed = matches!(model.rule, Rule::Replicator);
     let exact = known.rest_points.iter().filter(|_| model.rule.is_imitative());
     let marks: Vec<Mark> = exact

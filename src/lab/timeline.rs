@@ -72,14 +72,15 @@ pub fn chart(document: &Document, game: &Game, model: &Model, known: &Known, run
         });
     }
     for (i, name) in names.iter().enumerate() {
-        for path in runs.paths {
+        for (index, path) in runs.paths.iter().enumerate() {
+            let stroke = if index == 0 { Stroke::Solid } else { Stroke::Thin };
             chart.line(
-                path.points.iter().map(|(time, logs)| (*time, height(logs[i]))).collect(),
-                Ink::Series(i),
-                Stroke::Solid,
-            );
+                path.points.iter().map(|(time, logs)| (*time, height(logs[i]))).collect(), Ink::Series(i), stroke);
         }
         chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
+    }
+    if runs.paths.len() > 1 {
+        chart.explain("other starts", Swatch::Line(Stroke::Thin), Ink::Grey);
     }
     if chart.layers.iter().any(|layer| matches!(layer, Layer::Level { .. })) {
         let is_ess = predicted(known, runs).is_some_and(|point| known.ess.contains(point));

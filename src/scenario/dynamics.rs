@@ -76,6 +76,8 @@ pub fn read(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Dyn
     }
     introductions.sort_by(|a, b| a.time.total_cmp(&b.time));
     let accuracy = table.optional("accuracy", |accuracy| accuracy.float(1e-14..=1e-3))?.unwrap_or(1e-10);
+    // Settling cannot be told from drifting by a rough integration.
+    let accuracy = if time.is_some() { accuracy } else { accuracy.min(1e-10) };
     Ok(DynamicsRequest {
         initial: read_initial(table, game, warnings)?,
         samples: table.optional("samples", |samples| samples.size(2..=MAX_SAMPLES))?.unwrap_or(501),

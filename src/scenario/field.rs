@@ -104,10 +104,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn text(self) -> Result<&'a str> {
-        match &self.node.kind {
-            Kind::Text(text, _) => Ok(text),
-            _ => Err(self.node.mismatch("a string in quotes")),
-        }
+        self.node.as_text().ok_or_else(|| self.node.mismatch("a string in quotes"))
     }
 
     pub fn flag(self) -> Result<bool> {
@@ -245,7 +242,7 @@ pub fn distinct_names<'a>(
         if name.trim().is_empty() {
             return Err(node.locate(Error::input("a strategy has no name").help("give it one")));
         }
-        if !seen.insert(name.clone()) {
+        if !seen.insert(name.trim().to_owned()) {
             let message = format!("two strategies are named `{}`", shorten(&name, 60));
             return Err(node.locate(Error::input(message).help("give each its own name")));
         }

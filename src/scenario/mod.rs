@@ -109,10 +109,7 @@ impl Template {
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
-        match &self.root.get(key)?.kind {
-            Kind::Text(text, _) => Some(text),
-            _ => None,
-        }
+        self.root.get(key)?.as_text()
     }
 
     pub fn field<'a>(&'a self, scope: &'a Scope<'a>) -> Field<'a> {

@@ -108,6 +108,13 @@ impl Node {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Text(text, _) => Some(text),
+            _ => None,
+        }
+    }
+
     /// The expression in a string; `None` for any other kind of value.
     pub fn expression(&self) -> Result<Option<&Expr>> {
         let Kind::Text(text, parsed) = &self.kind else { return Ok(None) };
@@ -144,6 +151,8 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
     } else {
         Error::input(format!("this is not valid TOML: {}", error.message().trim())).help(match error.message() {
             _ if rest.starts_with(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) => "use straight quotes: \"...\"",
+            _ if rest.chars().take(2).any(|c| c == '\u{a0}') => "replace the non-breaking space by an ordinary one",
+            message if message.contains("unicode") || message.contains("escape") => "write a path with `/`, or put it in 'single quotes'",
             message if message.contains("duplicate") => "give each key and each table once",
             _ => "names and expressions go in quotes, as in \"Hawk\" and \"1/3\"; decimals have a point, as in 0.5",
         })

@@ -50,6 +50,10 @@ fn doubtful_matrices_are_refused_with_the_cause() {
         (",a,b\na,1,2\nb,,1\n", 3, "empty"),
         (",a,b\na,1,2\nc,0,1\n", 3, "same names"),
         (",a,b\na,1,2\nb,n/a,1\n", 3, "unknown"),
+        (",a,b\na,(1.5),2\nb,0,1\n", 2, "negative"),
+        (",a,b\na,1/2/2025,2\nb,0,1\n", 2, "date"),
+        (";a;b\na;3,3;0,5\nb;5,0;1,1\n", 2, "pairs"),
+        (",a,b\na,(V-C)/2,V\nb,0,V/2\n", 2, "parameter `V`"),
         (",1,2\n3,4,5\n6,7,8\n", 1, "empty"),
     ] {
         let error = csv(text).unwrap_err();

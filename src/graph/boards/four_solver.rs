@@ -4,73 +4,28 @@
 //! (after Pons), looks up all children before searching one, and bounds a position by the reply
 //! "always play on top" where that is possible (Allis's claimeven, 1988).
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::connect_four::{ConnectFour, Stones};
+use super::four_table::{Table, TableMemory};
 use crate::control::{Control, Task};
 use crate::error::{Error, Result};
 use crate::graph::rules::{Analysis, Assessment, Outcome, Rules, choices};
 
-/// Fewer index bits would leave more of the key than an entry can hold.
-const FEWEST_INDEX_BITS: u32 = 19;
-const MOST_INDEX_BITS: u32 = 22;
-const KEY_SHIFT: u32 = 19;
 const NODES_BETWEEN_CHECKS: u64 = 1 << 16;
 const NODE_COST: usize = 15;
 
-/// Pairs of entries: the first keeps the costlier search, the second the latest. An entry is the rest of a
-/// one-to-one hash of the position, 5 bits of cost and two 7-bit bounds, so it is never half written or mistaken.
-struct Table {
-    pairs: Vec<[AtomicU64; 2]>,
-    index_bits: u32,
-}
-
-impl Table {
-    #[inline(always)]
-    fn locate(&self, stones: Stones) -> (&[AtomicU64; 2], u64) {
-        let hash = (stones.mine + stones.all).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (&self.pairs[(hash >> (64 - self.index_bits)) as usize], hash << KEY_SHIFT)
-    }
-
-    #[inline(always)]
-    fn bounds(&self, stones: Stones) -> (i32, i32) {
-        let (pair, key) = self.locate(stones);
-        let matching = |entry: u64| if (entry ^ key) >> KEY_SHIFT == 0 { entry } else { 0 };
-        let (first, second) = (matching(pair[0].load(Relaxed)), matching(pair[1].load(Relaxed)));
-        let entry = if second != 0 { second } else { first };
-        ((entry & 127) as i32 - 64, 64 - (entry >> 7 & 127) as i32)
-    }
-
-    #[inline(always)]
-    fn store(&self, stones: Stones, (lower, upper): (i32, i32), nodes: u64) {
-        let (pair, key) = self.locate(stones);
-        let cost = u64::from((nodes | 1).ilog2().min(31));
-        let entry = key | cost << 14 | ((64 - upper) as u64) << 7 | (lower + 64) as u64;
-        let kept = pair[0].load(Relaxed);
-        if cost >= kept >> 14 & 31 || (kept ^ key) >> KEY_SHIFT == 0 {
-            pair[0].store(entry, Relaxed);
-            if (pair[1].load(Relaxed) ^ key) >> KEY_SHIFT == 0 || (kept ^ key) >> KEY_SHIFT != 0 {
-                pair[1].store(kept & u64::from((kept ^ key) >> KEY_SHIFT != 0).wrapping_neg(), Relaxed);
-            }
-        } else {
-            pair[1].store(entry, Relaxed);
-        }
-    }
-}
-
-/// Threads may share one solver: a bound is true whoever found it.
 pub struct FourSolver<'a> {
     game: &'a ConnectFour,
-    table: Table,
+    memory: TableMemory,
     /// The cells with an odd number of cells above them.
     lower_of_pairs: u64,
 }
 
 struct Search<'a> {
     game: ConnectFour,
-    solver: &'a FourSolver<'a>,
+    table: Table<'a>,
+    lower_of_pairs: u64,
     control: &'a Control,
     task: &'a Task<'a>,
     nodes: u64,
@@ -89,7 +44,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn node<S: Simd>(&mut self, simd: S, stones: Stones, danger: u64, free: i32, goal: i32) -> i32 {
-        let (game, table) = (&self.game, &self.solver.table);
+        let (game, table) = (&self.game, &self.table);
         let playable = game.playable(stones.all);
         let forced = playable & danger;
         let safe = if forced == 0 { playable } else { forced } & !(danger >> 1);
@@ -103,7 +58,7 @@ impl Search<'_> {
         if lower >= goal {
             return lower;
         }
-        let pairs = self.solver.lower_of_pairs;
+        let pairs = self.lower_of_pairs;
         if goal >= 0 && playable & !pairs == 0 && !game.has_line(stones.mine | pairs & !stones.all) {
             upper = -i32::from(game.has_line(game.cells & !(stones.mine | pairs & !stones.all)));
         }
@@ -114,6 +69,11 @@ impl Search<'_> {
             let threats = game.threats(stones.mine | safe, stones.all | safe);
             return -self.reach(simd, stones.after(safe), threats, free - 1, 1 - goal);
         }
+        let mut touched = 0;
+        for &(_, column) in &game.columns {
+            touched ^= table.touch(stones.after(safe & column));
+        }
+        std::hint::black_box(touched);
         let known = table.bounds(stones);
         (lower, upper) = (lower.max(known.0), upper.min(known.1));
         if lower >= goal || upper < goal {
@@ -160,7 +120,7 @@ impl Search<'_> {
                 return 0;
             }
         }
-        self.solver.table.store(
+        self.table.store(
             stones,
             if best >= goal { (best, upper) } else { (lower, best) },
             self.nodes - began,
@@ -191,13 +151,13 @@ impl Search<'_> {
         self.failure.take().map_or(Ok(score), Err)
     }
 
-    /// Narrows the score from the outside in, since a goal far from it is settled quickly.
+    /// First asks whether the game ends soon, which is quickly settled, and then works outward from a draw.
     fn score(&mut self, stones: Stones) -> Result<i32> {
         let reach = (self.game.size() - stones.all.count_ones()) as i32 / 2 + 1;
         let (mut low, mut high) = (-reach, reach);
         while low < high {
-            let goal = if high >= -low { (high - (high + 3) / 4 + 1).min(high) } else { low + (3 - low) / 4 }
-                .clamp(low + 1, high);
+            let is_wide = low < 0 && high > 0 && high - low > reach;
+            let goal = if !is_wide { 1 } else if high >= -low { high / 2 + 1 } else { low / 2 }.clamp(low + 1, high);
             match self.probe(stones, goal)? {
                 score if score >= goal => low = score,
                 score => high = score,
@@ -222,32 +182,30 @@ impl Search<'_> {
 
 impl<'a> FourSolver<'a> {
     /// A solver for positions with at most `free` empty cells.
-    pub fn new(game: &'a ConnectFour, free: u32) -> Self {
-        let index_bits = (free.saturating_sub(6)).clamp(FEWEST_INDEX_BITS, MOST_INDEX_BITS);
-        let table = Table { pairs: (0..1 << index_bits).map(|_| Default::default()).collect(), index_bits };
+    pub fn new(game: &'a ConnectFour, free: u32) -> Result<Self> {
         let rows = (0..game.height).filter(|row| (game.height - row).is_multiple_of(2));
-        Self { game, table, lower_of_pairs: rows.fold(0, |cells, row| cells | game.bottom << row) }
+        Ok(Self { game, memory: TableMemory::new(free)?, lower_of_pairs: rows.fold(0, |cells, row| cells | game.bottom << row) })
     }
 
-    fn search(&'a self, control: &'a Control, task: &'a Task) -> Search<'a> {
-        Search { game: self.game.clone(), solver: self, control, task, nodes: 0, failure: None }
+    fn search<'s>(&'s mut self, control: &'s Control, task: &'s Task) -> Search<'s> {
+        Search { game: self.game.clone(), table: self.memory.table(), lower_of_pairs: self.lower_of_pairs, control, task, nodes: 0, failure: None }
     }
 
     /// Solves the position, and then each move for as long as `allowance` lasts.
-    pub fn analyse(
-        &self,
+    pub fn analyse(&mut self,
         stones: Stones,
         allowance: i64,
         control: &Control,
         task: &Task,
     ) -> Result<Analysis<usize>> {
+        let game = self.game;
         let mut search = self.search(control, task);
         let (score, value) = search.assess(stones)?;
-        let columns = choices(self.game, &stones).unwrap_or_default();
+        let columns = choices(game, &stones).unwrap_or_default();
         let mut best = None;
         for (index, column) in columns.iter().enumerate() {
             if index + 1 == columns.len()
-                || search.probe(self.game.play(&stones, column), 1 - score)? <= -score
+                || search.probe(game.play(&stones, column), 1 - score)? <= -score
             {
                 best = Some(*column);
                 break;
@@ -258,7 +216,7 @@ impl<'a> FourSolver<'a> {
             moves.extend(best.map(|column| (column, value)));
             control.within(allowance, |control| {
                 columns.iter().filter(|&&column| Some(column) != best).try_for_each(|column| {
-                    let (_, reply) = self.search(control, task).assess(self.game.play(&stones, column))?;
+                    let (_, reply) = self.search(control, task).assess(game.play(&stones, column))?;
                     moves.push((*column, reply.one_move_earlier()));
                     Ok(())
                 })

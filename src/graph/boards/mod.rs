@@ -3,6 +3,7 @@
 mod chomp;
 mod connect_four;
 mod four_solver;
+mod four_table;
 mod nim;
 mod tic_tac_toe;
 

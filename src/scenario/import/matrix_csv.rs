@@ -14,6 +14,8 @@ use crate::scenario::source::Source;
 
 const GROUPING_SPACES: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
 
+const PAIR_CURE: &str = "give only the row player's payoff in each cell";
+
 pub struct MatrixFile {
     pub strategies: Names,
     pub cells: Matrix<Node>,
@@ -56,6 +58,24 @@ fn proven_mark(text: &str) -> Option<char> {
     (text.contains(other) || !could_group(text, &[last])).then_some(last)
 }
 
+/// Finds a name, in any case if it is not there as written.
+fn position_of(names: &[String], name: &str) -> Option<usize> {
+    let lower = name.to_lowercase();
+    names.iter().position(|other| other == name).or_else(|| names.iter().position(|other| other.to_lowercase() == lower))
+}
+
+/// Why a cell that would pass for arithmetic was probably not meant so, and the cure.
+fn disguise(text: &str) -> Option<(&'static str, &'static str)> {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_date = |mark: char| text.split(mark).count() == 3 && text.split(mark).all(is_digits);
+    match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        _ if is_date('-') || is_date('/') => Some(("looks like a date", "a spreadsheet turns 1/2 into one; write 0.5")),
+        Some(inner) if inner.contains([',', ';']) && !inner.contains('(') => Some(("looks like a pair of payoffs", PAIR_CURE)),
+        Some(inner) if is_numeral(inner) && !inner.starts_with('-') => Some(("may be negative, as in accounts", "write it with a minus sign, or without the brackets")),
+        _ => None,
+    }
+}
+
 impl Reader<'_> {
     fn is_payoff(&self, text: &str) -> bool {
         is_numeral(text)
@@ -74,6 +94,16 @@ impl Reader<'_> {
 
     /// The header, if any, and the rows of payoffs. Titles above and notes below are left out.
     fn split<'r>(&self, rows: &'r [Row]) -> Result<(Option<&'r Row>, &'r [Row])> {
+        // Names that stand both across and down settle it, whatever the cells hold.
+        for (k, header) in rows.iter().enumerate().take(50) {
+            if let Some(body) = rows.get(k + 1..k + header.cells.len()).filter(|body| body.len() > 1)
+                && (header.cells[0].is_empty() || !self.is_payoff(&header.cells[0]))
+                && body.iter().all(|row| position_of(&header.cells[1..], &row.cells[0]).is_some())
+                && rows.get(k + header.cells.len()).is_none_or(|next| next.filled() < header.cells.len())
+            {
+                return Ok((Some(header), body));
+            }
+        }
         let payoffs_in = |row: &Row| row.cells.iter().filter(|cell| self.is_payoff(cell)).count();
         let Some(last) =
             rows.iter().rposition(|row| payoffs_in(row) > 0 && 2 * payoffs_in(row) + 1 >= row.filled())
@@ -88,14 +118,7 @@ impl Reader<'_> {
                 && (2 * payoffs_in(row) >= width || payoffs_in(row) == row.filled() && width <= 2)
         };
         let first = rows.iter().position(is_data).unwrap_or(last).min(last);
-        let (top, below) = (&rows[first], &rows[first + 1..=last]);
-        // Names that look like numbers show themselves by standing in the first column too.
-        let repeats_names = below.len() + 1 == top.cells.len()
-            && (!self.is_payoff(&top.cells[0]) || below.iter().all(|row| !self.is_payoff(&row.cells[0])))
-            && below.iter().all(|row| top.cells[1..].contains(&row.cells[0]));
-        if repeats_names && !below.is_empty() {
-            return Ok((Some(top), below));
-        }
+        
         let body = &rows[first..=last];
         let is_header =
             |row: &&Row| row.filled() > 1 || body.len() == 1 && row.cells.len() == body[0].cells.len();
@@ -132,11 +155,7 @@ impl Reader<'_> {
         }
         let named = |row: &Row, column: usize| self.node(&row.cells[column], row, column);
         let names_of = |nodes: &[Node]| {
-            let text = |node: &Node| match &node.kind {
-                crate::scenario::node::Kind::Text(text, _) => text.clone(),
-                _ => String::new(),
-            };
-            distinct_names(nodes.iter().map(|node| Ok((text(node), node))), &nodes[0])
+            distinct_names(nodes.iter().map(|node| Ok((node.as_text().unwrap_or("").to_owned(), node))), &nodes[0])
         };
         let row_names = has_row_names
             .then(|| names_of(&body.iter().map(|row| named(row, 0)).collect::<Vec<_>>()))
@@ -160,14 +179,18 @@ impl Reader<'_> {
             }
             None => row_names.clone().unwrap_or_else(|| (1..=n).map(|i| format!("S{i}")).collect()),
         };
-        let mut order: Vec<&Row> = body.iter().collect();
+        let (mut order, mut is_placed): (Vec<&Row>, _) = (body.iter().collect(), vec![false; n]);
         for (row, name) in body.iter().zip(row_names.iter().flat_map(|names| names.iter())) {
-            let column = strategies.iter().position(|strategy| strategy == name).ok_or_else(|| {
+            let column = position_of(&strategies, name).filter(|&column| !std::mem::replace(&mut is_placed[column], true)).ok_or_else(|| {
                 Error::unknown("column for the row", name, strategies.iter())
                     .also("rows and columns of a symmetric game have the same names")
                     .at(|| self.source.place(row.span_of(0, self.source)))
             })?;
             order[column] = row;
+        }
+        let pair = |i: usize, j: usize| order[i].cells[j + skip].split_once(',').map(|(a, b)| (a.trim(), b.trim()));
+        if n > 1 && (0..n).all(|i| (0..n).all(|j| pair(i, j).is_some() && pair(i, j) == pair(j, i).map(|(a, b)| (b, a)))) {
+            return Err(self.error(order[0], skip, "the cells look like pairs of payoffs, not decimals".to_owned(), PAIR_CURE));
         }
         let marks: Vec<char> = body
             .iter()
@@ -177,7 +200,7 @@ impl Reader<'_> {
             .collect();
         let mark = marks.first().copied().filter(|first| marks.iter().all(|mark| mark == first));
         let cells = Matrix::from_fn(n, n, |i, j| (order[i], j + skip)).try_map(|&(row, column)| {
-            Ok(self.node(&self.payoff_text(row, column, mark, delimiter)?, row, column))
+            self.payoff_text(row, column, mark, delimiter).map(|text| self.node(&text, row, column))
         })?;
         Ok(MatrixFile { strategies, cells })
     }
@@ -192,6 +215,9 @@ impl Reader<'_> {
                 format!("cell {} of this row is empty", column + 1),
                 "write 0 if the payoff is zero",
             ));
+        }
+        if let Some((doubt, cure)) = disguise(text) {
+            return Err(self.error(row, column, format!("`{}` {doubt}", shorten(text, 40)), cure));
         }
         if !is_numeral(text) {
             return Ok(text.clone());
