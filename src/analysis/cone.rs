@@ -4,13 +4,11 @@
 //! coordinates on which the form fails to be positive has positive definite proper subsets
 //! (Cottle, Habetler and Lemke 1970; Valiaho 1986), so a search through the definite subsets finds it.
 
-use dashu_int::IBig;
-
 use crate::control::Control;
 use crate::error::Result;
 use crate::math::partition::Partition;
-use crate::math::rational::{primitive_integers, unit};
-use crate::math::tableau::maximise_sum;
+use crate::math::rational::unit;
+use crate::math::simplex::maximise_on_cone;
 use crate::math::{Matrix, Q, Real};
 
 /// The lowest sign that the form takes on the cone without its apex, and a vector that shows it.
@@ -143,11 +141,8 @@ fn on_orthant(b: &Matrix<Q>, control: &Control) -> Result<Lowest> {
 
 /// A semidefinite form vanishes at z >= 0 exactly when Bz <= 0, which is a linear programme.
 fn semidefinite_zero(b: &Matrix<Q>, control: &Control) -> Result<Lowest> {
-    let n = b.rows();
-    let constraints = Matrix::new(n + 1, n, [primitive_integers(b.entries()), vec![IBig::ONE; n]].concat());
-    let bounds = [vec![IBig::ZERO; n], vec![IBig::ONE]].concat();
-    let point = maximise_sum(&constraints, &bounds, &control.quiet())?.map(|optimum| optimum.primal);
-    Ok(point.filter(|z| z.iter().any(Q::is_above_zero)).map_or(Lowest::Positive, Lowest::Zero))
+    let z = maximise_on_cone(b, &vec![Q::ONE; b.rows()], control)?;
+    Ok(if z.iter().any(Q::is_above_zero) { Lowest::Zero(z) } else { Lowest::Positive })
 }
 
 /// Extends a definite subset by each later coordinate, until a negative value turns up.

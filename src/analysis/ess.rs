@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::face::Face;
 use super::verdict::judge;
 use crate::control::{Control, Task};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::math::integer::{Integer, Overflow};
 use crate::math::rational::primitive_integers;
 use crate::math::{Matrix, Q};
@@ -30,15 +30,11 @@ pub fn all_ess(a: &Matrix<Q>, control: &Control) -> Result<Vec<Vec<Q>>> {
     let search = Search { a, control, task: &task, found: Vec::new(), work: 0, faces: 0 };
     let from_root = |search: &mut Search, root: usize| match Face::<i64>::vertex(&integers, root) {
         Ok(face) => search.visit(&face),
-        Err(Overflow) => search.visit(&never_overflows(Face::<IBig>::vertex(&integers, root))?),
+        Err(Overflow) => search.visit(&Face::<IBig>::vertex(&integers, root)?),
     };
     let mut found = search.each(n, n > PARALLEL_CANDIDATES, from_root)?;
     found.sort();
     Ok(found)
-}
-
-fn never_overflows<T>(result: Result<T, Overflow>) -> Result<T> {
-    result.map_err(|Overflow| Error::unfinished("big integers overflowed"))
 }
 
 struct Search<'a> {
@@ -94,7 +90,7 @@ impl Search<'_> {
         if count >= SMALLEST_CORE {
             let (core, rest) = match face.concave_core() {
                 Ok(parts) => parts,
-                Err(Overflow) => never_overflows(face.widened().concave_core())?,
+                Err(Overflow) => face.widened().concave_core()?,
             };
             if core.len() >= SMALLEST_CORE {
                 self.solve(face.restricted(&core))?;
@@ -115,7 +111,7 @@ impl Search<'_> {
         match face.extended(joining, later) {
             Ok(Some(child)) => self.visit(&child),
             Ok(None) => Ok(()),
-            Err(Overflow) => match never_overflows(face.widened().extended(joining, later))? {
+            Err(Overflow) => match face.widened().extended(joining, later)? {
                 Some(child) => self.visit(&child),
                 None => Ok(()),
             },

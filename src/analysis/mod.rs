@@ -1,10 +1,16 @@
 //! Exact analysis of games.
 
 mod cone;
+pub mod dominance;
 pub mod ess;
 mod face;
+pub mod nash;
 pub mod rest_points;
 pub mod stability;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod two_role_tests;
 pub mod verdict;
+mod vertices;
+pub mod zero_sum;

@@ -81,8 +81,7 @@ fn explicit_bout(
         }
         stepper.commit([true]);
         run.clock = to;
-        is_over = to >= stretch.end
-            || run.has_finished(flow, stretch, has_turned, values(&stepper.room.x));
+        is_over = to >= stretch.end || run.has_finished(flow, stretch, has_turned, values(&stepper.room.x));
         if is_over || pacer.is_stiff(stretch.end - to) {
             break;
         }

@@ -26,7 +26,8 @@ fn log_fitness(flow: &Flow, i: usize, fitness: f64, logs: &[f64]) -> f64 {
 }
 
 pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
-    let task = run.control.task("generations", stretch.settles_by.unwrap_or((stretch.end - run.clock) as u64));
+    let task =
+        run.control.task("generations", stretch.settles_by.unwrap_or((stretch.end - run.clock) as u64));
     let mut x = exponentials(&run.logs);
     let mut changes = vec![0.0; x.len()];
     while run.clock < stretch.end {
@@ -58,8 +59,7 @@ pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
         x = exponentials(&next);
         run.integral.iter_mut().zip(&x).for_each(|(sum, share)| *sum += share);
         (run.logs, run.clock, run.steps) = (next, to, run.steps + 1);
-        if run.has_finished(flow, stretch, has_turned, x.iter().copied())
-        {
+        if run.has_finished(flow, stretch, has_turned, x.iter().copied()) {
             break;
         }
         if run.steps.is_multiple_of(1024) {

@@ -96,7 +96,13 @@ impl Run<'_, '_> {
     }
 
     /// Whether a run with no `time` may stop at the frequencies `x`.
-    fn has_finished(&self, flow: &Flow, stretch: Stretch, has_turned: bool, x: impl Iterator<Item = f64>) -> bool {
+    fn has_finished(
+        &self,
+        flow: &Flow,
+        stretch: Stretch,
+        has_turned: bool,
+        x: impl Iterator<Item = f64>,
+    ) -> bool {
         stretch.settles_by.is_some_and(|last| {
             self.steps >= last
                 || has_turned && self.swings.is_plainly_cycling(self.clock)
@@ -123,7 +129,10 @@ impl Run<'_, '_> {
             flow = &model.flow;
         }
         let end = schedule.time.map_or(self.clock + LONGEST_SETTLING, |time| time * model.pace);
-        self.advance(flow, Stretch { end, settles_by: schedule.time.is_none().then_some(self.steps + SETTLING_STEPS) })
+        self.advance(
+            flow,
+            Stretch { end, settles_by: schedule.time.is_none().then_some(self.steps + SETTLING_STEPS) },
+        )
     }
 }
 
@@ -168,17 +177,15 @@ fn run_from_logs(
     let x = exponentials(&run.logs);
     let mut mean = if run.clock > 0.0 { run.integral } else { x.clone() };
     model.flow.normalise(&mut mean);
-    let outcome = if model.flow.is_at_rest(
-        &x,
-        &outcome::presence(&run.logs),
-        outcome::settled_tolerance(run.accuracy),
-    ) {
-        Outcome::Settled
-    } else if run.swings.is_cycling(run.clock, 2) {
-        Outcome::Cycling
-    } else {
-        Outcome::Moving
-    };
+    let outcome =
+        if model.flow.is_at_rest(&x, &outcome::presence(&run.logs), outcome::settled_tolerance(run.accuracy))
+        {
+            Outcome::Settled
+        } else if run.swings.is_cycling(run.clock, 2) {
+            Outcome::Cycling
+        } else {
+            Outcome::Moving
+        };
     let time = schedule.time.filter(|_| stopped.is_none()).unwrap_or(run.clock / model.pace);
     Ok(End { time, logs: run.logs, mean, outcome, steps: run.steps, stopped })
 }

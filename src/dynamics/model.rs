@@ -119,14 +119,16 @@ impl Model {
         }
     }
 
-    
-
     pub fn can_have_negative_fitness(&self) -> bool {
         self.rule.baseline().is_some() && self.exact.entries().iter().any(Q::is_below_zero)
     }
 
     pub(super) fn fitness_error(&self, what: &str, clock: f64) -> Error {
-        let when = if matches!(self.rule, Rule::Discrete { .. }) { format!("generation {clock}") } else { format!("time {:.3}", clock / self.pace) };
+        let when = if matches!(self.rule, Rule::Discrete { .. }) {
+            format!("generation {clock}")
+        } else {
+            format!("time {:.3}", clock / self.pace)
+        };
         let lowest = self.exact.entries().iter().min().cloned().unwrap_or_default();
         let enough = Q::from((self.rule.baseline().cloned().unwrap_or_default() - lowest).floor()) + Q::ONE;
         Error::input(format!("{what} at {when}, but fitness counts offspring"))

@@ -158,7 +158,8 @@ impl Swings {
 
     /// Whether there is no point in waiting for the population to settle.
     pub fn is_plainly_cycling(&self, now: f64) -> bool {
-        let is_wide = self.0.iter().any(|history| history.swings.last().is_some_and(|&swing| swing > WIDE_SWING));
+        let is_wide =
+            self.0.iter().any(|history| history.swings.last().is_some_and(|&swing| swing > WIDE_SWING));
         self.is_cycling(now, if is_wide { 4 } else { 24 })
     }
 
@@ -168,7 +169,8 @@ impl Swings {
             let (count, is_recent) =
                 (history.swings.len(), |(then, _)| now - then <= 10.0 * history.longest_wait);
             // On the way to a heteroclinic cycle, each wait may be far longer than the last.
-            if count < least || !history.last.is_some_and(is_recent) && history.swings[count - 1] < WIDE_SWING {
+            if count < least || !history.last.is_some_and(is_recent) && history.swings[count - 1] < WIDE_SWING
+            {
                 return false;
             }
             let window = (count / 3).max(1);

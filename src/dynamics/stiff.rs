@@ -8,8 +8,8 @@ use ivp::matrix::MatrixStorage;
 use ivp::methods::RADAU;
 use ivp::solout::{ControlFlag, SolOut};
 
-use super::{Run, Stretch};
 use super::flow::{Flow, Workspace};
+use super::{Run, Stretch};
 use crate::error::{Error, Result};
 use crate::math::float::{exponentials, log_sum};
 use crate::math::lanes::Lanes;
@@ -83,7 +83,8 @@ impl SolOut for Watcher<'_, '_, '_> {
             let x = exponentials(&logs_at((from + to) / 2.0 + node));
             run.integral.iter_mut().zip(x).for_each(|(sum, x)| *sum += (to - from) * weight / 18.0 * x);
         }
-        let (pace, reached) = (run.model.pace, if to >= self.stretch.end - began { self.stretch.end } else { began + to });
+        let (pace, reached) =
+            (run.model.pace, if to >= self.stretch.end - began { self.stretch.end } else { began + to });
         if let Some(observer) = &mut run.observer {
             self.failure =
                 observer(run.clock / pace, reached / pace, &mut |time| logs_at(time * pace - began)).err();
@@ -92,8 +93,12 @@ impl SolOut for Watcher<'_, '_, '_> {
         run.clock = reached;
         run.steps += STEP_COST;
         self.steps += 1;
-        self.has_finished = run.has_finished(system.flow, self.stretch, false, run.logs.iter().map(|&log| libm::exp(log)));
-        let goes_on = !self.has_finished && self.steps < BOUT && self.failure.is_none() && system.flow.frozen_growth(&run.logs).is_none();
+        self.has_finished =
+            run.has_finished(system.flow, self.stretch, false, run.logs.iter().map(|&log| libm::exp(log)));
+        let goes_on = !self.has_finished
+            && self.steps < BOUT
+            && self.failure.is_none()
+            && system.flow.frozen_growth(&run.logs).is_none();
         if goes_on { ControlFlag::Continue } else { ControlFlag::Interrupt }
     }
 }
@@ -105,12 +110,14 @@ pub fn bout(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<bool> {
     let y: Vec<f64> = moving.iter().map(|&i| start[i]).collect();
     let system = System { flow, room: RefCell::new(Workspace::new(start.len())), start, moving };
     let (began, accuracy, end) = (run.clock, run.accuracy, stretch.end);
-    let mut watcher = Watcher { run, system: &system, began, stretch, has_finished: false, steps: 0, failure: None };
+    let mut watcher =
+        Watcher { run, system: &system, began, stretch, has_finished: false, steps: 0, failure: None };
     // The default mass matrix is all zeros, which would drop the derivative from the equation.
     let solver = RADAU::builder()
         .mass_storage(MatrixStorage::Identity)
         .max_steps(10 * BOUT as usize)
-        .max_step(stretch.longest_step(began).min(end - began)).first_step((end - began).min(1.0))
+        .max_step(stretch.longest_step(began).min(end - began))
+        .first_step((end - began).min(1.0))
         .build();
     let solved =
         solver.solve(&system, 0.0, &y, end - began, accuracy.into(), accuracy.into(), Some(&mut watcher));

@@ -190,12 +190,19 @@ fn a_type_that_earns_only_among_its_own_kind_is_not_rounded_away() {
 #[test]
 fn a_run_with_no_time_stops_soon_after_it_settles_or_plainly_cycles() {
     let open_ended = |a: Matrix<Q>, start: [i64; 3]| {
-        let (start, schedule) = (start.map(|share| ratio(share, 1000)), Schedule { time: None, ..until(0.0) });
-        let end = run(&Model::new(&game(a), Rule::Replicator), &start, &schedule, None, &Control::default()).unwrap();
+        let (start, schedule) =
+            (start.map(|share| ratio(share, 1000)), Schedule { time: None, ..until(0.0) });
+        let end = run(&Model::new(&game(a), Rule::Replicator), &start, &schedule, None, &Control::default())
+            .unwrap();
         (end.outcome, end.time)
     };
     let cases = [
-        (matrix(&[[0, 1, 0], [1, 0, 0], [-1_000_000, -1_000_000, -1_000_000]]), [100, 900, 0], Outcome::Settled, 100.0),
+        (
+            matrix(&[[0, 1, 0], [1, 0, 0], [-1_000_000, -1_000_000, -1_000_000]]),
+            [100, 900, 0],
+            Outcome::Settled,
+            100.0,
+        ),
         (matrix(&[[-6, 8, 1], [0, 4, 2], [-3, 6, 4]]), [400, 599, 1], Outcome::Settled, 1000.0),
         (matrix(&[[0, -2, 1], [1, 0, -2], [-2, 1, 0]]), [500, 300, 200], Outcome::Cycling, 1000.0),
         (matrix(&[[0, -1, 1], [1, 0, -1], [-1, 1, 0]]), [500, 300, 200], Outcome::Cycling, 300.0),
@@ -204,5 +211,8 @@ fn a_run_with_no_time_stops_soon_after_it_settles_or_plainly_cycles() {
         let found = open_ended(a, start);
         assert!(found.0 == outcome && found.1 < latest, "{found:?}");
     }
-    assert_ne!(open_ended(matrix(&[[0, -1000, 1001], [1001, 0, -1000], [-1000, 1001, 0]]), [500, 300, 200]).0, Outcome::Cycling);
+    assert_ne!(
+        open_ended(matrix(&[[0, -1000, 1001], [1001, 0, -1000], [-1000, 1001, 0]]), [500, 300, 200]).0,
+        Outcome::Cycling
+    );
 }

@@ -74,7 +74,9 @@ impl<'a> Parser<'a> {
             rest => format!("before `{}`", shorten(rest, 12)),
         };
         let help = match self.rest.trim_start().chars().next() {
-            Some(',') => "write one number, with a decimal point as in 1.5; a payoff is the row player's alone",
+            Some(',') => {
+                "write one number, with a decimal point as in 1.5; a payoff is the row player's alone"
+            }
             Some('%') => "write a percentage as a number, as in 0.05",
             Some('*') => "write a power with `^`",
             Some(c) if is_name_character(c) || c == '(' => "write a product with `*`, as in 2*R",

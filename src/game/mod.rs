@@ -84,8 +84,4 @@ impl TwoRoleGame {
         let first = sums.next()?;
         sums.all(|sum| sum == first).then_some(first)
     }
-
-    pub fn is_symmetric(&self) -> bool {
-        self.payoffs == self.column_payoffs.transpose()
-    }
 }

@@ -120,7 +120,8 @@ fn the_connect_four_solver_agrees_with_the_attractor_on_the_length_of_every_game
     {
         let game = ConnectFour::new(width, height).unwrap();
         let starts: Vec<_> = (0..3).map(|seed| random_position(&game, stones, seed)).collect();
-        let (unfolded, mut solver) = (unfold(&game, &starts, &control).unwrap(), FourSolver::new(&game, 0).unwrap());
+        let (unfolded, mut solver) =
+            (unfold(&game, &starts, &control).unwrap(), FourSolver::new(&game, 0).unwrap());
         for position in unfolded.positions.iter().take(4000) {
             let found = solver.analyse(*position, 0, &control, &control.task("", 0)).unwrap();
             assert_eq!(found.value, unfolded.assess(position), "{}", game.draw(position));

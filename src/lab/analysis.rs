@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::bench::Bench;
-use super::verdicts;
+use super::{equilibria, verdicts};
 use crate::analysis::ess::all_ess;
 use crate::analysis::rest_points::{RestPoint, all_rest_points};
 use crate::analysis::stability::{Linearisation, linearise};
@@ -14,7 +14,7 @@ use crate::game::{Game, MatrixGame};
 use crate::math::Q;
 use crate::math::rational::unit;
 use crate::report::{Value, record};
-use crate::scenario::analysis::AnalysisRequest;
+use crate::scenario::analysis::{AnalysisRequest, TWO_ROLE_PARTS};
 
 /// Up to this many strategies, everything is computed by default.
 pub const SMALL_GAME: usize = 8;
@@ -97,10 +97,17 @@ pub fn run(bench: &mut Bench, game: &Game, request: &AnalysisRequest, out: &mut 
     let size = game.strategies().len().max(game.columns().map_or(0, |columns| columns.len()));
     let mut planner = Planner::new(request.compute.as_deref(), bench.control, size <= SMALL_GAME);
     let mut known = Known::default();
-    if let Game::Matrix(game) = game {
-        stable_strategies(bench, game, &mut planner, &mut known, out)?;
-        tests(bench, game, &request.tests, out)?;
-        rest_points(bench, game, &mut planner, &mut known, out)?;
+    match game {
+        Game::Matrix(game) => {
+            stable_strategies(bench, game, &mut planner, &mut known, out)?;
+            tests(bench, game, &request.tests, out)?;
+            rest_points(bench, game, &mut planner, &mut known, out)?;
+            if request.compute.is_none() || TWO_ROLE_PARTS.iter().any(|part| planner.is_named(part)) {
+                equilibria::run(bench, &game.in_two_roles(), true, &mut planner, out)?;
+            }
+        }
+        Game::TwoRoles(game) => equilibria::run(bench, game, false, &mut planner, out)?,
+        Game::Group(_) => {}
     }
     planner.report(bench, "analysis", out);
     Ok(known)

@@ -83,7 +83,7 @@ fn connect_four(
     let (analyses, count) = if request.by_attractor || request.depth.is_some() {
         let (mut analyses, count) = analyse(bench, request, setup)?;
         // A win within the horizon is a short one, so its exact length is quickly found.
-        
+
         for (analysis, (_, stones)) in analyses.iter_mut().zip(&setup.positions) {
             if let Ok(Analysis {
                 value: value @ Assessment { outcome: Some(Outcome::Win | Outcome::Loss), plies: None, .. },
@@ -97,8 +97,18 @@ fn connect_four(
     } else {
         let allowance = allowance(request, setup.positions.len());
         // A table of its own makes each position's work the same on any number of threads.
-        let solve = |stones| FourSolver::new(game, game.size() - played(stones))?.analyse(*stones, allowance, control, &task);
-        (setup.positions.par_iter().with_max_len(1).map(|(_, stones)| control.check().and_then(|()| solve(stones))).collect(), None)
+        let solve = |stones| {
+            FourSolver::new(game, game.size() - played(stones))?.analyse(*stones, allowance, control, &task)
+        };
+        (
+            setup
+                .positions
+                .par_iter()
+                .with_max_len(1)
+                .map(|(_, stones)| control.check().and_then(|()| solve(stones)))
+                .collect(),
+            None,
+        )
     };
     let score = |stones: &_, value: &Assessment| match value
         .outcome

@@ -71,8 +71,12 @@ pub fn run(
     if bench.is_full_run() {
         let mut section = Section::new(format!("Dynamics: {}", model.rule.name()));
         for newcomers in schedule.introductions.iter().take(MOST_TOLD) {
-            let (when, name) = (prose::decimal(newcomers.time), prose::name(&labels(game)[newcomers.strategy]));
-            section.text(format!("At {when}, {name} arrives with a share of {}.", prose::exact(&newcomers.share)));
+            let (when, name) =
+                (prose::decimal(newcomers.time), prose::name(&labels(game)[newcomers.strategy]));
+            section.text(format!(
+                "At {when}, {name} arrives with a share of {}.",
+                prose::exact(&newcomers.share)
+            ));
         }
         for (index, (start, run)) in request.initial.iter().zip(&finished).enumerate() {
             let sentences = tell(bench, game, request, known, start, run)?;

@@ -105,7 +105,10 @@ pub fn check_tables(root: Field) -> Result<()> {
     {
         Some(entry) => {
             let distinct = known().collect::<indexmap::IndexSet<&str>>();
-            Err(entry.locate(Error::unknown("report key", &entry.key, distinct).also("a table's results are there only if the scenario has that table")))
+            Err(entry.locate(
+                Error::unknown("report key", &entry.key, distinct)
+                    .also("a table's results are there only if the scenario has that table"),
+            ))
         }
         None => Ok(()),
     }
@@ -141,7 +144,9 @@ fn descend<'a>(table: Field<'a>, found: &Value, verdicts: &mut Verdicts<'a>) -> 
         let (field, value) = pair?;
         if !field.node.entries().is_empty() && !is_operator(field, value) && *value != Value::Null {
             descend(field, value, verdicts)?;
-        } else if matches(field, value, None).map_err(|error| error.also(&format!("the report has {}", shorten(&shown(value), 100))))? {
+        } else if matches(field, value, None)
+            .map_err(|error| error.also(&format!("the report has {}", shorten(&shown(value), 100))))?
+        {
             verdicts.held.push(field);
         } else {
             let key = key_of(field).to_owned();
@@ -229,7 +234,9 @@ fn operator(table: Field, found: &Value) -> Result<bool> {
     }
     if let Some(contains) = table.get("contains") {
         holds &= match found.items() {
-            Some(_) if contains.list()?.len() == 0 => return Err(contains.error("this expectation could never fail", "list an item in it")),
+            Some(_) if contains.list()?.len() == 0 => {
+                return Err(contains.error("this expectation could never fail", "list an item in it"));
+            }
             Some(items) => holds_all(contains, items, None)?,
             None if *found == Value::Null => false,
             None => return Err(contains.error("`contains` is for a list", "write the value itself")),

@@ -5,6 +5,7 @@ mod arena;
 mod bench;
 mod board;
 mod dynamics;
+mod equilibria;
 mod expect;
 mod game;
 mod portraits;

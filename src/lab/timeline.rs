@@ -75,7 +75,10 @@ pub fn chart(document: &Document, game: &Game, model: &Model, known: &Known, run
         for (index, path) in runs.paths.iter().enumerate() {
             let stroke = if index == 0 { Stroke::Solid } else { Stroke::Thin };
             chart.line(
-                path.points.iter().map(|(time, logs)| (*time, height(logs[i]))).collect(), Ink::Series(i), stroke);
+                path.points.iter().map(|(time, logs)| (*time, height(logs[i]))).collect(),
+                Ink::Series(i),
+                stroke,
+            );
         }
         chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
     }

@@ -5,16 +5,27 @@ use std::cmp::Ordering;
 use dashu_base::BitTest;
 use dashu_int::IBig;
 
+use crate::error::Error;
+
 /// The result does not fit; the caller starts again with wider integers.
 #[derive(Debug)]
 pub struct Overflow;
 
+impl From<Overflow> for Error {
+    /// Only where the integers are big ones already, so in truth never.
+    fn from(Overflow: Overflow) -> Self {
+        Self::unfinished("big integers overflowed")
+    }
+}
+
 pub trait Integer: Clone + Send + Sync {
     /// A positive number, made ready for many exact divisions.
-    type Divisor;
+    type Divisor: Sync;
 
     fn from_big(value: &IBig) -> Result<Self, Overflow>;
     fn to_big(&self) -> IBig;
+    /// A float within a few units in the last place, or infinite.
+    fn rough(&self) -> f64;
     fn order(&self) -> Ordering;
     fn negated(&self) -> Self;
     fn divisor(&self) -> Self::Divisor;
@@ -22,6 +33,16 @@ pub trait Integer: Clone + Send + Sync {
     fn cross(a: &Self, b: &Self, c: &Self, d: &Self, divisor: &Self::Divisor) -> Result<Self, Overflow>;
     /// The rough cost of `cross` on numbers of this size, in machine operations.
     fn cost(&self) -> usize;
+
+    /// Compares ab with cd: in floats where they leave no doubt, and else exactly.
+    #[inline(always)]
+    fn compare_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Ordering {
+        let (left, right) = (a.rough() * b.rough(), c.rough() * d.rough());
+        if (left - right).abs() > 1e-12 * (left.abs() + right.abs()) {
+            return left.total_cmp(&right);
+        }
+        (a.to_big() * b.to_big()).cmp(&(c.to_big() * d.to_big()))
+    }
 }
 
 /// The inverse of an odd number modulo 2^64, by Newton's iteration.
@@ -45,6 +66,10 @@ impl Integer for i64 {
 
     fn to_big(&self) -> IBig {
         (*self).into()
+    }
+
+    fn rough(&self) -> f64 {
+        *self as f64
     }
 
     fn order(&self) -> Ordering {
@@ -86,6 +111,10 @@ impl Integer for IBig {
 
     fn to_big(&self) -> IBig {
         self.clone()
+    }
+
+    fn rough(&self) -> f64 {
+        self.to_f64().value()
     }
 
     fn order(&self) -> Ordering {

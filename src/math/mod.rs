@@ -10,7 +10,9 @@ pub mod partition;
 pub mod polynomial;
 pub mod random;
 pub mod rational;
+pub mod simplex;
 pub mod tableau;
+pub mod wide;
 
 pub use matrix::Matrix;
 pub use rational::{Q, Real};

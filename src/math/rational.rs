@@ -29,6 +29,12 @@ pub fn dot(a: &[Q], b: &[Q]) -> Q {
     a.iter().zip(b).filter(|(u, v)| !u.is_zero() && !v.is_zero()).fold(Q::ZERO, |total, (u, v)| total + u * v)
 }
 
+/// The weights scaled to sum to 1; their sum must not be zero.
+pub fn normalised(weights: &[Q]) -> Vec<Q> {
+    let total = sum(weights);
+    weights.iter().map(|weight| weight / &total).collect()
+}
+
 pub fn floats(values: &[Q]) -> Vec<f64> {
     values.iter().map(Q::float).collect()
 }

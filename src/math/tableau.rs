@@ -1,104 +1,99 @@
-//! An integer simplex tableau for the polytope { x >= 0 : A x <= b } with b >= 0, and exact
-//! linear programming on it.
+//! An integer simplex tableau for the polytope { x >= 0 : A x <= b }, where b >= 0.
 
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
-use super::integer::Integer;
+use super::integer::{Integer, Overflow};
 use super::rational::quotient;
 use super::{Matrix, Q};
-use crate::control::Control;
-use crate::error::Result;
 
-/// An optimal point and the prices of the constraints.
-pub struct Optimum {
-    pub primal: Vec<Q>,
-    pub dual: Vec<Q>,
+/// Row i reads: scale * basic[i] + sum_j entries[i, j] * nonbasic[j] = entries[i, last]. One more
+/// row holds the costs. The variables of x come first in the numbering, and the slacks after them.
+#[derive(Clone)]
+pub struct Tableau<T> {
+    pub entries: Matrix<T>,
+    pub scale: T,
+    pub basic: Vec<usize>,
+    pub nonbasic: Vec<usize>,
 }
 
-/// Row i reads: scale * basic[i] + sum_j entries[i, j] * nonbasic[j] = entries[i, last].
-/// Variables are numbered with those of x first and the slacks after them.
-struct Tableau {
-    entries: Matrix<IBig>,
-    scale: IBig,
-    basic: Vec<usize>,
-    nonbasic: Vec<usize>,
-}
-
-impl Tableau {
-    fn pivot(&mut self, row: usize, column: usize) {
-        let pivot_row = self.entries.row(row).to_vec();
-        let pivot = &pivot_row[column];
-        for i in (0..self.entries.rows()).filter(|&i| i != row) {
-            let entries = self.entries.row_mut(i);
-            let factor = entries[column].clone();
-            for (entry, above) in entries.iter_mut().zip(&pivot_row) {
-                *entry = (&*entry * pivot - &factor * above) / &self.scale;
-            }
-            entries[column] = -factor;
-        }
-        self.entries[(row, column)] = std::mem::replace(&mut self.scale, pivot.clone());
-        std::mem::swap(&mut self.basic[row], &mut self.nonbasic[column]);
+impl<T: Integer> Tableau<T> {
+    /// The tableau at the origin, for minimising `costs` times x.
+    pub fn new(a: &Matrix<IBig>, b: &[IBig], costs: &[IBig]) -> Result<Self, Overflow> {
+        let (m, n, zero) = (a.rows(), a.columns(), IBig::ZERO);
+        let entries = Matrix::from_fn(m + 1, n + 1, |i, j| match (i < m, j < n) {
+            (true, true) => &a[(i, j)],
+            (true, false) => &b[i],
+            (false, true) => &costs[j],
+            (false, false) => &zero,
+        });
+        let (entries, scale) = (entries.try_map(|entry| T::from_big(entry))?, T::from_big(&IBig::ONE)?);
+        Ok(Self { entries, scale, basic: (n..n + m).collect(), nonbasic: (0..n).collect() })
     }
 
-    /// The first constraint met along `column`, ties going to the lowest variable.
-    fn leaving_row(&self, column: usize) -> Option<usize> {
-        let (e, last) = (&self.entries, self.nonbasic.len());
-        (0..self.basic.len()).filter(|&i| e[(i, column)].order().is_gt()).min_by(|&i, &k| {
-            (&e[(i, last)] * &e[(k, column)])
-                .cmp(&(&e[(k, last)] * &e[(i, column)]))
-                .then(self.basic[i].cmp(&self.basic[k]))
+    pub fn cost(&self, column: usize) -> &T {
+        &self.entries[(self.basic.len(), column)]
+    }
+
+    pub fn level(&self, row: usize) -> &T {
+        &self.entries[(row, self.nonbasic.len())]
+    }
+
+    /// The tableau after the variables of `row` and `column` have changed places. The pivot must be positive.
+    pub fn pivoted(&self, row: usize, column: usize, divisor: &T::Divisor) -> Result<Self, Overflow> {
+        let (pivot_row, width) = (self.entries.row(row), self.entries.columns());
+        let mut entries = Vec::with_capacity(self.entries.entries().len());
+        for (i, old) in self.entries.each_row().enumerate() {
+            if i == row {
+                entries.extend_from_slice(old);
+                entries[i * width + column] = self.scale.clone();
+                continue;
+            }
+            for j in 0..width {
+                let crossed = || T::cross(&old[j], &pivot_row[column], &old[column], &pivot_row[j], divisor);
+                entries.push(if j == column { old[j].negated() } else { crossed()? });
+            }
+        }
+        let (mut basic, mut nonbasic) = (self.basic.clone(), self.nonbasic.clone());
+        std::mem::swap(&mut basic[row], &mut nonbasic[column]);
+        Ok(Self {
+            entries: Matrix::new(self.entries.rows(), width, entries),
+            scale: pivot_row[column].clone(),
+            basic,
+            nonbasic,
         })
     }
 
-    /// The steepest edge. Its slope is only estimated, which cannot make the answer wrong.
-    fn steepest(&self, improving: impl Iterator<Item = usize>) -> Option<usize> {
-        use dashu_base::BitTest;
-        let shift = self.scale.bit_len().saturating_sub(60);
-        let size = |value: &IBig| (value >> shift).to_f64().value();
-        let slope = |j: usize| {
-            let length: f64 = (0..self.basic.len()).map(|i| size(&self.entries[(i, j)]).powi(2)).sum();
-            size(&self.entries[(self.basic.len(), j)]).powi(2) / (length + size(&self.scale).powi(2))
+    /// The first constraint met along `column`. Ties are broken as if b were moved by ever smaller
+    /// amounts (the lexicographic rule), so that no sequence of improving pivots can cycle.
+    pub fn leaving_row(&self, column: usize) -> Option<usize> {
+        let (e, n) = (&self.entries, self.nonbasic.len());
+        let by_column = |i: usize, k: usize, j: usize| {
+            T::compare_products(&e[(i, j)], &e[(k, column)], &e[(k, j)], &e[(i, column)])
         };
-        improving
-            .map(|j| (slope(j), j))
-            .max_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal))
-            .map(|s| s.1)
+        let by_slack = |i: usize, k: usize, slack: usize| match self
+            .nonbasic
+            .iter()
+            .position(|&variable| variable == slack)
+        {
+            Some(j) => by_column(i, k, j),
+            None => (self.basic[i] == slack).cmp(&(self.basic[k] == slack)),
+        };
+        (0..self.basic.len()).filter(|&i| e[(i, column)].order().is_gt()).min_by(|&i, &k| {
+            let mut ties = (n..n + self.basic.len()).map(|slack| by_slack(i, k, slack));
+            by_column(i, k, n).then_with(|| ties.find(|order| order.is_ne()).unwrap_or(Ordering::Equal))
+        })
     }
-}
 
-/// Maximises the sum of x; `None` if it is unbounded.
-pub fn maximise_sum(a: &Matrix<IBig>, b: &[IBig], control: &Control) -> Result<Option<Optimum>> {
-    let (m, n) = (a.rows(), a.columns());
-    let entries = Matrix::from_fn(m + 1, n + 1, |i, j| match (i < m, j < n) {
-        (true, true) => a[(i, j)].clone(),
-        (true, false) => b[i].clone(),
-        (false, true) => IBig::NEG_ONE,
-        (false, false) => IBig::ZERO,
-    });
-    let mut tableau =
-        Tableau { entries, scale: IBig::ONE, basic: (n..n + m).collect(), nonbasic: (0..n).collect() };
-    let task = control.task("simplex pivots", 0);
-    let mut stalled = 0;
-    loop {
-        let improving = (0..n).filter(|&j| tableau.entries[(m, j)].order().is_lt());
-        // Bland's rule cannot cycle, so it takes over while the objective stands still.
-        let entering = if stalled > m {
-            improving.min_by_key(|&j| tableau.nonbasic[j])
-        } else {
-            tableau.steepest(improving)
-        };
-        let Some(column) = entering else { break };
-        let Some(row) = tableau.leaving_row(column) else { return Ok(None) };
-        stalled = if tableau.entries[(row, n)].is_zero() { stalled + 1 } else { 0 };
-        control.spend(m * n * tableau.scale.cost())?;
-        task.advance(1)?;
-        tableau.pivot(row, column);
+    /// The values of x.
+    pub fn point(&self) -> Vec<Q> {
+        let (mut x, scale) = (vec![Q::ZERO; self.nonbasic.len()], self.scale.to_big());
+        for (row, &variable) in
+            self.basic.iter().enumerate().filter(|(_, variable)| **variable < self.nonbasic.len())
+        {
+            x[variable] = quotient(self.level(row).to_big(), &scale);
+        }
+        x
     }
-    let value = |i: usize, j: usize| quotient(tableau.entries[(i, j)].clone(), &tableau.scale);
-    let position = |list: &[usize], variable: usize| list.iter().position(|&v| v == variable);
-    let primal = (0..n).map(|v| position(&tableau.basic, v).map_or(Q::ZERO, |i| value(i, n))).collect();
-    let dual = (n..n + m).map(|v| position(&tableau.nonbasic, v).map_or(Q::ZERO, |j| value(m, j))).collect();
-    Ok(Some(Optimum { primal, dual }))
 }

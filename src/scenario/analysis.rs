@@ -6,7 +6,10 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::math::Q;
 
-pub const PARTS: &[&str] = &["ess", "rest_points"];
+const PARTS: &[&str] = &["ess", "rest_points", "nash", "pareto", "dominance", "zero_sum"];
+pub const TWO_ROLE_PARTS: &[&str] = &["nash", "pareto", "dominance", "zero_sum"];
+
+const CONSTANT_SUM: &str = "payoffs whose sum is the same in every outcome";
 
 pub const KEYS: &[Key] = &[
     key(
@@ -25,7 +28,24 @@ pub struct AnalysisRequest<'a> {
 }
 
 pub fn read<'a>(table: Field<'a>, game: &Game, warnings: &mut Vec<String>) -> Result<AnalysisRequest<'a>> {
-    let compute = table.optional("compute", |list| list.each(Field::text))?;
+    let compute = table.optional("compute", |list| list.each(|part| applicable(part, game)))?;
+    if !matches!(game, Game::Matrix(_)) {
+        table.forbid(&["test"], "judges strategies of a symmetric two-player game only")?;
+    }
     let tests = table.optional("test", |list| list.each(|x| x.weights(game.strategies().len(), warnings)))?;
     Ok(AnalysisRequest { compute, tests: tests.unwrap_or_default() })
+}
+
+fn applicable<'a>(field: Field<'a>, game: &Game) -> Result<&'a str> {
+    let part = field.text()?;
+    let lacks = match game {
+        Game::Group(_) if part != "rest_points" => "a two-player game",
+        Game::TwoRoles(_) if !TWO_ROLE_PARTS.contains(&part) => "a symmetric game, given by `strategies`",
+        Game::TwoRoles(game) if part == "zero_sum" && game.constant_sum().is_none() => CONSTANT_SUM,
+        Game::Matrix(game) if part == "zero_sum" && game.in_two_roles().constant_sum().is_none() => {
+            CONSTANT_SUM
+        }
+        _ => return Ok(part),
+    };
+    Err(field.error(format!("`{part}` needs {lacks}"), "remove it from `compute`"))
 }

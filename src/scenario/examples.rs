@@ -32,6 +32,9 @@ pub const ALL: &[(&str, &str)] = embedded![
     "stag-hunt",
     "tic-tac-toe",
     "zeeman",
+    "zero-sum-1",
+    "zero-sum-2",
+    "zero-sum-3",
 ];
 
 pub fn text(name: &str) -> Result<&'static str> {

@@ -1,48 +1,82 @@
 //! `[game]`: a matrix written out or read from a file, and its mixed strategies.
 
 use super::field::{Field, MAX_STRATEGIES};
-use super::import::matrix_csv;
+use super::import::{matrix_csv, nfg};
 use super::schema::{Key, MATRIX, NAMES, NUMBERS, Shape, key};
 use super::source::{Inputs, MAX_TEXT_BYTES};
 use crate::error::{Error, Result};
-use crate::game::{Game, MatrixGame};
+use crate::game::{Game, MatrixGame, TwoRoleGame};
 
 pub const KEYS: &[Key] = &[
     key("strategies", NAMES, "the names of the strategies, as in [\"Hawk\", \"Dove\"]"),
     key("payoffs", MATRIX, "what the row earns against the column, as in [[-1, 2], [0, 1]]"),
-    key("file", Shape::Text, "a CSV matrix, relative to the scenario"),
+    key("rows", NAMES, "the strategies of the first of two roles"),
+    key("columns", NAMES, "the strategies of the second of two roles"),
+    key("column_payoffs", MATRIX, "what the column earns, indexed by row and then column too"),
+    key("zero_sum", Shape::Flag, "whether the column pays the row's payoffs"),
+    key("file", Shape::Text, "a CSV matrix or Gambit's .nfg, relative to the scenario"),
     key("mixed", Shape::Map(&NUMBERS), "heritable mixed strategies, as in Half = [0.5, 0.5]"),
 ];
 
+const TWO_ROLE_KEYS: [&str; 4] = ["rows", "columns", "column_payoffs", "zero_sum"];
+
 pub fn read(table: Field, inputs: &Inputs, warnings: &mut Vec<String>) -> Result<Game> {
-    let game = match table.get("file") {
-        Some(file) => {
-            table.forbid(
-                &["strategies", "payoffs"],
-                "cannot stand beside `file`, which holds the whole game",
-            )?;
-            from_file(file, inputs).map_err(|error| file.locate(error))?
-        }
-        None => {
-            let strategies = table.require("strategies", "[\"Hawk\", \"Dove\"]")?.names()?;
-            let payoffs =
-                table.require("payoffs", "[[-1, 2], [0, 1]]")?.matrix(strategies.len(), strategies.len())?;
-            MatrixGame { strategies, payoffs }
-        }
+    let game = if let Some(file) = table.get("file") {
+        table.forbid(
+            &[&TWO_ROLE_KEYS[..], &["strategies", "payoffs"]].concat(),
+            "cannot stand beside `file`, which holds the whole game",
+        )?;
+        from_file(file, inputs).map_err(|error| file.locate(error))?
+    } else if table.get("strategies").is_none() && TWO_ROLE_KEYS.iter().any(|key| table.get(key).is_some()) {
+        Game::TwoRoles(two_roles(table)?)
+    } else {
+        table.forbid(&TWO_ROLE_KEYS, "is for a game with `rows` and `columns` in place of `strategies`")?;
+        let strategies = table.require("strategies", "[\"Hawk\", \"Dove\"]")?.names()?;
+        let payoffs =
+            table.require("payoffs", "[[-1, 2], [0, 1]]")?.matrix(strategies.len(), strategies.len())?;
+        Game::Matrix(MatrixGame { strategies, payoffs })
     };
-    Ok(Game::Matrix(match table.get("mixed") {
-        Some(mixed) => with_mixed(&game, mixed, warnings)?,
-        None => game,
-    }))
+    match (&game, table.get("mixed")) {
+        (Game::Matrix(game), Some(mixed)) => with_mixed(game, mixed, warnings).map(Game::Matrix),
+        _ => table.forbid(&["mixed"], "needs a symmetric game").map(|()| game),
+    }
 }
 
-fn from_file(file: Field, inputs: &Inputs) -> Result<MatrixGame> {
+fn two_roles(table: Field) -> Result<TwoRoleGame> {
+    let rows = table.require("rows", "[\"Up\", \"Down\"]")?.names()?;
+    let columns = table.require("columns", "[\"Left\", \"Right\"]")?.names()?;
+    let matrix = |key: &str| table.require(key, "[[1, 0], [0, 2]]")?.matrix(rows.len(), columns.len());
+    let payoffs = matrix("payoffs")?;
+    let column_payoffs = if table.optional("zero_sum", Field::flag)? == Some(true) {
+        table.forbid(&["column_payoffs"], "cannot stand beside `zero_sum = true`")?;
+        payoffs.map(|payoff| -payoff)
+    } else if table.get("column_payoffs").is_some() {
+        matrix("column_payoffs")?
+    } else {
+        return Err(
+            table.error("the column player has no payoffs", "add `column_payoffs`, or `zero_sum = true`")
+        );
+    };
+    Ok(TwoRoleGame { rows, columns, payoffs, column_payoffs })
+}
+
+enum GameFile {
+    Gambit(Game),
+    Sheet(matrix_csv::MatrixFile),
+}
+
+fn from_file(file: Field, inputs: &Inputs) -> Result<Game> {
     let name = file.text()?;
-    let matrix = inputs
-        .cached(name, || matrix_csv::read(&inputs.source(name, MAX_TEXT_BYTES)?, file.scope.parameters))?;
-    Ok(MatrixGame {
-        strategies: matrix.strategies.clone(),
-        payoffs: matrix.cells.try_map(|cell| file.scope.number(cell))?,
+    let parsed = inputs.cached(name, || match inputs.source(name, MAX_TEXT_BYTES)? {
+        source if nfg::is_nfg(&source) => nfg::read(&source).map(GameFile::Gambit),
+        source => matrix_csv::read(&source, file.scope.parameters).map(GameFile::Sheet),
+    })?;
+    Ok(match &*parsed {
+        GameFile::Gambit(game) => game.clone(),
+        GameFile::Sheet(sheet) => Game::Matrix(MatrixGame {
+            strategies: sheet.strategies.clone(),
+            payoffs: sheet.cells.try_map(|cell| file.scope.number(cell))?,
+        }),
     })
 }
 

@@ -157,7 +157,14 @@ impl Search<'_> {
         let (mut low, mut high) = (-reach, reach);
         while low < high {
             let is_wide = low < 0 && high > 0 && high - low > reach;
-            let goal = if !is_wide { 1 } else if high >= -low { high / 2 + 1 } else { low / 2 }.clamp(low + 1, high);
+            let goal = if !is_wide {
+                1
+            } else if high >= -low {
+                high / 2 + 1
+            } else {
+                low / 2
+            }
+            .clamp(low + 1, high);
             match self.probe(stones, goal)? {
                 score if score >= goal => low = score,
                 score => high = score,
@@ -184,15 +191,28 @@ impl<'a> FourSolver<'a> {
     /// A solver for positions with at most `free` empty cells.
     pub fn new(game: &'a ConnectFour, free: u32) -> Result<Self> {
         let rows = (0..game.height).filter(|row| (game.height - row).is_multiple_of(2));
-        Ok(Self { game, memory: TableMemory::new(free)?, lower_of_pairs: rows.fold(0, |cells, row| cells | game.bottom << row) })
+        Ok(Self {
+            game,
+            memory: TableMemory::new(free)?,
+            lower_of_pairs: rows.fold(0, |cells, row| cells | game.bottom << row),
+        })
     }
 
     fn search<'s>(&'s mut self, control: &'s Control, task: &'s Task) -> Search<'s> {
-        Search { game: self.game.clone(), table: self.memory.table(), lower_of_pairs: self.lower_of_pairs, control, task, nodes: 0, failure: None }
+        Search {
+            game: self.game.clone(),
+            table: self.memory.table(),
+            lower_of_pairs: self.lower_of_pairs,
+            control,
+            task,
+            nodes: 0,
+            failure: None,
+        }
     }
 
     /// Solves the position, and then each move for as long as `allowance` lasts.
-    pub fn analyse(&mut self,
+    pub fn analyse(
+        &mut self,
         stones: Stones,
         allowance: i64,
         control: &Control,
@@ -204,9 +224,7 @@ impl<'a> FourSolver<'a> {
         let columns = choices(game, &stones).unwrap_or_default();
         let mut best = None;
         for (index, column) in columns.iter().enumerate() {
-            if index + 1 == columns.len()
-                || search.probe(game.play(&stones, column), 1 - score)? <= -score
-            {
+            if index + 1 == columns.len() || search.probe(game.play(&stones, column), 1 - score)? <= -score {
                 best = Some(*column);
                 break;
             }

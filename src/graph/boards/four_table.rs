@@ -18,7 +18,8 @@ impl TableMemory {
     pub fn new(free: u32) -> Result<Self> {
         let index_bits = (free / 2 + 4).clamp(FEWEST_INDEX_BITS, MOST_INDEX_BITS);
         let memory = MmapMut::map_anon(size_of::<[u64; 2]>() << index_bits);
-        let memory = memory.map_err(|cause| Error::unfinished(format!("no memory for the search: {cause}")))?;
+        let memory =
+            memory.map_err(|cause| Error::unfinished(format!("no memory for the search: {cause}")))?;
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self(memory))

@@ -61,7 +61,10 @@ fn proven_mark(text: &str) -> Option<char> {
 /// Finds a name, in any case if it is not there as written.
 fn position_of(names: &[String], name: &str) -> Option<usize> {
     let lower = name.to_lowercase();
-    names.iter().position(|other| other == name).or_else(|| names.iter().position(|other| other.to_lowercase() == lower))
+    names
+        .iter()
+        .position(|other| other == name)
+        .or_else(|| names.iter().position(|other| other.to_lowercase() == lower))
 }
 
 /// Why a cell that would pass for arithmetic was probably not meant so, and the cure.
@@ -69,9 +72,15 @@ fn disguise(text: &str) -> Option<(&'static str, &'static str)> {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_date = |mark: char| text.split(mark).count() == 3 && text.split(mark).all(is_digits);
     match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-        _ if is_date('-') || is_date('/') => Some(("looks like a date", "a spreadsheet turns 1/2 into one; write 0.5")),
-        Some(inner) if inner.contains([',', ';']) && !inner.contains('(') => Some(("looks like a pair of payoffs", PAIR_CURE)),
-        Some(inner) if is_numeral(inner) && !inner.starts_with('-') => Some(("may be negative, as in accounts", "write it with a minus sign, or without the brackets")),
+        _ if is_date('-') || is_date('/') => {
+            Some(("looks like a date", "a spreadsheet turns 1/2 into one; write 0.5"))
+        }
+        Some(inner) if inner.contains([',', ';']) && !inner.contains('(') => {
+            Some(("looks like a pair of payoffs", PAIR_CURE))
+        }
+        Some(inner) if is_numeral(inner) && !inner.starts_with('-') => {
+            Some(("may be negative, as in accounts", "write it with a minus sign, or without the brackets"))
+        }
         _ => None,
     }
 }
@@ -118,7 +127,7 @@ impl Reader<'_> {
                 && (2 * payoffs_in(row) >= width || payoffs_in(row) == row.filled() && width <= 2)
         };
         let first = rows.iter().position(is_data).unwrap_or(last).min(last);
-        
+
         let body = &rows[first..=last];
         let is_header =
             |row: &&Row| row.filled() > 1 || body.len() == 1 && row.cells.len() == body[0].cells.len();
@@ -155,7 +164,10 @@ impl Reader<'_> {
         }
         let named = |row: &Row, column: usize| self.node(&row.cells[column], row, column);
         let names_of = |nodes: &[Node]| {
-            distinct_names(nodes.iter().map(|node| Ok((node.as_text().unwrap_or("").to_owned(), node))), &nodes[0])
+            distinct_names(
+                nodes.iter().map(|node| Ok((node.as_text().unwrap_or("").to_owned(), node))),
+                &nodes[0],
+            )
         };
         let row_names = has_row_names
             .then(|| names_of(&body.iter().map(|row| named(row, 0)).collect::<Vec<_>>()))
@@ -181,16 +193,28 @@ impl Reader<'_> {
         };
         let (mut order, mut is_placed): (Vec<&Row>, _) = (body.iter().collect(), vec![false; n]);
         for (row, name) in body.iter().zip(row_names.iter().flat_map(|names| names.iter())) {
-            let column = position_of(&strategies, name).filter(|&column| !std::mem::replace(&mut is_placed[column], true)).ok_or_else(|| {
-                Error::unknown("column for the row", name, strategies.iter())
-                    .also("rows and columns of a symmetric game have the same names")
-                    .at(|| self.source.place(row.span_of(0, self.source)))
-            })?;
+            let column = position_of(&strategies, name)
+                .filter(|&column| !std::mem::replace(&mut is_placed[column], true))
+                .ok_or_else(|| {
+                    Error::unknown("column for the row", name, strategies.iter())
+                        .also("rows and columns of a symmetric game have the same names")
+                        .at(|| self.source.place(row.span_of(0, self.source)))
+                })?;
             order[column] = row;
         }
-        let pair = |i: usize, j: usize| order[i].cells[j + skip].split_once(',').map(|(a, b)| (a.trim(), b.trim()));
-        if n > 1 && (0..n).all(|i| (0..n).all(|j| pair(i, j).is_some() && pair(i, j) == pair(j, i).map(|(a, b)| (b, a)))) {
-            return Err(self.error(order[0], skip, "the cells look like pairs of payoffs, not decimals".to_owned(), PAIR_CURE));
+        let pair =
+            |i: usize, j: usize| order[i].cells[j + skip].split_once(',').map(|(a, b)| (a.trim(), b.trim()));
+        if n > 1
+            && (0..n).all(|i| {
+                (0..n).all(|j| pair(i, j).is_some() && pair(i, j) == pair(j, i).map(|(a, b)| (b, a)))
+            })
+        {
+            return Err(self.error(
+                order[0],
+                skip,
+                "the cells look like pairs of payoffs, not decimals".to_owned(),
+                PAIR_CURE,
+            ));
         }
         let marks: Vec<char> = body
             .iter()

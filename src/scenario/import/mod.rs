@@ -2,5 +2,6 @@
 
 pub mod edge_list;
 pub mod matrix_csv;
+pub mod nfg;
 pub mod pgsolver;
 pub mod sheet;
