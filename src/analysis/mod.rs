@@ -4,6 +4,7 @@ mod cone;
 pub mod dominance;
 pub mod ess;
 mod face;
+pub mod formulas;
 pub mod nash;
 pub mod rest_points;
 pub mod stability;

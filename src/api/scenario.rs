@@ -101,11 +101,23 @@ impl Scenario {
                 opened.map_or_else(|error| (None, Some(error)), |folder| (folder, None));
             let store =
                 folder.as_ref().map_or_else(Store::in_memory, |folder| Store::Folder(folder.staging()));
-            let settings =
-                Settings { control: &options.control, store: &store, with_charts: !options.skips_charts };
+            let is_sweep = self.template.root.get("sweep").is_some();
+            let path = folder.as_ref().map(|folder| folder.path.clone());
+            let settings = Settings {
+                control: &options.control,
+                store: &store,
+                with_charts: !options.skips_charts,
+                folder: path.as_deref(),
+                resumes: options.resumes,
+            };
+            // Other work is still worth printing; a sweep's results are its files.
+            unwritable.clone().filter(|_| is_sweep).map_or(Ok(()), Err)?;
             let mut findings = lab::run(&self.template, &settings)?;
             findings.stopped = unwritable.or(findings.stopped);
-            Ok(Report::finish(findings, store, folder, !options.skips_charts))
+            let is_whole_sweep = is_sweep && !findings.is_cut_short;
+            let report = Report::finish(findings, store, folder, !options.skips_charts);
+            report.folder().filter(|_| is_whole_sweep).into_iter().for_each(lab::sweep::discard);
+            Ok(report)
         })
     }
 

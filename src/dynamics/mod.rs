@@ -1,5 +1,6 @@
 //! Deterministic dynamics of infinite populations.
 
+mod batch;
 mod coefficients;
 mod continuous;
 mod discrete;
@@ -11,6 +12,7 @@ mod stiff;
 #[cfg(test)]
 mod tests;
 
+pub use batch::{Landing, land};
 pub use flow::Flow;
 pub use model::{Model, Rule};
 pub use outcome::Outcome;

@@ -216,3 +216,34 @@ fn a_run_with_no_time_stops_soon_after_it_settles_or_plainly_cycles() {
         Outcome::Cycling
     );
 }
+
+#[test]
+fn a_lane_ends_where_the_single_run_does() {
+    let mut generator = Seed(3).generator();
+    let control = Control::default();
+    for (round, rule) in [Rule::Replicator, Rule::Smith, Rule::Logit { temperature: ratio(1, 2) }]
+        .into_iter()
+        .cycle()
+        .take(12)
+        .enumerate()
+    {
+        let model = Model::new(&game(random_matrix(4, 4, 5, &mut generator)), rule);
+        let start = |_| {
+            random_matrix(1, 4, 30, &mut generator)
+                .entries()
+                .iter()
+                .map(|log| log.float() / 10.0)
+                .collect::<Vec<f64>>()
+        };
+        let mut starts: Vec<Vec<f64>> = (0..37).map(start).collect();
+        starts.iter_mut().for_each(|logs| normalise_logs(logs));
+        let schedule = until(if round < 9 { 3.0 } else { 300.0 });
+        for (start, landing) in starts.iter().zip(land(&model, &starts, &schedule, &control).unwrap()) {
+            let single =
+                run_from_logs(&model, &model.flow, start.clone(), &schedule, None, &control).unwrap();
+            // A single run of many steps rescales its state on the way, which moves the last bits.
+            let allowed = if single.steps <= continuous::BOUT { 0.0 } else { 1e-6 };
+            assert!(distance(&landing.x, &exponentials(&single.logs)) <= allowed, "round {round}");
+        }
+    }
+}

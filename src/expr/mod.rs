@@ -2,11 +2,13 @@
 
 mod exact;
 mod parse;
+mod symbolic;
 
 use std::cmp::Ordering;
 
 pub use exact::{Exact, ROUNDED_DIGITS, check_size};
 pub use parse::{is_name, parse_number};
+pub use symbolic::Symbolic;
 
 use crate::error::Result;
 use crate::math::Q;

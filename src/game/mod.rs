@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 pub use group::{GroupGame, compositions, count_compositions};
 
-use crate::math::rational::{dot, unit};
+use crate::math::scalar::Scalar;
 use crate::math::{Matrix, Q};
 
 pub type Names = Arc<[String]>;
@@ -55,15 +55,10 @@ impl Game {
 impl MatrixGame {
     /// Appends heritable mixed strategies, each as one more row and column.
     pub fn with_mixed(&self, mixed: Vec<(String, Vec<Q>)>) -> Self {
-        let n = self.strategies.len();
         let (names, weights): (Vec<String>, Vec<Vec<Q>>) = mixed.into_iter().unzip();
-        let plays: Vec<Vec<Q>> = (0..n).map(|i| unit(n, i)).chain(weights).collect();
-        let against: Vec<Vec<Q>> = plays.iter().map(|play| self.payoffs.times(play)).collect();
-        let entry =
-            |i: usize, j: usize| if i < n { against[j][i].clone() } else { dot(&plays[i], &against[j]) };
         Self {
             strategies: self.strategies.iter().cloned().chain(names).collect(),
-            payoffs: Matrix::from_fn(plays.len(), plays.len(), entry),
+            payoffs: mixed_payoffs(&self.payoffs, weights),
         }
     }
 
@@ -84,4 +79,16 @@ impl TwoRoleGame {
         let first = sums.next()?;
         sums.all(|sum| sum == first).then_some(first)
     }
+}
+
+/// The matrix with one more row and column for each mix.
+pub fn mixed_payoffs<S: Scalar>(a: &Matrix<S>, mixes: Vec<Vec<S>>) -> Matrix<S> {
+    let n = a.rows();
+    let against = |j: usize| -> Vec<S> {
+        a.each_row().map(|row| if j < n { row[j].clone() } else { S::dot(row, &mixes[j - n]) }).collect()
+    };
+    let columns: Vec<Vec<S>> = (0..n + mixes.len()).map(against).collect();
+    Matrix::from_fn(columns.len(), columns.len(), |i, j| {
+        if i < n { columns[j][i].clone() } else { S::dot(&mixes[i - n], &columns[j]) }
+    })
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::bench::Bench;
-use super::{equilibria, verdicts};
+use super::{equilibria, formulas, verdicts};
 use crate::analysis::ess::all_ess;
 use crate::analysis::rest_points::{RestPoint, all_rest_points};
 use crate::analysis::stability::{Linearisation, linearise};
@@ -14,10 +14,12 @@ use crate::game::{Game, MatrixGame};
 use crate::math::Q;
 use crate::math::rational::unit;
 use crate::report::{Value, record};
-use crate::scenario::analysis::{AnalysisRequest, TWO_ROLE_PARTS};
+use crate::scenario::Checked;
+use crate::scenario::analysis::TWO_ROLE_PARTS;
 
 /// Up to this many strategies, everything is computed by default.
 pub const SMALL_GAME: usize = 8;
+const MOST_STRATEGIES_FOR_FORMULAS: usize = 4;
 /// The work that a result of a larger game may take by default: about a second.
 const QUICK_WORK: i64 = 300_000_000;
 
@@ -93,7 +95,8 @@ impl<'a> Planner<'a> {
     }
 }
 
-pub fn run(bench: &mut Bench, game: &Game, request: &AnalysisRequest, out: &mut Value) -> Result<Known> {
+pub fn run(bench: &mut Bench, checked: &Checked, game: &Game, out: &mut Value) -> Result<Known> {
+    let request = &checked.analysis;
     let size = game.strategies().len().max(game.columns().map_or(0, |columns| columns.len()));
     let mut planner = Planner::new(request.compute.as_deref(), bench.control, size <= SMALL_GAME);
     let mut known = Known::default();
@@ -101,7 +104,7 @@ pub fn run(bench: &mut Bench, game: &Game, request: &AnalysisRequest, out: &mut 
         Game::Matrix(game) => {
             stable_strategies(bench, game, &mut planner, &mut known, out)?;
             tests(bench, game, &request.tests, out)?;
-            rest_points(bench, game, &mut planner, &mut known, out)?;
+            rest_points(bench, checked, game, &mut planner, &mut known, out)?;
             if request.compute.is_none() || TWO_ROLE_PARTS.iter().any(|part| planner.is_named(part)) {
                 equilibria::run(bench, &game.in_two_roles(), true, &mut planner, out)?;
             }
@@ -182,6 +185,7 @@ pub fn classify(game: &MatrixGame, point: RestPoint, control: &Control) -> Resul
 
 fn rest_points(
     bench: &mut Bench,
+    checked: &Checked,
     game: &MatrixGame,
     planner: &mut Planner,
     known: &mut Known,
@@ -194,6 +198,15 @@ fn rest_points(
     })?;
     let Some(found) = found else { return Ok(()) };
     (known.rest_points, known.continua) = found;
+    let mut derived = None;
+    if planner.is_named("formulas") || bench.is_full_run() {
+        let is_quick = game.strategies.len() <= MOST_STRATEGIES_FOR_FORMULAS;
+        if is_quick || planner.is_named("formulas") || !checked.root.scope.values.is_empty() {
+            derived = planner.run("formulas", is_quick, |control| {
+                formulas::derive(checked, game, &mut known.rest_points, control)
+            })?;
+        }
+    }
     out.put(
         "rest_points",
         Value::set(known.rest_points.iter().map(|point| verdicts::rest_point_value(game, point))),
@@ -201,5 +214,11 @@ fn rest_points(
     bench.tell("Rest points of the continuous replicator equation", |section| {
         verdicts::tell_rest_points(section, game, &known.rest_points)
     });
+    if let Some(formulas::Derived { values, section }) = derived {
+        out.merge(values);
+        if !section.blocks.is_empty() {
+            bench.tell("", |empty| *empty = section);
+        }
+    }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use crate::control::Control;
 use crate::error::Result;
+use crate::expr::ROUNDED_DIGITS;
 use crate::math::random::Seed;
 use crate::report::chart::Chart;
 use crate::report::table::Store;
@@ -36,6 +37,16 @@ impl<'a> Bench<'a> {
         let warning = warning.into();
         if !self.document.warnings.contains(&warning) {
             self.document.warnings.push(warning);
+        }
+    }
+
+    pub fn warn_of_rounding(&mut self) {
+        let rounded = self.root.scope.rounded();
+        if !rounded.is_empty() {
+            self.warn(format!(
+                "irrational values in `{}` were rounded to {ROUNDED_DIGITS} significant digits; what is called exact is exact for the rounded values",
+                rounded.join("`, `")
+            ));
         }
     }
 

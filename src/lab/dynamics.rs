@@ -3,6 +3,7 @@
 use std::f64::consts::LN_10;
 
 use super::analysis::{Known, classify};
+use super::basins;
 use super::bench::Bench;
 use super::portraits::{self, Runs};
 use super::series::{Path, Sampler};
@@ -87,14 +88,14 @@ pub fn run(
         section.more(finished.len(), MOST_TOLD);
         bench.document.sections.push(section);
     }
-    portraits::draw(
-        bench,
-        game,
-        &model,
-        known,
-        Some(&Runs { paths: &paths, finished: &finished, schedule: &schedule }),
-    )?;
-    finished.into_iter().find_map(|run| run.end.stopped).map_or(Ok(()), Err)
+    let stopped = finished.iter().find_map(|run| run.end.stopped.clone());
+    let has_starts = request.starts > 0 && stopped.is_none();
+    let cloud = has_starts
+        .then(|| basins::run(bench, game, &model, &request.schedule, request.starts, out))
+        .transpose()?;
+    let runs = Runs { paths: &paths, finished: &finished, schedule: &schedule };
+    portraits::draw(bench, game, &model, known, Some(&runs), cloud.as_ref())?;
+    stopped.map_or(Ok(()), Err)
 }
 
 fn integrate(

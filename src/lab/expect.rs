@@ -180,6 +180,7 @@ fn matches(field: Field, found: &Value, within: Option<&Q>) -> Result<bool> {
             let (field, value) = pair?;
             Ok(matches(field, value, within)? && all)
         }),
+        (Kind::Text(..), Value::Flag(flag)) => Ok(field.number()?.is_zero() != *flag),
         (_, Value::Flag(flag)) => Ok(field.flag()? == *flag),
         (_, Value::Text(text)) => Ok(field.text()? == text),
         (_, Value::Record(_)) => Err(field.node.mismatch("a table")),

@@ -2,19 +2,25 @@
 
 mod analysis;
 mod arena;
+mod basins;
 mod bench;
 mod board;
 mod dynamics;
 mod equilibria;
 mod expect;
+mod formulas;
 mod game;
 mod portraits;
 mod series;
+pub mod sweep;
 mod timeline;
 mod tree;
 mod verdicts;
 
+use std::path::Path;
+
 use bench::Bench;
+use sweep::{Checkpoint, Header, Sweep};
 
 use crate::control::Control;
 use crate::dynamics::{Model, Rule};
@@ -24,12 +30,16 @@ use crate::math::random::Seed;
 use crate::report::table::Store;
 use crate::report::{Document, FORMAT, Section, Value, prose, record};
 use crate::scenario::parameters::Scope;
-use crate::scenario::{Checked, Template};
+use crate::scenario::sweep::Grid;
+use crate::scenario::{self, Checked, Template};
 
 pub struct Settings<'a> {
     pub control: &'a Control,
     pub store: &'a Store,
     pub with_charts: bool,
+    /// Where a sweep keeps its checkpoint.
+    pub folder: Option<&'a Path>,
+    pub resumes: bool,
 }
 
 pub struct Findings {
@@ -41,23 +51,68 @@ pub struct Findings {
     pub is_cut_short: bool,
 }
 
-pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
-    let scope = template.parameters.scope(&[])?;
-    // 53 bits survive a reader that takes every JSON number for a float.
-    let seed = template.stated_seed(&scope)?.unwrap_or_else(|| rand::random::<u64>() >> 11);
-    let checked = template.bind(&scope)?;
-    expect::check_tables(checked.root)?;
-    let mut bench = Bench::new(settings.control, Seed(seed), checked.root);
+/// A seed for a scenario that states none. 53 bits survive a reader that takes every JSON number for a float.
+pub fn drawn_seed() -> u64 {
+    rand::random::<u64>() >> 11
+}
+
+fn bench_for<'a>(
+    template: &'a Template,
+    scope: &'a Scope<'a>,
+    seed: u64,
+    settings: &Settings<'a>,
+) -> Result<Bench<'a>> {
+    let mut bench = Bench::new(settings.control, Seed(seed), template.field(scope));
     bench.store = Some(settings.store);
     bench.with_charts = settings.with_charts;
     bench.document = Document {
         title: template.text("title").unwrap_or(&template.stem).to_owned(),
         description: template.text("description").map(str::to_owned),
-        style: template.style(&scope)?,
-        warnings: checked.warnings.clone(),
+        style: template.style(scope)?,
         ..Document::default()
     };
-    let mut data = heading(&mut bench, &scope, seed);
+    Ok(bench)
+}
+
+pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
+    let scope = template.parameters.scope(&[])?;
+    expect::check_tables(template.field(&scope))?;
+    match template.field(&scope).optional("sweep", scenario::sweep::read)? {
+        Some(grid) => run_sweep(template, &scope, &grid, settings),
+        None => run_once(template, &scope, settings),
+    }
+}
+
+fn run_sweep(template: &Template, scope: &Scope, grid: &Grid, settings: &Settings) -> Result<Findings> {
+    let (stated, fingerprint) = (template.stated_seed(scope)?, template.fingerprint()?);
+    let resumed = settings
+        .folder
+        .filter(|_| settings.resumes)
+        .map(|folder| Checkpoint::resume(folder, &fingerprint, stated))
+        .transpose()?
+        .flatten();
+    let seed =
+        resumed.as_ref().map(|checkpoint| checkpoint.header.seed).or(stated).unwrap_or_else(drawn_seed);
+    let mut bench = bench_for(template, scope, seed, settings)?;
+    if settings.resumes && resumed.is_none() {
+        bench.warn("there is no checkpoint to resume, so the sweep starts from its beginning");
+    }
+    let header = Header { format: FORMAT, fingerprint, seed };
+    let checkpoint = resumed
+        .map_or_else(|| Checkpoint::start(header, settings.folder, &mut bench.document.warnings), Ok)?;
+    let data = heading(&mut bench, scope, seed);
+    sweep::run(bench, &Sweep { template, grid, seed: Seed(seed) }, checkpoint, data, settings)
+}
+
+fn run_once(template: &Template, scope: &Scope, settings: &Settings) -> Result<Findings> {
+    let seed = template.stated_seed(scope)?.unwrap_or_else(drawn_seed);
+    let checked = template.bind(scope)?;
+    let mut bench = bench_for(template, scope, seed, settings)?;
+    checked.warnings.iter().for_each(|warning| bench.warn(warning));
+    if settings.resumes {
+        bench.warn("only a sweep can be resumed, so the scenario runs from its beginning");
+    }
+    let mut data = heading(&mut bench, scope, seed);
     let stopped = match run_engines(&mut bench, &checked, &mut data) {
         Err(error) if error.is_bad_input() => return Err(error),
         other => other.err(),
@@ -77,19 +132,19 @@ pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
 fn heading(bench: &mut Bench, scope: &Scope, seed: u64) -> Value {
     let names = &scope.parameters.names;
     let mut section = Section::new("");
-    if !names.is_empty() {
-        let settings =
-            names.iter().zip(&scope.values).map(|(name, value)| format!("{name} = {}", prose::exact(value)));
+    let is_fixed =
+        |name: &String| bench.root.get("sweep").and_then(|sweep| sweep.get("grid")?.get(name)).is_none();
+    if names.iter().any(is_fixed) {
+        let settings = names
+            .iter()
+            .zip(&scope.values)
+            .filter(|(name, _)| is_fixed(name))
+            .map(|(name, value)| format!("{name} = {}", prose::exact(value)));
         section.text(prose::joined(settings, ", "));
         bench.document.sections.push(section);
     }
     let rounded = scope.rounded();
-    if !rounded.is_empty() {
-        bench.warn(format!(
-            "irrational values in `{}` were rounded to {ROUNDED_DIGITS} significant digits; what is called exact is exact for the rounded values",
-            rounded.join("`, `")
-        ));
-    }
+    bench.warn_of_rounding();
     record! {
         "version" => env!("CARGO_PKG_VERSION"),
         "format" => FORMAT,
@@ -120,12 +175,11 @@ fn parameters(scope: &Scope) -> Value {
 fn run_engines(bench: &mut Bench, checked: &Checked, data: &mut Value) -> Result<()> {
     if let Some(game) = &checked.game {
         data.put("game", game::describe(bench, game));
-        let known = bench
-            .section("analysis", data, |bench, out| analysis::run(bench, game, &checked.analysis, out))?;
+        let known = bench.section("analysis", data, |bench, out| analysis::run(bench, checked, game, out))?;
         if let Some(request) = &checked.dynamics {
             bench.section("dynamics", data, |bench, out| dynamics::run(bench, game, request, &known, out))?;
         } else if bench.with_charts {
-            portraits::draw(bench, game, &Model::new(game, Rule::Replicator), &known, None)?;
+            portraits::draw(bench, game, &Model::new(game, Rule::Replicator), &known, None, None)?;
         }
     }
     if let Some(request) = &checked.arena {

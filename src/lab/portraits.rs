@@ -1,6 +1,7 @@
 //! Pictures of the state space: payoffs along the line of two strategies, and the flow on the simplex of three.
 
 use super::analysis::Known;
+use super::basins::Cloud;
 use super::bench::Bench;
 use super::dynamics::Finished;
 use super::series::Path;
@@ -40,7 +41,14 @@ pub fn mark(chart: &mut Chart, at: Point, stability: Option<Stability>) {
     chart.explain(stability.map_or("rest point", Stability::name), Swatch::Marker(marker), Ink::Black);
 }
 
-pub fn draw(bench: &mut Bench, game: &Game, model: &Model, known: &Known, runs: Option<&Runs>) -> Result<()> {
+pub fn draw(
+    bench: &mut Bench,
+    game: &Game,
+    model: &Model,
+    known: &Known,
+    runs: Option<&Runs>,
+    cloud: Option<&Cloud>,
+) -> Result<()> {
     if !bench.with_charts {
         return Ok(());
     }
@@ -69,7 +77,28 @@ pub fn draw(bench: &mut Bench, game: &Game, model: &Model, known: &Known, runs: 
         }
         _ => {}
     }
+    if let (Some(cloud), 3, None) = (cloud, game.strategies().len(), game.columns()) {
+        bench.draw(|document| {
+            with_basins(triangle("basins", &document.title, game.strategies()), cloud, &marks, in_triangle)
+        });
+    }
     Ok(())
+}
+
+/// Colours each random start by where it ends.
+fn with_basins(mut chart: Chart, cloud: &Cloud, marks: &[Mark], project: fn(&[f64]) -> Point) -> Chart {
+    for basin in (0..cloud.labels.len()).map(Some).chain([None]) {
+        let points: Vec<Point> =
+            cloud.starts.iter().filter(|start| start.1 == basin).map(|start| project(&start.0)).collect();
+        let (label, ink) =
+            basin.map_or(("elsewhere", Ink::Grey), |index| (&cloud.labels[index], Ink::Series(index)));
+        if !points.is_empty() {
+            chart.markers(points, ink, Marker::Dot);
+            chart.explain(label, Swatch::Area, ink);
+        }
+    }
+    marks.iter().for_each(|found| mark(&mut chart, project(&found.x), found.stability));
+    chart
 }
 
 fn payoff_lines(title: &str, game: &MatrixGame, marks: &[Mark]) -> Chart {

@@ -2,14 +2,17 @@
 
 pub mod eigen;
 pub mod float;
+pub mod formula;
 pub mod integer;
 pub mod lanes;
 pub mod linear;
 pub mod matrix;
+pub mod multivariate;
 pub mod partition;
 pub mod polynomial;
 pub mod random;
 pub mod rational;
+pub mod scalar;
 pub mod simplex;
 pub mod tableau;
 pub mod wide;

@@ -26,7 +26,7 @@ pub fn sum<'a>(values: impl IntoIterator<Item = &'a Q>) -> Q {
 }
 
 pub fn dot(a: &[Q], b: &[Q]) -> Q {
-    a.iter().zip(b).filter(|(u, v)| !u.is_zero() && !v.is_zero()).fold(Q::ZERO, |total, (u, v)| total + u * v)
+    super::scalar::Scalar::dot(a, b)
 }
 
 /// The weights scaled to sum to 1; their sum must not be zero.

@@ -22,6 +22,8 @@ pub enum Stroke {
     Thin,
     Solid,
     Bold,
+    /// Wide enough to show from behind another line.
+    Band,
     Dashed,
 }
 

@@ -5,8 +5,8 @@ pub mod prose;
 pub mod table;
 mod value;
 
+pub use value::Value;
 pub(crate) use value::record;
-pub use value::{Key, Value};
 
 use chart::{Animation, Chart, ChartStyle};
 

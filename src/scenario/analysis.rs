@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::math::Q;
 
-const PARTS: &[&str] = &["ess", "rest_points", "nash", "pareto", "dominance", "zero_sum"];
+const PARTS: &[&str] = &["ess", "rest_points", "formulas", "nash", "pareto", "dominance", "zero_sum"];
 pub const TWO_ROLE_PARTS: &[&str] = &["nash", "pareto", "dominance", "zero_sum"];
 
 const CONSTANT_SUM: &str = "payoffs whose sum is the same in every outcome";
@@ -28,7 +28,12 @@ pub struct AnalysisRequest<'a> {
 }
 
 pub fn read<'a>(table: Field<'a>, game: &Game, warnings: &mut Vec<String>) -> Result<AnalysisRequest<'a>> {
-    let compute = table.optional("compute", |list| list.each(|part| applicable(part, game)))?;
+    let mut compute = table.optional("compute", |list| list.each(|part| applicable(part, game)))?;
+    // Formulas are those of the rest points.
+    compute
+        .iter_mut()
+        .filter(|parts| parts.contains(&"formulas"))
+        .for_each(|parts| parts.push("rest_points"));
     if !matches!(game, Game::Matrix(_)) {
         table.forbid(&["test"], "judges strategies of a symmetric two-player game only")?;
     }

@@ -11,6 +11,7 @@ use crate::math::{Matrix, Q};
 const MAX_SAMPLES: usize = 100_000_000;
 const MAX_TIME: f64 = 1e18;
 const MAX_GENERATIONS: u64 = 1_000_000_000;
+const MAX_STARTS: u64 = 1_000_000_000;
 const MAX_RUNS: usize = 1000;
 
 const KINDS: &[&str] = &["replicator", "discrete", "replicator-mutator", "logit", "smith", "bnn"];
@@ -29,6 +30,7 @@ pub const KEYS: &[Key] = &[
     key("column_initial", STARTS, "the same for the second of two roles"),
     key("time", Shape::Number, "how long to run; left out, until the population settles"),
     key("samples", Shape::Number, "the rows of frequencies.csv for each run; 501 by default"),
+    key("starts", Shape::Number, "how many more starts to draw, uniform on the simplex"),
     key("accuracy", Shape::Number, "the integrator's tolerance; 1e-10 by default"),
     key("baseline", Shape::Number, "added to every payoff to make a fitness; 0 by default"),
     key(
@@ -50,6 +52,7 @@ pub struct DynamicsRequest {
     pub initial: Vec<Vec<Q>>,
     pub schedule: Schedule,
     pub samples: usize,
+    pub starts: u64,
 }
 
 pub fn read(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<DynamicsRequest> {
@@ -81,6 +84,7 @@ pub fn read(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Dyn
     Ok(DynamicsRequest {
         initial: read_initial(table, game, warnings)?,
         samples: table.optional("samples", |samples| samples.size(2..=MAX_SAMPLES))?.unwrap_or(501),
+        starts: table.optional("starts", |starts| starts.count(0..=MAX_STARTS))?.unwrap_or(0),
         schedule: Schedule { time, accuracy, introductions },
         rule,
     })

@@ -60,18 +60,21 @@ fn two_roles(table: Field) -> Result<TwoRoleGame> {
     Ok(TwoRoleGame { rows, columns, payoffs, column_payoffs })
 }
 
-enum GameFile {
+pub enum GameFile {
     Gambit(Game),
     Sheet(matrix_csv::MatrixFile),
 }
 
-fn from_file(file: Field, inputs: &Inputs) -> Result<Game> {
+pub fn cached_file(file: Field, inputs: &Inputs) -> Result<std::sync::Arc<GameFile>> {
     let name = file.text()?;
-    let parsed = inputs.cached(name, || match inputs.source(name, MAX_TEXT_BYTES)? {
+    inputs.cached(name, || match inputs.source(name, MAX_TEXT_BYTES)? {
         source if nfg::is_nfg(&source) => nfg::read(&source).map(GameFile::Gambit),
         source => matrix_csv::read(&source, file.scope.parameters).map(GameFile::Sheet),
-    })?;
-    Ok(match &*parsed {
+    })
+}
+
+fn from_file(file: Field, inputs: &Inputs) -> Result<Game> {
+    Ok(match &*cached_file(file, inputs)? {
         GameFile::Gambit(game) => game.clone(),
         GameFile::Sheet(sheet) => Game::Matrix(MatrixGame {
             strategies: sheet.strategies.clone(),

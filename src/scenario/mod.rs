@@ -13,8 +13,11 @@ pub mod node;
 pub mod parameters;
 mod schema;
 pub mod source;
+pub mod sweep;
+pub mod symbolic;
 mod tree;
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,6 +25,7 @@ use field::Field;
 use node::{Kind, Node};
 use parameters::{Parameters, Scope};
 use schema::{Key, Shape, key};
+use sha2::{Digest, Sha256};
 use source::{Inputs, MAX_TEXT_BYTES, Source};
 
 use crate::error::{Error, Result};
@@ -43,6 +47,7 @@ const KEYS: &[Key] = &[
     key("arena", Shape::Table(arena::KEYS), "a reachability game on a graph"),
     key("tree", Shape::Table(tree::KEYS), "a game tree for minimax"),
     key("board", Shape::Table(board::KEYS), "a board game to solve"),
+    key("sweep", Shape::Table(sweep::KEYS), "runs the whole scenario over a grid of parameters"),
     key("charts", Shape::Table(charts::KEYS), "the look of the charts"),
     key("expect", Shape::Map(&Shape::Anything), "values that the report must have"),
 ];
@@ -67,6 +72,7 @@ pub struct Template {
 /// The values of one run. None of them can be invalid.
 pub struct Checked<'a> {
     pub root: Field<'a>,
+    inputs: &'a Inputs,
     pub game: Option<Game>,
     pub analysis: analysis::AnalysisRequest<'a>,
     pub dynamics: Option<dynamics::DynamicsRequest>,
@@ -120,6 +126,41 @@ impl Template {
         Ok(self.seed.or(self.field(scope).optional("seed", |seed| seed.count(0..=u64::MAX))?))
     }
 
+    /// The files that the scenario names.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        let tables = self
+            .root
+            .entries()
+            .iter()
+            .filter(|entry| !["parameters", "expect"].contains(&entry.key.as_str()));
+        tables.filter_map(|entry| entry.value.get("file")?.as_text())
+    }
+
+    /// A hash of all that the results depend on, but the seed.
+    pub fn fingerprint(&self) -> Result<String> {
+        let mut hasher = Sha256::new();
+        let mut feed = |bytes: &[u8]| {
+            hasher.update((bytes.len() as u64).to_le_bytes());
+            hasher.update(bytes);
+        };
+        feed(self.root.source.text.as_bytes());
+        self.parameters.replacements().for_each(|(name, value)| feed(format!("{name}={value}").as_bytes()));
+        for name in self.file_names() {
+            let (mut reader, mut piece) = (self.inputs.open(name, u64::MAX)?, Vec::new());
+            while reader
+                .by_ref()
+                .take(1 << 20)
+                .read_to_end(&mut piece)
+                .map_err(|cause| source::unreadable(name, &cause))?
+                > 0
+            {
+                feed(&std::mem::take(&mut piece));
+            }
+            feed(&[]);
+        }
+        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
     pub fn style(&self, scope: &Scope) -> Result<ChartStyle> {
         Ok(self.field(scope).optional("charts", charts::read)?.unwrap_or_default())
     }
@@ -134,6 +175,7 @@ impl Template {
         }
         let mut checked = Checked {
             root,
+            inputs: &self.inputs,
             game: root.optional("game", |table| game::read(table, &self.inputs, &mut warnings))?,
             analysis: analysis::AnalysisRequest::default(),
             dynamics: None,

@@ -21,7 +21,7 @@ pub struct Parameters {
     /// Definitions that replace the scenario's own.
     replaced: Vec<Option<Arc<Node>>>,
     /// Each parameter comes after those that it uses.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
 }
 
 impl Parameters {
@@ -55,6 +55,18 @@ impl Parameters {
 
     pub fn has(&self, name: &str) -> bool {
         self.index.contains_key(name)
+    }
+
+    pub fn is_replaced(&self, index: usize) -> bool {
+        self.replaced[index].is_some()
+    }
+
+    /// The names and texts of the definitions that replace the scenario's own.
+    pub fn replacements(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.names
+            .iter()
+            .zip(&self.replaced)
+            .filter_map(|(name, node)| Some((name.as_str(), node.as_ref()?.as_text()?)))
     }
 
     pub fn definition(&self, index: usize) -> &Node {

@@ -58,6 +58,9 @@ fn an_exported_matrix_reads_back() {
             .split("\"game\":")
             .nth(1)
             .unwrap()
+            .split("\"analysis\"")
+            .next()
+            .unwrap()
             .to_owned()
     };
     assert_eq!(game("a.toml"), game("b.csv"));

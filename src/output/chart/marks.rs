@@ -15,6 +15,7 @@ pub fn pen(canvas: &Canvas, ink: Ink, stroke: Stroke) -> Pen {
         Stroke::Dashed => 1.7,
         Stroke::Solid => 2.3,
         Stroke::Bold => 3.8,
+        Stroke::Band => 11.0,
     };
     Pen {
         colour: canvas.palette.colour(ink),

@@ -1,0 +1,197 @@
+//! Rational functions in lowest terms, and how a textbook would write them.
+
+use std::cmp::{Ordering, Reverse};
+
+use dashu_base::UnsignedAbs;
+use dashu_int::IBig;
+
+use super::multivariate::{Monomial, Multivariate};
+use super::scalar::Scalar;
+use super::{Q, Real};
+
+/// A numerator and a denominator; or nothing, once it has grown too large. That spreads like not-a-number.
+#[derive(Clone, Debug)]
+pub struct Formula(Option<(Multivariate, Multivariate)>);
+
+impl Formula {
+    fn reduced(numerator: Multivariate, denominator: Multivariate) -> Option<(Multivariate, Multivariate)> {
+        if numerator.is_zero() || denominator.is_zero() {
+            return (!denominator.is_zero()).then(|| (numerator, Multivariate::constant(1)));
+        }
+        let divisor = numerator.gcd(&denominator)?;
+        Some((numerator.over(&divisor)?, denominator.over(&divisor)?))
+    }
+
+    pub fn variable(index: usize) -> Self {
+        Self(Some((Multivariate::power_of(index, 1), Multivariate::constant(1))))
+    }
+
+    pub fn parts(&self) -> Option<(&Multivariate, &Multivariate)> {
+        self.0.as_ref().map(|(numerator, denominator)| (numerator, denominator))
+    }
+
+    pub fn as_constant(&self) -> Option<Q> {
+        let (numerator, denominator) = self.parts()?;
+        Some(Q::from_parts_signed(numerator.as_constant()?, denominator.as_constant()?))
+    }
+
+    pub fn at(&self, values: &[Q]) -> Option<Q> {
+        let (numerator, denominator) = self.parts()?;
+        let [top, bottom] = [numerator, denominator].map(|part| part.at(&|k| values[k].clone()));
+        (!bottom.is_zero()).then(|| top / bottom)
+    }
+
+    fn combine(
+        &self,
+        other: &Self,
+        rule: impl Fn([&Multivariate; 4]) -> Option<(Multivariate, Multivariate)>,
+    ) -> Self {
+        Self(
+            self.parts()
+                .zip(other.parts())
+                .and_then(|((a, b), (c, d))| rule([a, b, c, d]))
+                .and_then(|(n, d)| Self::reduced(n, d)),
+        )
+    }
+
+    /// The parts, with a denominator that is positive at these values.
+    fn oriented(&self, values: &[Q]) -> Option<(Multivariate, Multivariate)> {
+        let (numerator, denominator) = self.parts()?;
+        let is_flipped = denominator.at(&|k| values[k].clone()).is_below_zero();
+        Some(if is_flipped {
+            (numerator.negated(), denominator.negated())
+        } else {
+            (numerator.clone(), denominator.clone())
+        })
+    }
+
+    /// An expression in `names`, with its signs chosen to read well at `values`.
+    pub fn written(&self, names: &[String], values: &[Q]) -> Option<String> {
+        let (numerator, denominator) = self.oriented(values)?;
+        if denominator.as_constant() == Some(IBig::ONE) {
+            return Some(sum_text(&numerator, names));
+        }
+        let [top, bottom] = [&numerator, &denominator].map(|part| factors(part, names));
+        Some(if bottom.len() > 1 {
+            format!("{}/({})", top.join("*"), bottom.join("*"))
+        } else {
+            format!("{}/{}", top.join("*"), bottom[0])
+        })
+    }
+
+    /// The statement that this formula is below, at or above zero, with no minus sign if it is a polynomial.
+    pub fn compared(&self, order: Ordering, names: &[String], values: &[Q]) -> Option<String> {
+        let symbol = |order: Ordering| ["<", "==", ">"][(order as isize + 1) as usize];
+        let (numerator, denominator) = self.oriented(values)?;
+        if denominator.as_constant().is_none() && order.is_ne() {
+            return Some(format!("{} {} 0", self.written(names, values)?, symbol(order)));
+        }
+        let content = Multivariate::constant(numerator.common_term().0.into_values().sum::<IBig>());
+        let (gains, losses) = numerator.over(&content)?.0.into_iter().partition(|(_, c)| *c > IBig::ZERO);
+        let (gains, losses) = (Multivariate(gains), Multivariate(losses).negated());
+        let (left, order, right) = if gains.as_constant().is_some() {
+            (losses, order.reverse(), gains)
+        } else {
+            (gains, order, losses)
+        };
+        Some(format!("{} {} {}", sum_text(&left, names), symbol(order), sum_text(&right, names)))
+    }
+}
+
+fn term_factors(monomial: &Monomial, coefficient: &IBig, names: &[String]) -> Vec<String> {
+    let number = coefficient.unsigned_abs();
+    let powers = monomial.iter().zip(names).filter(|(power, _)| **power > 0);
+    let letters =
+        powers.map(|(&power, name)| if power == 1 { name.clone() } else { format!("{name}^{power}") });
+    (!number.is_one() || monomial.is_empty()).then(|| number.to_string()).into_iter().chain(letters).collect()
+}
+
+/// Positive terms first, then by falling degree, then in the order of the names.
+fn sum_text(polynomial: &Multivariate, names: &[String]) -> String {
+    let mut terms: Vec<(&Monomial, &IBig)> = polynomial.0.iter().collect();
+    terms.sort_by_key(|&(monomial, c)| {
+        (*c < IBig::ZERO, Reverse(monomial.iter().sum::<u32>()), Reverse(monomial))
+    });
+    let signed = |(k, (monomial, c)): (usize, (&Monomial, &IBig))| {
+        [["", "-"], [" + ", " - "]][usize::from(k > 0)][usize::from(*c < IBig::ZERO)].to_owned()
+            + &term_factors(monomial, c, names).join("*")
+    };
+    if terms.is_empty() { "0".to_owned() } else { terms.into_iter().enumerate().map(signed).collect() }
+}
+
+/// What is common to all terms, and then the bracketed rest.
+fn factors(polynomial: &Multivariate, names: &[String]) -> Vec<String> {
+    let common = polynomial.common_term();
+    if polynomial.0.len() <= 1 {
+        return sum_text(polynomial, names).split('*').map(str::to_owned).collect();
+    }
+    let outside = common
+        .0
+        .iter()
+        .flat_map(|(monomial, c)| term_factors(monomial, c, names))
+        .filter(|factor| factor != "1");
+    outside.chain(polynomial.over(&common).map(|rest| format!("({})", sum_text(&rest, names)))).collect()
+}
+
+impl Scalar for Formula {
+    fn of(value: &Q) -> Self {
+        Self(Some((
+            Multivariate::constant(value.numerator().clone()),
+            Multivariate::constant(value.denominator().clone()),
+        )))
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        self.combine(other, |[a, b, c, d]| {
+            let shared = b.gcd(d)?;
+            let (b_only, d_only) = (b.over(&shared)?, d.over(&shared)?);
+            Some((a.times(&d_only)?.plus(c.times(&b_only)?), b.times(&d_only)?))
+        })
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(&Self(
+            other.parts().map(|(numerator, denominator)| (numerator.negated(), denominator.clone())),
+        ))
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self.combine(other, |[a, b, c, d]| Some((a.times(c)?, b.times(d)?)))
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self.combine(other, |[a, b, c, d]| Some((a.times(d)?, b.times(c)?)))
+    }
+
+    fn vanishes(&self) -> bool {
+        self.parts().is_some_and(|(numerator, _)| numerator.is_zero())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::math::random::Seed;
+
+    #[test]
+    fn common_factors_cancel() {
+        let mut generator = Seed(1).generator();
+        let mut random = || {
+            let mut term = || {
+                (0..3).fold(Formula::of(&generator.random_range(1..4).into()), |product, k| {
+                    if generator.random_bool(0.4) { product.times(&Formula::variable(k)) } else { product }
+                })
+            };
+            term().plus(&term()).minus(&term()).plus(&Formula::variable(3))
+        };
+        let (names, values) = (["a", "b", "c", "d"].map(String::from), [2, 3, 5, 701].map(Q::from));
+        for _ in 0..200 {
+            let (p, q, shared) = (random(), random(), random().times(&random()));
+            let found = p.times(&shared).over(&q.times(&shared));
+            assert_eq!(found.written(&names, &values).unwrap(), p.over(&q).written(&names, &values).unwrap());
+            assert_eq!(found.at(&values), Some(p.at(&values).unwrap() / q.at(&values).unwrap()));
+        }
+    }
+}
