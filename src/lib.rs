@@ -12,6 +12,7 @@
 //!
 //! The scenario format and the report's keys are described in the `docs` folder of the source.
 
+mod adaptive;
 mod analysis;
 mod api;
 mod cli;

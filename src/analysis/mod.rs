@@ -5,6 +5,7 @@ pub mod dominance;
 pub mod ess;
 mod face;
 pub mod formulas;
+pub mod group;
 pub mod nash;
 pub mod rest_points;
 pub mod stability;

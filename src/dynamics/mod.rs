@@ -7,6 +7,7 @@ mod discrete;
 mod flow;
 mod model;
 mod outcome;
+mod rest;
 mod stepper;
 mod stiff;
 #[cfg(test)]

@@ -39,6 +39,17 @@ pub fn divide(a: Q, b: Q) -> Result<Q> {
     Ok(a / b)
 }
 
+/// The value to [`ROUNDED_DIGITS`] significant digits.
+pub fn rounded(value: &Q) -> Q {
+    if value.is_zero() {
+        return Q::ZERO;
+    }
+    let shift = ROUNDED_DIGITS as i64 - 1 - (value.log() / std::f64::consts::LN_10).floor() as i64;
+    let ten = Q::from(UBig::from(10u8).pow(shift.unsigned_abs() as usize));
+    let scale = if shift < 0 { Q::ONE / ten } else { ten };
+    Q::from((value * &scale).round()) / scale
+}
+
 /// Exact evaluation, with names looked up by `F`.
 pub struct Exact<F> {
     look_up: F,
@@ -56,10 +67,7 @@ impl<F> Exact<F> {
 
     fn rounded(&self, value: Q) -> Q {
         self.has_rounded.set(true);
-        let shift = ROUNDED_DIGITS as i64 - 1 - (value.log() / std::f64::consts::LN_10).floor() as i64;
-        let ten = Q::from(UBig::from(10u8).pow(shift.unsigned_abs() as usize));
-        let scale = if shift < 0 { Q::ONE / ten } else { ten };
-        Q::from((value * &scale).round()) / scale
+        rounded(&value)
     }
 
     fn power(&self, base: Q, exponent: Q) -> Result<Q> {

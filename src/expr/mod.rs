@@ -6,7 +6,7 @@ mod symbolic;
 
 use std::cmp::Ordering;
 
-pub use exact::{Exact, ROUNDED_DIGITS, check_size};
+pub use exact::{Exact, ROUNDED_DIGITS, check_size, rounded};
 pub use parse::{is_name, parse_number};
 pub use symbolic::Symbolic;
 

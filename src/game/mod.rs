@@ -1,6 +1,7 @@
 //! Games with exact payoffs.
 
 mod group;
+pub mod repeated;
 
 use std::sync::Arc;
 

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::bench::Bench;
+use super::marks::{self, Mark};
 use super::{equilibria, formulas, verdicts};
 use crate::analysis::ess::all_ess;
 use crate::analysis::rest_points::{RestPoint, all_rest_points};
@@ -37,6 +38,7 @@ pub struct Known {
     pub rest_points: Vec<ClassifiedPoint>,
     /// Sets of rest points, each by its vertices among `rest_points`.
     pub continua: Vec<Vec<usize>>,
+    pub group_points: Vec<Mark>,
 }
 
 /// Chooses between what was asked for, what is quick, and what is skipped.
@@ -110,7 +112,7 @@ pub fn run(bench: &mut Bench, checked: &Checked, game: &Game, out: &mut Value) -
             }
         }
         Game::TwoRoles(game) => equilibria::run(bench, game, false, &mut planner, out)?,
-        Game::Group(_) => {}
+        Game::Group(group) => known.group_points = marks::of_group(bench, game, group, &mut planner, out)?,
     }
     planner.report(bench, "analysis", out);
     Ok(known)
@@ -216,9 +218,7 @@ fn rest_points(
     });
     if let Some(formulas::Derived { values, section }) = derived {
         out.merge(values);
-        if !section.blocks.is_empty() {
-            bench.tell("", |empty| *empty = section);
-        }
+        bench.add(section);
     }
     Ok(())
 }

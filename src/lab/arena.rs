@@ -192,7 +192,7 @@ fn picture(title: &str, request: &ArenaRequest, found: &Attractor) -> Chart {
             } else {
                 format!("rank {index}")
             };
-            chart.label((index as f64, 1.03), heading, Side::Above);
+            chart.label((index as f64, 1.0 - 0.2 / tallest as f64), heading, Side::Above);
         }
     }
     let outlines = [Outline::Circle, Outline::Square];

@@ -44,7 +44,7 @@ impl<'a> Bench<'a> {
         let rounded = self.root.scope.rounded();
         if !rounded.is_empty() {
             self.warn(format!(
-                "irrational values in `{}` were rounded to {ROUNDED_DIGITS} significant digits; what is called exact is exact for the rounded values",
+                "values from `{}` are irrational or very long, and were rounded to {ROUNDED_DIGITS} significant digits; what is called exact is exact for the rounded values",
                 rounded.join("`, `")
             ));
         }
@@ -55,6 +55,13 @@ impl<'a> Bench<'a> {
         if self.is_full_run() {
             let mut section = Section::new(title);
             write(&mut section);
+            self.document.sections.push(section);
+        }
+    }
+
+    /// Adds a section that is written already, if it says anything.
+    pub fn add(&mut self, section: Section) {
+        if self.is_full_run() && !section.blocks.is_empty() {
             self.document.sections.push(section);
         }
     }

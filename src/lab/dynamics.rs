@@ -5,6 +5,7 @@ use std::f64::consts::LN_10;
 use super::analysis::{Known, classify};
 use super::basins;
 use super::bench::Bench;
+use super::marks::numerical_stability;
 use super::portraits::{self, Runs};
 use super::series::{Path, Sampler};
 use crate::analysis::rest_points::{RestPoint, on_support, spread};
@@ -80,7 +81,7 @@ pub fn run(
             ));
         }
         for (index, (start, run)) in request.initial.iter().zip(&finished).enumerate() {
-            let sentences = tell(bench, game, request, known, start, run)?;
+            let sentences = tell(bench, game, request, known, &model, (start, run))?;
             if index < MOST_TOLD {
                 sentences.into_iter().for_each(|sentence| section.text(sentence));
             }
@@ -202,8 +203,8 @@ fn tell(
     game: &Game,
     request: &DynamicsRequest,
     known: &Known,
-    start: &[Q],
-    run: &Finished,
+    model: &Model,
+    (start, run): (&[Q], &Finished),
 ) -> Result<Vec<String>> {
     let (names, end, rule) = (labels(game), &run.end, &request.rule);
     let is_discrete = matches!(rule, Rule::Discrete { .. });
@@ -255,6 +256,13 @@ fn tell(
             is_unstable.then(|| format!("{} ({})", prose::mix(&names, x), found.linearisation.reason));
     } else if end.outcome == Outcome::Settled && rule.is_imitative() && matches!(game, Game::Matrix(_)) {
         sentences.push("  That is one of a continuum of rest points, so it depends on the start.".to_owned());
+    } else if end.outcome == Outcome::Settled
+        && numerical_stability(model, &exponentials(&end.logs)) == Some(Stability::Unstable)
+    {
+        let is_saddle =
+            model.flow.eigenvalues(&exponentials(&end.logs)).last().is_some_and(|lowest| lowest.re < 0.0);
+        sentences.extend(is_saddle.then(|| "  It has stopped on a saddle.".to_owned()));
+        instability = Some(format!("{reached} ({})", if is_saddle { "a saddle" } else { "a source" }));
     }
     if let Some(point) = instability {
         sentences.push("  The point is unstable: a small push would move the population away.".to_owned());

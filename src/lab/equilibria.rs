@@ -53,9 +53,7 @@ pub fn run(
             sentences.into_iter().for_each(|sentence| section.text(sentence));
         }
     }
-    if !section.blocks.is_empty() {
-        bench.tell("", |empty| *empty = section);
-    }
+    bench.add(section);
     if game.constant_sum().is_some()
         && let Some(solved) =
             planner.run("zero_sum", true, |control| solve_zero_sum(&game.payoffs, control))?

@@ -1,9 +1,12 @@
 //! The report's section on the game itself.
 
 use super::bench::Bench;
-use crate::game::Game;
-use crate::math::{Matrix, Q};
+use crate::game::repeated::Horizon;
+use crate::game::{Game, MatrixGame};
+use crate::math::rational::sum;
+use crate::math::{Matrix, Q, Real};
 use crate::report::{Section, Value, prose, record};
+use crate::scenario::repeated::RepeatedPlay;
 
 const MOST_SHOWN: usize = 12;
 
@@ -55,6 +58,36 @@ pub fn describe(bench: &mut Bench, game: &Game) -> Value {
         }
     }
     out
+}
+
+/// The settings of repeated play, and a round robin in which each strategy meets all, itself too.
+pub fn describe_repeated(bench: &mut Bench, play: &RepeatedPlay, game: &MatrixGame) -> Value {
+    let (rounds, continuation, length) = match &play.rules.horizon {
+        Horizon::Rounds(rounds) => {
+            (Some(*rounds), None, format!("over {}", prose::count(*rounds, "round", "rounds")))
+        }
+        Horizon::Continuation(d) => {
+            (None, Some(d), format!("when play goes on with chance {}", prose::exact(d)))
+        }
+        Horizon::Forever => (None, None, "in the long run".to_owned()),
+    };
+    let scores = game.payoffs.each_row().map(|row| sum(row) / Q::from(row.len()));
+    let mut ranking: Vec<(&String, Q)> = game.strategies.iter().zip(scores).collect();
+    ranking.sort_by(|a, b| b.1.cmp(&a.1));
+    let rank = |score: &Q| 1 + ranking.partition_point(|other| other.1 > *score);
+    bench.tell("Repeated play", |section| {
+        let (cooperate, noise) = (prose::name(&play.cooperate), prose::exact(&play.rules.noise));
+        section.text(format!("Payoffs are means per round, {length}. To cooperate is to play {cooperate}; the noise is {noise}."));
+        let rows = ranking.iter().map(|(name, score)| vec![format!("{}. {}", rank(score), prose::name(name)), prose::decimal(score.float())]);
+        section.table(prose::strings(["round robin", "mean payoff"]), rows, ranking.len(), MOST_SHOWN);
+    });
+    record! {
+        "cooperate" => &play.cooperate,
+        "rounds" => rounds,
+        "continuation" => continuation,
+        "noise" => &play.rules.noise,
+        "ranking" => Value::list(ranking.iter().map(|(name, score)| record! { "rank" => rank(score), "strategy" => *name, "score" => score })),
+    }
 }
 
 fn tabulate(section: &mut Section, rows: &[String], columns: &[String], matrices: &[&Matrix<Q>]) {

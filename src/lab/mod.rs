@@ -1,5 +1,6 @@
 //! Runs a scenario: calls the engines, checks the expectations and fills the report.
 
+mod adaptive;
 mod analysis;
 mod arena;
 mod basins;
@@ -10,6 +11,7 @@ mod equilibria;
 mod expect;
 mod formulas;
 mod game;
+mod marks;
 mod portraits;
 mod series;
 pub mod sweep;
@@ -26,6 +28,7 @@ use crate::control::Control;
 use crate::dynamics::{Model, Rule};
 use crate::error::{Error, Result};
 use crate::expr::ROUNDED_DIGITS;
+use crate::game::Game;
 use crate::math::random::Seed;
 use crate::report::table::Store;
 use crate::report::{Document, FORMAT, Section, Value, prose, record};
@@ -175,12 +178,19 @@ fn parameters(scope: &Scope) -> Value {
 fn run_engines(bench: &mut Bench, checked: &Checked, data: &mut Value) -> Result<()> {
     if let Some(game) = &checked.game {
         data.put("game", game::describe(bench, game));
+        if let (Some(play), Game::Matrix(game)) = (&checked.repeated, game) {
+            data.put("repeated", game::describe_repeated(bench, play, game));
+        }
         let known = bench.section("analysis", data, |bench, out| analysis::run(bench, checked, game, out))?;
         if let Some(request) = &checked.dynamics {
+            let game = request.in_two_roles.as_ref().unwrap_or(game);
             bench.section("dynamics", data, |bench, out| dynamics::run(bench, game, request, &known, out))?;
         } else if bench.with_charts {
             portraits::draw(bench, game, &Model::new(game, Rule::Replicator), &known, None, None)?;
         }
+    }
+    if let Some(request) = &checked.continuous {
+        bench.section("trait", data, |bench, out| adaptive::run(bench, request, out))?;
     }
     if let Some(request) = &checked.arena {
         bench.section("arena", data, |bench, out| arena::run(bench, request, out))?;

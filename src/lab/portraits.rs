@@ -1,16 +1,17 @@
-//! Pictures of the state space: payoffs along the line of two strategies, and the flow on the simplex of three.
+//! Pictures of the state space: the line of two strategies, the simplex of three, and the square of two roles.
 
 use super::analysis::Known;
 use super::basins::Cloud;
 use super::bench::Bench;
 use super::dynamics::Finished;
+use super::marks::{self, Mark};
 use super::series::Path;
 use super::timeline;
 use crate::analysis::stability::Stability;
-use crate::dynamics::{Model, Rule, Schedule};
+use crate::dynamics::{Model, Schedule};
 use crate::error::Result;
-use crate::game::{Game, MatrixGame};
-use crate::math::float::exponentials;
+use crate::game::{Game, MatrixGame, TwoRoleGame};
+use crate::math::float::{evenly, exponentials};
 use crate::math::rational::floats;
 use crate::math::{Q, Real};
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Side, Stroke, Swatch};
@@ -22,12 +23,6 @@ pub struct Runs<'a> {
     pub paths: &'a [Path],
     pub finished: &'a [Finished],
     pub schedule: &'a Schedule,
-}
-
-/// A rest point of the dynamic that is drawn; its stability, if that was assessed.
-pub struct Mark {
-    pub x: Vec<f64>,
-    pub stability: Option<Stability>,
 }
 
 pub fn mark(chart: &mut Chart, at: Point, stability: Option<Stability>) {
@@ -62,27 +57,87 @@ pub fn draw(
         bench.document.style.log_y = false;
         bench.warn("`log_y` was not applied: the first chart has no positive values to show so; add [dynamics] for frequencies");
     }
-    let is_assessed = matches!(model.rule, Rule::Replicator);
-    let exact = known.rest_points.iter().filter(|_| model.rule.is_imitative());
-    let marks: Vec<Mark> = exact
-        .map(|found| Mark {
-            x: floats(&found.point.x),
-            stability: is_assessed.then_some(found.linearisation.stability),
-        })
-        .collect();
-    match (game, game.strategies().len()) {
-        (Game::Matrix(game), 2) => bench.draw(|document| payoff_lines(&document.title, game, &marks)),
-        (Game::Matrix(_) | Game::Group(_), 3) => {
-            bench.draw(|document| simplex(&document.title, game, model, known, &marks, runs))
+    let shape = (game.strategies().len(), game.columns().map(|columns| columns.len()));
+    if !matches!(shape, (2 | 3, None) | (2, Some(2))) {
+        return Ok(());
+    }
+    let ends = runs.iter().flat_map(|runs| runs.finished).map(|run| exponentials(&run.end.logs)).collect();
+    let marks = marks::of_portrait(game, model, known, ends, bench.control)?;
+    bench.draw(|document| match (game, shape.0) {
+        (Game::TwoRoles(game), _) => {
+            square(unit_square("square", &document.title, game), model, &marks, runs)
         }
+        (Game::Matrix(game), 2) => payoff_lines(&document.title, game, &marks),
+        (_, 2) => gradient(&document.title, game, model, &marks),
+        _ => simplex(&document.title, game, model, known, &marks, runs),
+    });
+    match (cloud, game, shape.0) {
+        (Some(cloud), Game::TwoRoles(game), _) => bench.draw(|document| {
+            with_basins(unit_square("basins", &document.title, game), cloud, &marks, in_square)
+        }),
+        (Some(cloud), _, 3) => bench.draw(|document| {
+            with_basins(triangle("basins", &document.title, game.strategies()), cloud, &marks, in_triangle)
+        }),
         _ => {}
     }
-    if let (Some(cloud), 3, None) = (cloud, game.strategies().len(), game.columns()) {
-        bench.draw(|document| {
-            with_basins(triangle("basins", &document.title, game.strategies()), cloud, &marks, in_triangle)
-        });
-    }
     Ok(())
+}
+
+fn frequency_axis(name: &str) -> Axis {
+    Axis::new(format!("frequency of {}", prose::name(name))).over(0.0, 1.0)
+}
+
+fn gradient(title: &str, game: &Game, model: &Model, marks: &[Mark]) -> Chart {
+    let mut chart =
+        Chart::new("gradient", title, frequency_axis(&game.strategies()[0]), Axis::new("selection gradient"));
+    chart.line(vec![(0.0, 0.0), (1.0, 0.0)], Ink::Grey, Stroke::Thin);
+    let speed = |q: f64| (q, model.flow.velocity(&[q, 1.0 - q])[0] * model.pace);
+    chart.line(evenly(0.0, 1.0, 801).map(speed).collect(), Ink::Series(0), Stroke::Solid);
+    marks.iter().for_each(|found| mark(&mut chart, (found.x[0], 0.0), found.stability));
+    chart
+}
+
+/// A state, or a direction, of two populations of two strategies.
+fn in_square(x: &[f64]) -> Point {
+    (x[0], x[2])
+}
+
+fn unit_square(name: &'static str, title: &str, game: &TwoRoleGame) -> Chart {
+    let axis = |role: &str, name: &str| Axis {
+        label: format!("{role}: {}", frequency_axis(name).label),
+        ..frequency_axis(name)
+    };
+    Chart {
+        has_equal_units: true,
+        ..Chart::new(name, title, axis("rows", &game.rows[0]), axis("columns", &game.columns[0]))
+    }
+}
+
+/// Adds the direction of the flow at each of the `states` where it moves.
+fn flow_arrows(
+    chart: &mut Chart,
+    model: &Model,
+    states: impl Iterator<Item = Vec<f64>>,
+    project: fn(&[f64]) -> Point,
+) {
+    let arrows = states.map(|x| (project(&x), project(&model.flow.velocity(&x))));
+    chart.layers.push(Layer::Arrows {
+        arrows: arrows.filter(|(_, (dx, dy))| dx.abs() + dy.abs() > 1e-14).collect(),
+        ink: Ink::Grey,
+    });
+}
+
+fn square(mut chart: Chart, model: &Model, marks: &[Mark], runs: Option<&Runs>) -> Chart {
+    let shares = || (0..ARROW_ROWS).map(|k| (k as f64 + 0.5) / ARROW_ROWS as f64);
+    flow_arrows(
+        &mut chart,
+        model,
+        shares().flat_map(|p| shares().map(move |q| vec![p, 1.0 - p, q, 1.0 - q])),
+        in_square,
+    );
+    trajectories(&mut chart, runs, in_square);
+    marks.iter().for_each(|found| mark(&mut chart, in_square(&found.x), found.stability));
+    chart
 }
 
 /// Colours each random start by where it ends.
@@ -103,8 +158,8 @@ fn with_basins(mut chart: Chart, cloud: &Cloud, marks: &[Mark], project: fn(&[f6
 
 fn payoff_lines(title: &str, game: &MatrixGame, marks: &[Mark]) -> Chart {
     let (names, a) = (&game.strategies, &game.payoffs);
-    let across = Axis::new(format!("frequency of {}", prose::name(&names[0]))).over(0.0, 1.0);
-    let mut chart = Chart::new("payoffs", title, across, Axis::new("payoff"));
+
+    let mut chart = Chart::new("payoffs", title, frequency_axis(&names[0]), Axis::new("payoff"));
     let payoff = |i: usize, q: f64| a[(i, 0)].float() * q + a[(i, 1)].float() * (1.0 - q);
     for i in 0..2 {
         chart.line(vec![(0.0, payoff(i, 0.0)), (1.0, payoff(i, 1.0))], Ink::Series(i), Stroke::Solid);
@@ -163,9 +218,7 @@ fn simplex(
     let mut chart = triangle("simplex", title, game.strategies());
     let grid = (0..ARROW_ROWS).flat_map(|i| (0..ARROW_ROWS - i).map(move |j| [i, j, ARROW_ROWS - 1 - i - j]));
     let states = grid.map(|counts| counts.map(|count| (count as f64 + 0.5) / (ARROW_ROWS as f64 + 0.5)));
-    let arrows = states.map(|x| (in_triangle(&x), in_triangle(&model.flow.velocity(&x))));
-    let arrows = arrows.filter(|(_, (dx, dy))| dx.abs() + dy.abs() > 1e-14).collect();
-    chart.layers.push(Layer::Arrows { arrows, ink: Ink::Grey });
+    flow_arrows(&mut chart, model, states.map(Vec::from), in_triangle);
     for vertices in known.continua.iter().filter(|_| model.rule.is_imitative()) {
         let corners = vertices
             .iter()

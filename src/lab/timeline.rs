@@ -41,7 +41,9 @@ pub fn chart(document: &Document, game: &Game, model: &Model, known: &Known, run
     };
     let mut chart = Chart::new("frequencies", &document.title, x, y);
     let height = |log: f64| if is_log { log / LN_10 } else { libm::exp(log) };
-    if let Some(point) = predicted(known, runs).filter(|_| model.rule.is_imitative()) {
+    if let Some(point) =
+        predicted(known, runs).filter(|_| model.rule.is_imitative() && game.columns().is_none())
+    {
         let formulas = known
             .rest_points
             .iter()

@@ -41,6 +41,16 @@ impl Formula {
         (!bottom.is_zero()).then(|| top / bottom)
     }
 
+    pub fn derivative(&self, variable: usize) -> Self {
+        self.combine(self, |[top, bottom, ..]| {
+            let numerator = top
+                .derivative(variable)
+                .times(bottom)?
+                .plus(top.times(&bottom.derivative(variable))?.negated());
+            Some((numerator, bottom.times(bottom)?))
+        })
+    }
+
     fn combine(
         &self,
         other: &Self,

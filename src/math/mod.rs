@@ -12,6 +12,7 @@ pub mod partition;
 pub mod polynomial;
 pub mod random;
 pub mod rational;
+mod roots;
 pub mod scalar;
 pub mod simplex;
 pub mod tableau;

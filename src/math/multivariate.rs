@@ -118,6 +118,14 @@ impl Multivariate {
         coefficients
     }
 
+    pub fn derivative(&self, variable: usize) -> Self {
+        let lowered = |(monomial, c): (&Monomial, &IBig)| {
+            let rest = combined(monomial, &[vec![0; variable], vec![1]].concat(), u32::checked_sub)?;
+            Some((rest, c * monomial[variable]))
+        };
+        Self(self.0.iter().filter_map(lowered).collect())
+    }
+
     /// The largest single term that divides every term; positive.
     pub fn common_term(&self) -> Self {
         let mut terms = self.0.iter();

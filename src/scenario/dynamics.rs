@@ -47,6 +47,8 @@ pub const KEYS: &[Key] = &[
 ];
 
 pub struct DynamicsRequest {
+    /// The symmetric game as one between two populations, if `column_initial` asks for that.
+    pub in_two_roles: Option<Game>,
     pub rule: Rule,
     /// With two roles, the columns follow the rows.
     pub initial: Vec<Vec<Q>>,
@@ -56,6 +58,13 @@ pub struct DynamicsRequest {
 }
 
 pub fn read(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<DynamicsRequest> {
+    let in_two_roles = match game {
+        Game::Matrix(game) if table.get("column_initial").is_some() => {
+            Some(Game::TwoRoles(game.in_two_roles()))
+        }
+        _ => None,
+    };
+    let game = in_two_roles.as_ref().unwrap_or(game);
     let rule = read_rule(table, game)?;
     let is_discrete = matches!(rule, Rule::Discrete { .. });
     let read_time = |time: Field| {
@@ -87,6 +96,7 @@ pub fn read(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Dyn
         starts: table.optional("starts", |starts| starts.count(0..=MAX_STARTS))?.unwrap_or(0),
         schedule: Schedule { time, accuracy, introductions },
         rule,
+        in_two_roles,
     })
 }
 
@@ -177,7 +187,7 @@ fn read_starts(field: Option<Field>, n: usize, warnings: &mut Vec<String>) -> Re
 fn read_initial(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Vec<Vec<Q>>> {
     let rows = read_starts(table.get("initial"), game.strategies().len(), warnings)?;
     let Some(names) = game.columns() else {
-        table.forbid(&["column_initial"], "is for a game with two roles, given by `rows` and `columns`")?;
+        table.forbid(&["column_initial"], "is for a game of two players")?;
         return Ok(rows);
     };
     let columns = read_starts(table.get("column_initial"), names.len(), warnings)?;

@@ -2,6 +2,7 @@
 
 use super::field::{Field, MAX_STRATEGIES};
 use super::import::{matrix_csv, nfg};
+use super::repeated::{self, RepeatedPlay};
 use super::schema::{Key, MATRIX, NAMES, NUMBERS, Shape, key};
 use super::source::{Inputs, MAX_TEXT_BYTES};
 use crate::error::{Error, Result};
@@ -20,8 +21,14 @@ pub const KEYS: &[Key] = &[
 
 const TWO_ROLE_KEYS: [&str; 4] = ["rows", "columns", "column_payoffs", "zero_sum"];
 
-pub fn read(table: Field, inputs: &Inputs, warnings: &mut Vec<String>) -> Result<Game> {
-    let game = if let Some(file) = table.get("file") {
+/// The final game: repeated if the scenario says so, and then with its mixed strategies.
+pub fn read(
+    table: Field,
+    repeated: Option<Field>,
+    inputs: &Inputs,
+    warnings: &mut Vec<String>,
+) -> Result<(Game, Option<RepeatedPlay>)> {
+    let stage = if let Some(file) = table.get("file") {
         table.forbid(
             &[&TWO_ROLE_KEYS[..], &["strategies", "payoffs"]].concat(),
             "cannot stand beside `file`, which holds the whole game",
@@ -36,9 +43,19 @@ pub fn read(table: Field, inputs: &Inputs, warnings: &mut Vec<String>) -> Result
             table.require("payoffs", "[[-1, 2], [0, 1]]")?.matrix(strategies.len(), strategies.len())?;
         Game::Matrix(MatrixGame { strategies, payoffs })
     };
+    let (game, play) = match (stage, repeated) {
+        (stage, None) => (stage, None),
+        (Game::Matrix(stage), Some(repeated)) => {
+            repeated::read(repeated, &stage).map(|(game, play)| (Game::Matrix(game), Some(play)))?
+        }
+        (_, Some(repeated)) => {
+            return Err(repeated
+                .error("[repeated] needs a symmetric game", "give the game by `strategies` and `payoffs`"));
+        }
+    };
     match (&game, table.get("mixed")) {
-        (Game::Matrix(game), Some(mixed)) => with_mixed(game, mixed, warnings).map(Game::Matrix),
-        _ => table.forbid(&["mixed"], "needs a symmetric game").map(|()| game),
+        (Game::Matrix(game), Some(mixed)) => Ok((Game::Matrix(with_mixed(game, mixed, warnings)?), play)),
+        _ => table.forbid(&["mixed"], "needs a symmetric game").map(|()| (game, play)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! From text to a template, and from a template to the checked values of one run.
 
+pub mod adaptive;
 pub mod analysis;
 pub mod arena;
 pub mod board;
@@ -8,9 +9,11 @@ pub mod dynamics;
 pub mod examples;
 pub mod field;
 mod game;
+mod group;
 mod import;
 pub mod node;
 pub mod parameters;
+pub mod repeated;
 mod schema;
 pub mod source;
 pub mod sweep;
@@ -42,6 +45,9 @@ const KEYS: &[Key] = &[
     key("seed", Shape::Number, "makes random results repeatable; left out, one is drawn and reported"),
     key("parameters", Shape::Map(&Shape::Number), "named numbers and expressions, as in R = 2"),
     key("game", Shape::Table(game::KEYS), "a two-player game"),
+    key("repeated", Shape::Table(repeated::KEYS), "repeated play of a 2x2 game"),
+    key("group", Shape::Table(group::KEYS), "a game of many players, in place of [game]"),
+    key("trait", Shape::Table(adaptive::KEYS), "a continuous strategy"),
     key("analysis", Shape::Table(analysis::KEYS), "the exact analysis, which runs by default"),
     key("dynamics", Shape::Table(dynamics::KEYS), "an infinite population over time"),
     key("arena", Shape::Table(arena::KEYS), "a reachability game on a graph"),
@@ -53,7 +59,7 @@ const KEYS: &[Key] = &[
 ];
 
 /// The tables that describe something to solve.
-const SUBJECTS: &[&str] = &["game", "arena", "tree", "board"];
+const SUBJECTS: &[&str] = &["game", "group", "trait", "arena", "tree", "board"];
 /// The tables that act on a game.
 const NEED_A_GAME: &[&str] = &["analysis", "dynamics"];
 
@@ -74,6 +80,8 @@ pub struct Checked<'a> {
     pub root: Field<'a>,
     inputs: &'a Inputs,
     pub game: Option<Game>,
+    pub repeated: Option<repeated::RepeatedPlay>,
+    pub continuous: Option<adaptive::TraitRequest>,
     pub analysis: analysis::AnalysisRequest<'a>,
     pub dynamics: Option<dynamics::DynamicsRequest>,
     pub arena: Option<arena::ArenaRequest>,
@@ -173,10 +181,23 @@ impl Template {
                 format!("add one of [{}]; `egtlab new hawk-dove` writes an example", SUBJECTS.join("], ["));
             return Err(root.error("the scenario has no game", help));
         }
+        let (game, repeated) = match root.get("game") {
+            Some(table) => {
+                root.forbid(&["group"], "cannot stand beside [game]: a scenario has one game")?;
+                game::read(table, root.get("repeated"), &self.inputs, &mut warnings)
+                    .map(|(game, play)| (Some(game), play))?
+            }
+            None => {
+                root.forbid(&["repeated"], "needs a [game] of two strategies")?;
+                (root.optional("group", group::read)?.map(Game::Group), None)
+            }
+        };
         let mut checked = Checked {
             root,
             inputs: &self.inputs,
-            game: root.optional("game", |table| game::read(table, &self.inputs, &mut warnings))?,
+            game,
+            repeated,
+            continuous: root.optional("trait", adaptive::read)?,
             analysis: analysis::AnalysisRequest::default(),
             dynamics: None,
             arena: root.optional("arena", |table| arena::read(table, &self.inputs, &mut warnings))?,

@@ -177,12 +177,16 @@ impl Scope<'_> {
         let algebra = Exact::new(look_up);
         let value = expr.evaluate(&algebra).map_err(|error| node.locate(error))?;
         if algebra.has_rounded() {
-            let mut rounded = self.rounded.lock().unwrap_or_else(PoisonError::into_inner);
-            if !rounded.contains(&node.path) {
-                rounded.push(node.path.clone());
-            }
+            self.note_rounded(node);
         }
         Ok(value)
+    }
+
+    pub fn note_rounded(&self, node: &Node) {
+        let mut rounded = self.rounded.lock().unwrap_or_else(PoisonError::into_inner);
+        if !rounded.contains(&node.path) {
+            rounded.push(node.path.clone());
+        }
     }
 
     pub fn number(&self, node: &Node) -> Result<Q> {
@@ -199,7 +203,7 @@ impl Scope<'_> {
         }
     }
 
-    /// The keys whose values were irrational so far.
+    /// The keys whose values were rounded so far.
     pub fn rounded(&self) -> Vec<Arc<str>> {
         self.rounded.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }

@@ -4,7 +4,8 @@ use super::Checked;
 use super::field::Field;
 use super::game::{GameFile, cached_file};
 use super::node::Node;
-use crate::error::Result;
+use super::repeated::read_rules;
+use crate::error::{Error, Result};
 use crate::expr::Symbolic;
 use crate::game::{Game, mixed_payoffs};
 use crate::math::Matrix;
@@ -57,6 +58,16 @@ pub fn payoffs(checked: &Checked) -> Result<Matrix<Formula>> {
         _ => {
             let cells = table.require("payoffs", "[]")?;
             cells.cells(cells.list()?.len(), cells.list()?.len())?.try_map(|cell| letters.of(cell))?
+        }
+    };
+    let stage = match checked.root.get("repeated").zip(checked.repeated.as_ref()) {
+        None => stage,
+        Some((table, play)) => {
+            let (_, rules) =
+                read_rules(table, &stage, play.cooperative_move, &|chance| letters.of(chance.node))?;
+            rules
+                .payoffs(|formula| formula)
+                .ok_or_else(|| Error::input("the payoffs of repeated play grew too large as formulas"))?
         }
     };
     let mix = |(_, weights): (&str, Field)| {

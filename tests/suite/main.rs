@@ -7,6 +7,7 @@ mod graphs;
 mod input;
 mod lessons;
 mod messages;
+mod models;
 mod sweeps;
 
 use egtlab::{Report, RunOptions, Scenario, Value};

@@ -1,0 +1,180 @@
+//! Approximate rest points: those of group games, and those of whichever dynamic a portrait draws.
+
+use super::analysis::{Known, Planner};
+use super::bench::Bench;
+use crate::analysis::group::edge_points;
+use crate::analysis::stability::Stability;
+use crate::control::Control;
+use crate::dynamics::{Model, Rule};
+use crate::error::{Error, Result};
+use crate::game::{Game, GroupGame};
+use crate::math::Q;
+use crate::math::rational::{floats, unit};
+use crate::report::{Value, prose, record};
+
+/// A numerical eigenvalue this near the imaginary axis, in units of the largest payoff difference, decides nothing.
+const MARGIN: f64 = 1e-6;
+const TRIES: usize = 40;
+const MOST_GROUP_STRATEGIES: usize = 10;
+/// By default, faces are searched only if this many payoffs, times the faces, are not passed.
+const QUICK_SEARCH: usize = 200_000;
+const MOST_TOLD: usize = 16;
+
+/// A rest point of the dynamic that is drawn; its stability, if that was assessed.
+#[derive(Clone)]
+pub struct Mark {
+    pub x: Vec<f64>,
+    pub stability: Option<Stability>,
+}
+
+/// By the numerical eigenvalues; `None` for a rule that has none to go by.
+pub fn numerical_stability(model: &Model, x: &[f64]) -> Option<Stability> {
+    if matches!(model.rule, Rule::Discrete { .. } | Rule::Smith | Rule::Bnn) || x.len() > 200 {
+        return None;
+    }
+    let values = model.flow.eigenvalues(x);
+    // Two roles of two strategies each conserve a quantity, so their linear centre is a true one.
+    let is_centre = matches!(model.rule, Rule::Replicator)
+        && model.flow.populations.len() == 2
+        && values.len() == 2
+        && values[0].im > MARGIN;
+    Some(match values.first().map_or(-1.0, |largest| largest.re) {
+        re if re > MARGIN => Stability::Unstable,
+        re if re < -MARGIN => Stability::Stable,
+        _ if is_centre => Stability::Neutral,
+        _ => Stability::Undecided,
+    })
+}
+
+/// The rest points of the model's own dynamic, for a portrait. `ends` are where runs ended.
+pub fn of_portrait(
+    game: &Game,
+    model: &Model,
+    known: &Known,
+    ends: Vec<Vec<f64>>,
+    control: &Control,
+) -> Result<Vec<Mark>> {
+    let (flow, rule) = (&model.flow, &model.rule);
+    let everyone: Vec<usize> = (0..flow.len()).collect();
+    let assessed = |x: Vec<f64>| Mark { stability: numerical_stability(model, &x), x };
+    if matches!(rule, Rule::Logit { .. } | Rule::Mutator { .. }) {
+        let pure = |i: usize| everyone.iter().map(|&j| if i == j { 1.0 } else { 1e-9 }).collect();
+        let hints = ends
+            .into_iter()
+            .chain(everyone.iter().filter(|_| flow.populations.len() == 1).map(|&i| pure(i)))
+            .collect();
+        return Ok(flow
+            .rest_points_on(&everyone, hints, TRIES, control)?
+            .into_iter()
+            .map(assessed)
+            .collect());
+    }
+    let mut marks: Vec<Mark> = match game {
+        Game::Matrix(_) => known
+            .rest_points
+            .iter()
+            .map(|found| Mark { x: floats(&found.point.x), stability: Some(found.linearisation.stability) })
+            .collect(),
+        Game::Group(_) => known.group_points.clone(),
+        Game::TwoRoles(_) => {
+            let corners = (0..4).map(|k| floats(&[unit(2, k / 2), unit(2, k % 2)].concat::<Q>()));
+            let inside =
+                Model::new(game, Rule::Replicator).flow.rest_points_on(&everyone, Vec::new(), 1, control)?;
+            corners.chain(inside).map(assessed).collect()
+        }
+    };
+    if !matches!(rule, Rule::Replicator) {
+        // Smith and BNN rest at the Nash equilibria only, which are among the replicator's rest points.
+        marks.retain(|mark| flow.velocity(&mark.x).iter().all(|speed| speed.abs() < 1e-9));
+        marks.iter_mut().for_each(|mark| mark.stability = None);
+    }
+    Ok(marks)
+}
+
+/// The rest points, each with whether it is known to be isolated, and whether the list is known to be whole.
+fn search(game: &Game, group: &GroupGame, control: &Control) -> Result<(Vec<(Mark, Option<bool>)>, bool)> {
+    let n = group.strategies.len();
+    if n > MOST_GROUP_STRATEGIES {
+        return Err(Error::limit(
+            format!("searching for the rest points of {n} strategies"),
+            MOST_GROUP_STRATEGIES,
+        ));
+    }
+    let mut points: Vec<(Mark, Option<bool>)> = (0..n)
+        .map(|i| {
+            (Mark { x: floats(&unit(n, i)), stability: Some(Stability::Stable) }, (n <= 2).then_some(true))
+        })
+        .collect();
+    let mut is_complete = n <= 2;
+    for (first, second) in (0..n).flat_map(|i| (i + 1..n).map(move |j| (i, j))) {
+        let edge = edge_points(group, first, second, control)?;
+        is_complete &= edge.are_separated;
+        for (index, &(share, stability)) in edge.points.iter().enumerate() {
+            if let Some(vertex) = [(0, second), (edge.points.len() - 1, first)]
+                .iter()
+                .find(|end| end.0 == index)
+                .map(|end| end.1)
+            {
+                let (mark, is_isolated) = &mut points[vertex];
+                mark.stability =
+                    mark.stability.filter(|&known| known == Stability::Unstable).or(Some(stability));
+                *is_isolated = if edge.is_all_at_rest { Some(false) } else { *is_isolated };
+            } else {
+                let mut x = vec![0.0; n];
+                (x[first], x[second]) = (share, 1.0 - share);
+                points.push((Mark { x, stability: Some(stability) }, (n == 2).then_some(true)));
+            }
+        }
+    }
+    if n > 2 {
+        let model = Model::new(game, Rule::Replicator);
+        for mask in (0..1usize << n).filter(|mask| mask.count_ones() > 2) {
+            let used: Vec<usize> = (0..n).filter(|i| mask >> i & 1 == 1).collect();
+            points.extend(
+                model
+                    .flow
+                    .rest_points_on(&used, Vec::new(), TRIES, control)?
+                    .into_iter()
+                    .map(|x| (Mark { x, stability: None }, None)),
+            );
+        }
+        // What is unstable along an edge is unstable; the rest depends on the other directions.
+        for (mark, _) in points.iter_mut().filter(|(mark, _)| mark.stability != Some(Stability::Unstable)) {
+            mark.stability = numerical_stability(&model, &mark.x);
+        }
+    }
+    points.sort_by(|a, b| a.0.x.partial_cmp(&b.0.x).unwrap_or(std::cmp::Ordering::Equal));
+    Ok((points, is_complete))
+}
+
+pub fn of_group(
+    bench: &mut Bench,
+    game: &Game,
+    group: &GroupGame,
+    planner: &mut Planner,
+    out: &mut Value,
+) -> Result<Vec<Mark>> {
+    let (names, n) = (&group.strategies, group.strategies.len());
+    let is_quick = n <= 2 || n <= 6 && group.payoffs.entries().len() << (n - 3) <= QUICK_SEARCH;
+    let Some((points, is_complete)) =
+        planner.run("rest_points", is_quick, |control| search(game, group, control))?
+    else {
+        return Ok(Vec::new());
+    };
+    let stability = |mark: &Mark| mark.stability.unwrap_or(Stability::Undecided).name();
+    let entry = |(mark, is_isolated): &(Mark, Option<bool>)| record! { "x" => Value::vector(names, &mark.x), "stability" => stability(mark), "is_isolated" => *is_isolated };
+    out.merge(record! { "rest_points" => Value::set(points.iter().map(entry)), "rest_points_are_complete" => is_complete });
+    bench.tell("Rest points of the continuous replicator equation, rounded", |section| {
+        let rows = points.iter().map(|(mark, _)| vec![prose::shares(names, &mark.x), stability(mark).to_owned()]);
+        section.table(prose::strings(["state", "stability"]), rows, points.len(), MOST_TOLD);
+        if points.iter().any(|(_, is_isolated)| *is_isolated == Some(false)) {
+            section.text("Some edge of the simplex is at rest all along; only its ends are listed.");
+        }
+        if n > 2 {
+            section.text("The inside was searched numerically, so the list may be incomplete, and stability is by numerical eigenvalues.");
+        } else if !is_complete {
+            section.text("Some roots lie too close together to separate: such a point may stand for two, or for none.");
+        }
+    });
+    Ok(points.into_iter().map(|(mark, _)| mark).collect())
+}
