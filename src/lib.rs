@@ -25,6 +25,7 @@ mod graph;
 mod lab;
 mod math;
 mod output;
+mod population;
 mod report;
 mod scenario;
 #[cfg(test)]

@@ -15,10 +15,11 @@ type Interval = (f64, f64);
 
 /// Splits, of both sides in turn, after which a box that still holds a zero divisor holds a pole.
 const DEPTH_OF_A_POLE: usize = 84;
-/// Those after which a box on the border between two branches is left alone.
-const DEPTH_OF_A_BORDER: usize = 14;
+/// Those after which a box on the border between two branches, or of a root's domain, is left alone.
+const DEPTH_OF_A_BORDER: usize = 22;
 const MOST_BOXES: usize = 50_000;
 const POLE: &str = "pole";
+const BORDER: &str = "border";
 
 fn hull(values: &[f64]) -> Interval {
     values
@@ -52,6 +53,9 @@ impl Algebra for Boxed<'_> {
             Operator::Multiply => corners(b, |u, v| u * v),
             Operator::Divide => corners(away_from_zero(b)?, |u, v| u / v),
             Operator::Power if b.1 < 0.0 => away_from_zero(a).map(|_| corners(b, power))?,
+            Operator::Power if a.0 < 0.0 && (b.0 != b.1 || b.0.fract() != 0.0) => {
+                return Err(Error::input(BORDER));
+            }
             Operator::Power => {
                 let (low, high) = corners(b, power);
                 if away_from_zero(a).is_ok() { (low, high) } else { hull(&[low, high, power(0.0, b.1)]) }
@@ -63,7 +67,8 @@ impl Algebra for Boxed<'_> {
         let (low, high) = match function {
             Function::Exp => argument,
             Function::Ln => away_from_zero(argument)?,
-            Function::Sqrt => (argument.0.max(0.0), argument.1),
+            Function::Sqrt if argument.0 < 0.0 => return Err(Error::input(BORDER)),
+            Function::Sqrt => argument,
         };
         Ok((call(function, low), call(function, high)))
     }
@@ -73,7 +78,7 @@ impl Algebra for Boxed<'_> {
             (true, _) => Ok(Ordering::Less),
             (_, true) => Ok(Ordering::Greater),
             _ if a.0 == a.1 && a == b => Ok(Ordering::Equal),
-            _ => Err(Error::input("border")),
+            _ => Err(Error::input(BORDER)),
         }
     }
 }

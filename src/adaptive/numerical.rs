@@ -47,6 +47,10 @@ impl Trait {
             );
             probes.push(pair[1]);
         }
+        // A gradient that fades into underflow has not reached a zero.
+        if probes.iter().any(|&y| gradient(y) != 0.0 && gradient(y).abs() < 1e-250) {
+            probes.retain(|&y| gradient(y) != 0.0 || self.on_diagonal(y).0.xx.abs() > 1e-250);
+        }
         let probes: Vec<(f64, Ordering)> =
             probes.into_iter().map(|y| (y, sign(gradient(y), noise(y)))).collect();
         let mut survey = Survey { shapes: Vec::new(), signs: Vec::new() };
@@ -74,7 +78,8 @@ impl Trait {
 
     fn shape(&self, (low, high): (f64, f64)) -> Shape {
         let ((jet, has_kink), (other, _)) = (self.on_diagonal(low), self.on_diagonal(high));
-        let (width, resolution) = (self.ends().1 - self.ends().0, self.resolution());
+        let width = self.ends().1 - self.ends().0;
+        let resolution = 1e-12 * (jet.value.abs() + jet.xy.abs() * width * width);
         let tolerance = 1e-9 * (jet.xx.abs() + jet.xy.abs()) + resolution / (width * width);
         let jumps = (jet.x - other.x).abs() > tolerance * width;
         Shape {

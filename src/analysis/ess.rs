@@ -7,6 +7,7 @@
 use dashu_int::IBig;
 use rayon::prelude::*;
 
+use super::concave::{is_singular_and_concave, one_equilibrium};
 use super::face::Face;
 use super::verdict::judge;
 use crate::control::{Control, Task};
@@ -26,6 +27,10 @@ pub fn all_ess(a: &Matrix<Q>, control: &Control) -> Result<Vec<Vec<Q>>> {
     let n = a.rows();
     let shifted = Matrix::from_fn(n, n, |i, j| &a[(i, j)] - &a[(j, j)]);
     let integers = Matrix::new(n, n, primitive_integers(shifted.entries()));
+    if n > PARALLEL_CANDIDATES && is_singular_and_concave(&integers, control)? {
+        let x = one_equilibrium(a, control)?;
+        return Ok(if judge(a, &x, control)?.is_ess() { vec![x] } else { Vec::new() });
+    }
     let task = control.task("searching supports", 0);
     let search = Search { a, control, task: &task, found: Vec::new(), work: 0, faces: 0 };
     let from_root = |search: &mut Search, root: usize| match Face::<i64>::vertex(&integers, root) {
@@ -88,10 +93,7 @@ impl Search<'_> {
         let mut order: Vec<usize> = (0..count).collect();
         let mut branches = count;
         if count >= SMALLEST_CORE {
-            let (core, rest) = match face.concave_core() {
-                Ok(parts) => parts,
-                Err(Overflow) => face.widened().concave_core()?,
-            };
+            let Ok((core, rest)) = face.concave_core() else { return self.visit(&face.widened()?) };
             if core.len() >= SMALLEST_CORE {
                 self.solve(face.restricted(&core))?;
                 branches = rest.len();
@@ -111,10 +113,7 @@ impl Search<'_> {
         match face.extended(joining, later) {
             Ok(Some(child)) => self.visit(&child),
             Ok(None) => Ok(()),
-            Err(Overflow) => match face.widened().extended(joining, later)? {
-                Some(child) => self.visit(&child),
-                None => Ok(()),
-            },
+            Err(Overflow) => self.extend(&face.widened()?, joining, later),
         }
     }
 
@@ -129,7 +128,7 @@ impl Search<'_> {
             let Some(k) = (start..count).chain(0..start).find(is_violated) else { break };
             self.charge(face.cost())?;
             if face.exchange(k).is_err() {
-                return self.solve(face.widened());
+                return self.solve(face.widened()?);
             }
             next = k + 1;
         }

@@ -57,16 +57,17 @@ impl<T: Integer> Face<T> {
         })
     }
 
-    pub fn widened(&self) -> Face<IBig> {
-        Face {
+    pub fn widened(&self) -> Result<Face<T::Wider>, Overflow> {
+        let widen = |value: &T| <T::Wider>::from_big(&value.to_big());
+        Ok(Face {
             support: self.support.clone(),
             candidates: self.candidates.clone(),
-            form: self.form.iter().map(T::to_big).collect(),
-            form_scale: self.form_scale.to_big(),
-            columns: self.columns.iter().map(T::to_big).collect(),
-            scale: self.scale.to_big(),
+            form: self.form.iter().map(widen).collect::<Result<_, _>>()?,
+            form_scale: widen(&self.form_scale)?,
+            columns: self.columns.iter().map(widen).collect::<Result<_, _>>()?,
+            scale: widen(&self.scale)?,
             strategies: self.strategies,
-        }
+        })
     }
 
     pub fn values(&self) -> &[T] {

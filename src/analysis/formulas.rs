@@ -54,6 +54,10 @@ pub fn ess_conditions(a: &Matrix<Formula>) -> [(Vec<usize>, Conditions); 3] {
             all.iter()
                 .all(|(formula, order)| formula.as_constant().is_none_or(|c| c.signum_order() == *order))
         });
+        let can_vanish = |formula: &Formula| {
+            formula.parts().is_none_or(|(top, _)| top.as_constant().is_none_or(|c| c.is_zero()))
+        };
+        conditions.retain(|all| all.iter().all(|(formula, order)| order.is_ne() || can_vanish(formula)));
         conditions.iter_mut().for_each(|all| all.retain(|(formula, _)| formula.as_constant().is_none()));
         conditions
     };

@@ -1,5 +1,6 @@
 //! Exact analysis of games.
 
+mod concave;
 mod cone;
 pub mod dominance;
 pub mod ess;

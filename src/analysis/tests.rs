@@ -174,3 +174,28 @@ fn a_branch_from_the_middle_of_an_edge_joins_its_component() {
     assert_eq!(points.len(), 4);
     assert!(points.iter().all(|point| point.component == 1 && !point.is_isolated));
 }
+
+#[test]
+fn a_game_that_is_concave_but_not_strictly_is_quick_too() {
+    let mut generator = Seed(6).generator();
+    for (round, n) in [13, 13, 13, 13, 40].into_iter().enumerate() {
+        let (factors, bonus) = (
+            random_matrix(n, 3, 5, &mut generator),
+            random_matrix(n, 1, 20 * (round as i64 % 2), &mut generator),
+        );
+        let a = Matrix::from_fn(n, n, |i, j| &bonus[(i, 0)] - dot(factors.row(i), factors.row(j)));
+        let ess = Control::default()
+            .within(100_000_000, |control| all_ess(&a, control))
+            .unwrap()
+            .expect("too much work");
+        if n == 13 {
+            let small = subsets(n)
+                .filter(|face| face.len() <= 4)
+                .filter_map(|face| Some(spread(n, &face, on_support(&a, &face)?.point)));
+            let is_ess = |x: &Vec<Q>| {
+                !x.iter().any(Q::is_below_zero) && judge(&a, x, &Control::default()).unwrap().is_ess()
+            };
+            assert_eq!(ess, Vec::from_iter(small.filter(is_ess).take(1)));
+        }
+    }
+}

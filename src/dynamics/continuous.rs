@@ -57,7 +57,11 @@ fn explicit_bout(
     stepper.prime(flow);
     let checks_fitness = run.model.can_have_negative_fitness();
     let mut is_over = false;
-    for _ in 0..BOUT {
+    for _ in 0..flow.bout() {
+        if let Err(cancelled) = run.control.check() {
+            run.logs = flow.logs_of(values(&stepper.y));
+            return Err(cancelled);
+        }
         let remaining = stretch.end - run.clock;
         if checks_fitness {
             stepper.prime(flow);

@@ -12,6 +12,9 @@ use crate::math::lanes::Lanes;
 /// Stands for ln 0 where it is multiplied by a count.
 const LOG_OF_NOTHING: f64 = -1e200;
 
+/// Groups less likely than this are left out of a payoff.
+const NEGLIGIBLE_LOG: f64 = -120.0;
+
 #[derive(Clone, Debug)]
 pub enum Law {
     Replicator,
@@ -95,6 +98,12 @@ impl Flow {
         self.populations.last().map_or(0, |block| block.end)
     }
 
+    /// The explicit steps between reports of progress; fewer where a step is costly.
+    pub fn bout(&self) -> u64 {
+        let (Payoffs::Pairs(table) | Payoffs::Groups { table, .. }) = &self.payoffs;
+        if table.entries().len() > 100_000 { 5 } else { super::continuous::BOUT }
+    }
+
     pub fn is_logarithmic(&self) -> bool {
         matches!(self.law, Law::Replicator)
     }
@@ -135,7 +144,12 @@ impl Flow {
                 }
                 let mut all = Lanes::ZERO;
                 for (k, &ways) in log_ways.iter().enumerate() {
-                    let chance = (weighted(spare, others.row(k)) + ways).exp();
+                    let log = weighted(spare, others.row(k)) + ways;
+                    if log.0.iter().all(|&log| log < NEGLIGIBLE_LOG) {
+                        continue;
+                    }
+                    let chance =
+                        log.zip(log.exp(), |log, chance| if log < NEGLIGIBLE_LOG { 0.0 } else { chance });
                     all += chance;
                     for i in 0..x.len() {
                         f[i] += chance * table[(i, k)];
@@ -164,12 +178,17 @@ impl Flow {
         }
         self.earn(room);
         for block in &self.populations {
-            self.respond(&room.x[block.clone()], &room.f[block.clone()], &mut rate[block.clone()]);
+            self.respond(
+                block.start,
+                &room.x[block.clone()],
+                &room.f[block.clone()],
+                &mut rate[block.clone()],
+            );
         }
     }
 
     #[inline(always)]
-    fn respond<const L: usize>(&self, x: &[Lanes<L>], f: &[Lanes<L>], rate: &mut [Lanes<L>]) {
+    fn respond<const L: usize>(&self, first: usize, x: &[Lanes<L>], f: &[Lanes<L>], rate: &mut [Lanes<L>]) {
         let n = x.len();
         let mut mean = Lanes::ZERO;
         for (&share, &payoff) in x.iter().zip(f) {
@@ -185,7 +204,7 @@ impl Flow {
                 for i in 0..n {
                     rate[i] = x[i] * mean * -1.0;
                     for j in 0..n {
-                        rate[i] += x[j] * f[j] * mutation[(j, i)];
+                        rate[i] += x[j] * f[j] * mutation[(first + j, first + i)];
                     }
                 }
             }
@@ -229,7 +248,7 @@ impl Flow {
         let lanes = |values: &[f64]| values.iter().map(|&v| Lanes([v])).collect::<Vec<_>>();
         let (shares, f, mut rate) = (lanes(x), lanes(&self.payoffs_at(x)), lanes(x));
         for block in &self.populations {
-            self.respond(&shares[block.clone()], &f[block.clone()], &mut rate[block.clone()]);
+            self.respond(block.start, &shares[block.clone()], &f[block.clone()], &mut rate[block.clone()]);
         }
         rate.iter()
             .zip(x)

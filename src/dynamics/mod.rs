@@ -57,6 +57,8 @@ pub struct End {
     pub logs: Vec<f64>,
     pub mean: Vec<f64>,
     pub outcome: Outcome,
+    /// A measure of speed that needs no clock.
+    #[cfg_attr(not(test), expect(dead_code))]
     pub steps: u64,
     /// Why the run stopped early, if it did.
     pub stopped: Option<Error>,

@@ -14,7 +14,7 @@ const HIGHEST_POWER: i128 = 100;
 pub struct Symbolic<F>(pub F);
 
 fn not_rational() -> Error {
-    Error::input("a payoff is not a rational function of the parameters")
+    Error::input("a payoff is not a rational function of the parameters, with powers up to 100")
 }
 
 /// What exact arithmetic makes of constants, unless it has to round.

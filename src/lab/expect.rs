@@ -6,6 +6,7 @@ use crate::math::{Q, Real};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::field::Field;
 use crate::scenario::node::Kind;
+use crate::scenario::symbolic::Letters;
 
 const APPROXIMATE: f64 = 1e-6;
 /// The relative tolerance of exact values once an irrational number has been rounded.
@@ -182,6 +183,11 @@ fn matches(field: Field, found: &Value, within: Option<&Q>) -> Result<bool> {
         }),
         (Kind::Text(..), Value::Flag(flag)) => Ok(field.number()?.is_zero() != *flag),
         (_, Value::Flag(flag)) => Ok(field.flag()? == *flag),
+        (_, Value::Text(text))
+            if field.path().ends_with("formulas") || field.path().contains("formulas.") =>
+        {
+            Letters::new(field).are_equal(field.node, text).map_err(|error| field.locate(error))
+        }
         (_, Value::Text(text)) => Ok(field.text()? == text),
         (_, Value::Record(_)) => Err(field.node.mismatch("a table")),
         (_, Value::Set(items)) => Ok(holds_all(field, items, within)? && field.list()?.len() == items.len()),

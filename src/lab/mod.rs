@@ -12,6 +12,9 @@ mod expect;
 mod formulas;
 mod game;
 mod marks;
+mod network;
+mod population;
+mod population_charts;
 mod portraits;
 mod series;
 pub mod sweep;
@@ -185,7 +188,16 @@ fn run_engines(bench: &mut Bench, checked: &Checked, data: &mut Value) -> Result
         if let Some(request) = &checked.dynamics {
             let game = request.in_two_roles.as_ref().unwrap_or(game);
             bench.section("dynamics", data, |bench, out| dynamics::run(bench, game, request, &known, out))?;
-        } else if bench.with_charts {
+        }
+        if let Some(request) = &checked.population {
+            bench.section("population", data, |bench, out| {
+                population::run(bench, game, request, &known, out)
+            })?;
+        }
+        if let Some(request) = &checked.network {
+            bench.section("network", data, |bench, out| network::run(bench, request, out))?;
+        }
+        if bench.with_charts && checked.dynamics.is_none() {
             portraits::draw(bench, game, &Model::new(game, Rule::Replicator), &known, None, None)?;
         }
     }

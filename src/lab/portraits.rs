@@ -52,6 +52,7 @@ pub fn draw(
     }
     if let (Game::Matrix(game), None) = (game, runs)
         && bench.document.style.log_y
+        && bench.document.charts.is_empty()
         && !(game.strategies.len() == 2 && game.payoffs.entries().iter().all(Q::is_above_zero))
     {
         bench.document.style.log_y = false;
@@ -83,7 +84,7 @@ pub fn draw(
     Ok(())
 }
 
-fn frequency_axis(name: &str) -> Axis {
+pub fn frequency_axis(name: &str) -> Axis {
     Axis::new(format!("frequency of {}", prose::name(name))).over(0.0, 1.0)
 }
 

@@ -21,6 +21,8 @@ impl From<Overflow> for Error {
 pub trait Integer: Clone + Send + Sync {
     /// A positive number, made ready for many exact divisions.
     type Divisor: Sync;
+    /// What to try on overflow.
+    type Wider: Integer;
 
     fn from_big(value: &IBig) -> Result<Self, Overflow>;
     fn to_big(&self) -> IBig;
@@ -46,7 +48,7 @@ pub trait Integer: Clone + Send + Sync {
 }
 
 /// The inverse of an odd number modulo 2^64, by Newton's iteration.
-pub fn odd_inverse(odd: u64) -> u64 {
+fn odd_inverse(odd: u64) -> u64 {
     (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x))))
 }
 
@@ -59,6 +61,7 @@ pub struct WordDivisor {
 
 impl Integer for i64 {
     type Divisor = WordDivisor;
+    type Wider = i128;
 
     fn from_big(value: &IBig) -> Result<Self, Overflow> {
         i64::try_from(value).ok().filter(|&v| v != i64::MIN).ok_or(Overflow)
@@ -102,8 +105,64 @@ impl Integer for i64 {
     }
 }
 
+fn length(value: i128) -> u32 {
+    128 - value.unsigned_abs().leading_zeros()
+}
+
+/// Products may wrap round: the quotient is fixed by its low bits, and the lengths show that it fits.
+impl Integer for i128 {
+    /// The power of two in the divisor, the inverse of its odd part, and the longest product allowed.
+    type Divisor = (u32, u128, u32);
+    type Wider = IBig;
+
+    fn from_big(value: &IBig) -> Result<Self, Overflow> {
+        i128::try_from(value).ok().filter(|&v| v != i128::MIN).ok_or(Overflow)
+    }
+
+    fn to_big(&self) -> IBig {
+        (*self).into()
+    }
+
+    fn rough(&self) -> f64 {
+        *self as f64
+    }
+
+    fn order(&self) -> Ordering {
+        self.cmp(&0)
+    }
+
+    fn negated(&self) -> Self {
+        -self
+    }
+
+    fn divisor(&self) -> Self::Divisor {
+        let shift = self.trailing_zeros();
+        let (odd, half) = ((self >> shift) as u128, u128::from(odd_inverse((self >> shift) as u64)));
+        (shift, half.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(half))), 124 + length(*self) - shift)
+    }
+
+    #[inline(always)]
+    fn cross(
+        a: &Self,
+        b: &Self,
+        c: &Self,
+        d: &Self,
+        &(shift, inverse, longest): &Self::Divisor,
+    ) -> Result<Self, Overflow> {
+        if (length(*a) + length(*b)).max(length(*c) + length(*d)) > longest {
+            return Err(Overflow);
+        }
+        Ok(a.wrapping_mul(*b).wrapping_sub(c.wrapping_mul(*d)).wrapping_mul(inverse as i128) >> shift)
+    }
+
+    fn cost(&self) -> usize {
+        3
+    }
+}
+
 impl Integer for IBig {
     type Divisor = IBig;
+    type Wider = IBig;
 
     fn from_big(value: &IBig) -> Result<Self, Overflow> {
         Ok(value.clone())

@@ -1,6 +1,7 @@
 //! Exact and floating-point tools that know nothing of games.
 
 pub mod eigen;
+pub mod extended;
 pub mod float;
 pub mod formula;
 pub mod integer;

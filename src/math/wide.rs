@@ -33,6 +33,7 @@ impl<const BITS: usize, const WORDS: usize> Wide<BITS, WORDS> {
 impl<const BITS: usize, const WORDS: usize> Integer for Wide<BITS, WORDS> {
     /// The power of two in the divisor, and the inverse of its odd part.
     type Divisor = (u32, Uint<BITS, WORDS>);
+    type Wider = IBig;
 
     fn from_big(value: &IBig) -> Result<Self, Overflow> {
         let magnitude = Self(Uint::try_from_le_slice(&value.unsigned_abs().to_le_bytes()).ok_or(Overflow)?);

@@ -103,6 +103,14 @@ pub fn read(table: Field, inputs: &Inputs, warnings: &mut Vec<String>) -> Result
         }
     };
     let count = graph.arena.len();
+    if !has_owners && !graph.names.labels.is_empty() {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let repeated =
+            (0..count).map(|position| graph.names.get(position)).find(|name| !seen.insert(name.clone()));
+        warnings.extend(repeated.map(|name| {
+            format!("several vertices are named `{name}`, so a move to one of them is ambiguous")
+        }));
+    }
     let mut is_target = vec![false; count];
     if let Some(priority) =
         table.optional("target_priority", |priority| priority.count(0..=u32::MAX.into()))?

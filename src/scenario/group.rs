@@ -56,6 +56,10 @@ pub fn read(table: Field) -> Result<GroupGame> {
             ))
         })
     };
-    let payoffs = Matrix::from_fn(others.rows(), n, |row, own| (row, own)).try_map(payoff)?;
+    let mut payoffs = Matrix::from_fn(others.rows(), n, |row, own| (row, own)).try_map(payoff)?;
+    // What is computed from rounded values gains nothing from long denominators, and their common multiple would be vast.
+    if !table.scope.rounded().is_empty() {
+        payoffs = payoffs.map(crate::expr::rounded);
+    }
     Ok(GroupGame { size, strategies, others, payoffs })
 }

@@ -11,8 +11,10 @@ pub mod field;
 mod game;
 mod group;
 mod import;
+pub mod network;
 pub mod node;
 pub mod parameters;
+pub mod population;
 pub mod repeated;
 mod schema;
 pub mod source;
@@ -50,6 +52,8 @@ const KEYS: &[Key] = &[
     key("trait", Shape::Table(adaptive::KEYS), "a continuous strategy"),
     key("analysis", Shape::Table(analysis::KEYS), "the exact analysis, which runs by default"),
     key("dynamics", Shape::Table(dynamics::KEYS), "an infinite population over time"),
+    key("population", Shape::Table(population::KEYS), "a finite, well-mixed population"),
+    key("network", Shape::Table(network::KEYS), "a population on a lattice or a graph"),
     key("arena", Shape::Table(arena::KEYS), "a reachability game on a graph"),
     key("tree", Shape::Table(tree::KEYS), "a game tree for minimax"),
     key("board", Shape::Table(board::KEYS), "a board game to solve"),
@@ -61,7 +65,7 @@ const KEYS: &[Key] = &[
 /// The tables that describe something to solve.
 const SUBJECTS: &[&str] = &["game", "group", "trait", "arena", "tree", "board"];
 /// The tables that act on a game.
-const NEED_A_GAME: &[&str] = &["analysis", "dynamics"];
+const NEED_A_GAME: &[&str] = &["analysis", "dynamics", "population", "network"];
 
 /// A scenario whose keys are known to be right, and whose expressions are not yet evaluated.
 #[derive(Clone)]
@@ -84,6 +88,8 @@ pub struct Checked<'a> {
     pub continuous: Option<adaptive::TraitRequest>,
     pub analysis: analysis::AnalysisRequest<'a>,
     pub dynamics: Option<dynamics::DynamicsRequest>,
+    pub population: Option<population::PopulationRequest<'a>>,
+    pub network: Option<network::NetworkRequest>,
     pub arena: Option<arena::ArenaRequest>,
     pub tree: Option<Tree>,
     pub board: Option<board::BoardRequest<'a>>,
@@ -200,6 +206,8 @@ impl Template {
             continuous: root.optional("trait", adaptive::read)?,
             analysis: analysis::AnalysisRequest::default(),
             dynamics: None,
+            population: None,
+            network: None,
             arena: root.optional("arena", |table| arena::read(table, &self.inputs, &mut warnings))?,
             tree: root.optional("tree", tree::read)?,
             board: root.optional("board", board::read)?,
@@ -213,6 +221,9 @@ impl Template {
         checked.analysis =
             root.optional("analysis", |table| analysis::read(table, game, warnings))?.unwrap_or_default();
         checked.dynamics = root.optional("dynamics", |table| dynamics::read(table, game, warnings))?;
+        checked.population = root.optional("population", |table| population::read(table, game))?;
+        checked.network =
+            root.optional("network", |table| network::read(table, game, &self.inputs, warnings))?;
         Ok(checked)
     }
 }

@@ -57,6 +57,20 @@ impl Parameters {
         self.index.contains_key(name)
     }
 
+    /// Whether the expression at `node` uses any of these parameters, directly or through others.
+    pub fn depends_on(&self, node: &Node, chosen: &[usize]) -> Result<bool> {
+        let mut depends = vec![false; self.names.len()];
+        let uses = |node: &Node, depends: &[bool]| {
+            Ok::<_, Error>(node.expression()?.is_some_and(|expr| {
+                expr.names().iter().any(|name| self.find(name).is_ok_and(|used| depends[used]))
+            }))
+        };
+        for &index in &self.order {
+            depends[index] = chosen.contains(&index) || uses(self.definition(index), &depends)?;
+        }
+        uses(node, &depends)
+    }
+
     pub fn is_replaced(&self, index: usize) -> bool {
         self.replaced[index].is_some()
     }

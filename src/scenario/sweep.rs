@@ -110,6 +110,18 @@ pub fn read(table: Field) -> Result<Grid> {
             }
         }
     }
+    // A value that used a swept parameter would silently take its default.
+    let swept: Vec<usize> = axes.iter().map(|axis| axis.parameter).collect();
+    let mut values: Vec<Field> = grid.entries().map(|entry| entry.1).collect();
+    while let Some(value) = values.pop() {
+        values.extend(value.list().into_iter().flatten().chain(value.entries().map(|entry| entry.1)));
+        if table.scope.parameters.depends_on(value.node, &swept)? {
+            return Err(value.error(
+                "the grid cannot use a parameter that is itself swept",
+                "sweep a ratio instead, and define this parameter from it",
+            ));
+        }
+    }
     if axes.is_empty() {
         return Err(grid.error("the grid is empty", "name a parameter and its values, as in `R = [1, 2, 3]`"));
     }

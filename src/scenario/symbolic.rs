@@ -6,7 +6,7 @@ use super::game::{GameFile, cached_file};
 use super::node::Node;
 use super::repeated::read_rules;
 use crate::error::{Error, Result};
-use crate::expr::Symbolic;
+use crate::expr::{Expr, Symbolic};
 use crate::game::{Game, mixed_payoffs};
 use crate::math::Matrix;
 use crate::math::formula::Formula;
@@ -39,11 +39,20 @@ impl<'a> Letters<'a> {
         letters
     }
 
+    fn evaluate(&self, expr: &Expr) -> Result<Formula> {
+        expr.evaluate(&Symbolic(|name: &str| {
+            Ok(self.formulas[self.root.scope.parameters.find(name)?].clone())
+        }))
+    }
+
+    /// Whether the expression at `node` is the same function as the formula `written`.
+    pub fn are_equal(&self, node: &Node, written: &str) -> Result<bool> {
+        Ok(self.of(node)?.minus(&self.evaluate(&Expr::parse(written)?)?).vanishes())
+    }
+
     pub fn of(&self, node: &Node) -> Result<Formula> {
         match node.expression()? {
-            Some(expr) => expr.evaluate(&Symbolic(|name: &str| {
-                Ok(self.formulas[self.root.scope.parameters.find(name)?].clone())
-            })),
+            Some(expr) => self.evaluate(expr),
             None => Ok(Formula::of(&self.root.scope.number(node)?)),
         }
     }

@@ -8,6 +8,7 @@ mod input;
 mod lessons;
 mod messages;
 mod models;
+mod populations;
 mod sweeps;
 
 use egtlab::{Report, RunOptions, Scenario, Value};

@@ -110,6 +110,28 @@ fn singular_points_are_classed_alike_by_algebra_and_by_floats() {
 }
 
 #[test]
+fn gradients_that_underflow_or_dwarf_each_other_mislead_nobody() {
+    for (payoff, range, value) in [
+        ("exp(-(x - 0.3)^2/0.01)", "[-3, 3]", "0.3"),
+        ("x*exp(-x)", "[0, 1000]", "1"),
+        ("2*x - exp(x)", "[0, 40]", "ln(2)"),
+    ] {
+        holds(&format!(
+            "[trait]\npayoff = \"{payoff}\"\nrange = {range}\n[expect]\ntrait.singular_points = [{{ value = \"{value}\", class = \"css\" }}]"
+        ));
+    }
+}
+
+#[test]
+fn each_of_two_roles_mutates_within_itself() {
+    holds(
+        r#"game = { rows = ["a", "b"], columns = ["x", "y", "z"], payoffs = [[1, 1, 1], [1, 1, 1]], column_payoffs = [[1, 1, 1], [1, 1, 1]] }
+        dynamics = { kind = "replicator-mutator", mutation = 0.1, column_initial = [1, 0, 0] }
+        expect.dynamics.column_final = ["1/3", "1/3", "1/3"]"#,
+    );
+}
+
+#[test]
 fn an_even_start_stops_on_the_saddle_and_says_so() {
     let report = egtlab::Scenario::example("chicken-two-queues")
         .unwrap()
@@ -130,6 +152,7 @@ fn errors() {
         "[group]\nsize = 3\nstrategies = [\"C\", \"D\"]\npayoffs = [\"1/D\", 0]",
         "[group]\nsize = 3\nstrategies = [\"C\"]\npayoffs = [1]\n[analysis]\ncompute = [\"ess\"]",
         "[trait]\npayoff = \"x/(y - 1/7)^2\"\nrange = [0, 1]",
+        "[trait]\npayoff = \"sqrt((x - 0.3)^2 - 0.00001)\"\nrange = [0, 1]",
         "[trait]\npayoff = \"ln(x)\"\nrange = [-1, 1]",
         "[trait]\npayoff = \"abs(x - y)\"\nrange = [0, 1]",
     ];

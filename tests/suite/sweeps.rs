@@ -9,11 +9,12 @@ use crate::{Desk, HAWK_DOVE, holds, run, text_of, try_run};
 
 #[test]
 fn formulas_read_as_in_a_textbook() {
-    holds(
+    let report = holds(
         r#"parameters = { b = 5, c = 2, k = "b + c" }
         game = { strategies = ["C", "D"], payoffs = [["(b - c/2)*k", "(b - c)*k"], ["b*k", 0]] }
-        expect.analysis.rest_points = { contains = [{ formulas = ["2*(b - c)/(2*b - c)", "c/(2*b - c)"] }] }"#,
+        expect.analysis.rest_points = { contains = [{ formulas = ["1 - c/(2*b - c)", "c/(2*b - c)"] }] }"#,
     );
+    assert!(report.to_json().contains(r#"["2*(b - c)/(2*b - c)","c/(2*b - c)"]"#));
 }
 
 #[test]

@@ -1,0 +1,81 @@
+//! Floats that are never negative and never underflow: a mantissa with a 64-bit exponent of its own.
+
+use std::f64::consts::LN_2;
+
+/// The exponent of zero; sums of a few of them still fit.
+const NOTHING: i64 = i64::MIN / 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Extended {
+    /// From 1 to 2, or 0.
+    pub mantissa: f64,
+    pub exponent: i64,
+}
+
+/// 2 to a power that is not positive; 0 past the range of floats.
+#[inline(always)]
+pub fn power_of_two(exponent: i64) -> f64 {
+    f64::from_bits(((exponent + 1023).max(0) as u64) << 52)
+}
+
+impl Extended {
+    pub const ZERO: Self = Self { mantissa: 0.0, exponent: NOTHING };
+    pub const ONE: Self = Self { mantissa: 1.0, exponent: 0 };
+
+    #[inline(always)]
+    pub fn new(mantissa: f64, exponent: i64) -> Self {
+        let bits = mantissa.to_bits();
+        if mantissa < f64::MIN_POSITIVE || exponent < NOTHING / 2 {
+            return Self::ZERO;
+        }
+        Self {
+            mantissa: f64::from_bits(bits & ((1 << 52) - 1) | 1023 << 52),
+            exponent: exponent + (bits >> 52) as i64 - 1023,
+        }
+    }
+
+    pub fn from_log(log: f64) -> Self {
+        if log == f64::NEG_INFINITY {
+            return Self::ZERO;
+        }
+        let twos = if log.abs() < 600.0 { 0.0 } else { (log / LN_2).floor() };
+        Self::new(super::lanes::exp((log - twos * LN_2).clamp(-600.0, 600.0)), twos as i64)
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.mantissa == 0.0
+    }
+
+    pub fn log(self) -> f64 {
+        libm::log(self.mantissa) + self.exponent as f64 * LN_2
+    }
+
+    pub fn float(self) -> f64 {
+        libm::scalbn(self.mantissa, self.exponent.clamp(-2000, 2000) as i32)
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        let top = self.exponent.max(other.exponent);
+        Self::new(
+            self.mantissa * power_of_two(self.exponent - top)
+                + other.mantissa * power_of_two(other.exponent - top),
+            top,
+        )
+    }
+
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self::new(self.mantissa * other.mantissa, self.exponent + other.exponent)
+    }
+
+    /// The divisor must not be zero.
+    #[inline(always)]
+    pub fn over(self, other: Self) -> Self {
+        Self::new(self.mantissa / other.mantissa, self.exponent - other.exponent)
+    }
+
+    pub fn sum(values: impl IntoIterator<Item = Self>) -> Self {
+        values.into_iter().fold(Self::ZERO, Self::plus)
+    }
+}

@@ -1,0 +1,121 @@
+//! The fate of one invader without mutation, computed in logarithms (Karlin and Taylor 1975), and
+//! the chain between pure populations when mutations are rare (Fudenberg and Imhof 2006).
+
+use super::chain::{dense, reduce};
+use super::{Population, Process};
+use crate::control::Control;
+use crate::error::Result;
+use crate::math::Matrix;
+use crate::math::extended::Extended;
+use crate::math::float::log_add;
+
+/// All are natural logarithms. Times are in steps, or in generations under Wright-Fisher.
+#[derive(Clone, Copy)]
+pub struct Fixation {
+    pub probability: f64,
+    /// Until either strategy is gone.
+    pub absorption_time: f64,
+    /// Until the invader has taken over, given that it does.
+    pub fixation_time: f64,
+}
+
+/// In a population of two strategies with `invaders` of the first: the logarithms of each side's summed fitness.
+pub fn log_weights(pair: &Population, invaders: u32) -> [f64; 2] {
+    let (counts, mut scores) = ([invaders, pair.size - invaders], [0.0; 2]);
+    pair.score(&counts, &mut scores);
+    let logs = scores.map(|score| pair.log_fitness(score));
+    if logs == [f64::NEG_INFINITY; 2] { [0.0; 2] } else { logs }
+}
+
+/// The rough cost of [`fixation`], in machine operations.
+pub fn cost(pair: &Population) -> f64 {
+    let size = f64::from(pair.size);
+    size * (400 + pair.cost()) as f64
+        + if pair.process == Process::WrightFisher { size * size * (100.0 + size / 2.0) } else { 0.0 }
+}
+
+/// The fate of the first strategy of a `pair`.
+pub fn fixation(pair: &Population, control: &Control) -> Result<Fixation> {
+    if pair.process == Process::WrightFisher {
+        return by_generations(pair, control);
+    }
+    let size = f64::from(pair.size);
+    let none = f64::NEG_INFINITY;
+    // With g_k the odds of a step down, the chance is 1 / sum_k prod_{j <= k} g_j.
+    let (mut product, mut lost_digits, mut sum) = (0.0, 0.0, 0.0);
+    let (mut waits, mut totals) = ([none; 2], [none; 2]);
+    for invaders in 1..pair.size {
+        if invaders.is_multiple_of(4096) {
+            control.check()?;
+        }
+        let ([own, other], k) = (log_weights(pair, invaders), f64::from(invaders));
+        if own == none {
+            return Ok(Fixation { probability: none, absorption_time: f64::NAN, fixation_time: f64::NAN });
+        }
+        let odds = other - own;
+        let log_up = match pair.process {
+            Process::Fermi => libm::log(k * (size - k) / (size * (size - 1.0))) - log_add(0.0, odds),
+            _ => libm::log((size - k) / size) - log_add(0.0, odds + libm::log((size - k) / k)),
+        };
+        for (which, weight) in [0.0, sum].into_iter().enumerate() {
+            waits[which] = log_add(weight - log_up, waits[which] + odds);
+            totals[which] = log_add(totals[which], waits[which]);
+        }
+        // Kahan's summation: a million terms would otherwise cost digits.
+        let (term, before) = (odds - lost_digits, product);
+        product += term;
+        lost_digits = if product.is_finite() { (product - before) - term } else { 0.0 };
+        sum = log_add(sum, product);
+    }
+    Ok(Fixation { probability: -sum, absorption_time: totals[0] - sum, fixation_time: totals[1] - sum })
+}
+
+/// Sending both ends back to one invader makes a chain whose stationary distribution counts the visits of one invasion.
+fn by_generations(pair: &Population, control: &Control) -> Result<Fixation> {
+    let size = pair.size as usize;
+    let log_factorials: Vec<f64> = (0..=size).map(|k| libm::lgamma(k as f64 + 1.0)).collect();
+    // The states are 1 to size - 1 invaders, then none, then all.
+    let state = |invaders: usize| if invaders == size { size } else { (invaders + size - 1) % size };
+    let steps = |from: usize, visit: &mut dyn FnMut(usize, Extended)| {
+        if from + 1 >= size {
+            return visit(0, Extended::ONE);
+        }
+        let [own, other] = log_weights(pair, from as u32 + 1);
+        let odds = other - own + libm::log((size - from - 1) as f64 / (from + 1) as f64);
+        let power = |count: usize, log: f64| if count == 0 { 0.0 } else { count as f64 * log };
+        let (log_own, log_other) = (-log_add(0.0, odds), -log_add(0.0, -odds));
+        for next in 0..=size {
+            let ways = log_factorials[size] - log_factorials[next] - log_factorials[size - next];
+            visit(
+                state(next),
+                Extended::from_log(ways + power(next, log_own) + power(size - next, log_other)),
+            );
+        }
+    };
+    let reduced = reduce(&dense(size + 1), true, steps, control)?;
+    let (visits, chances) = (reduced.stationary(), reduced.chances_of_last());
+    let (mixed, ends) = (&visits[..size - 1], visits[size - 1].plus(visits[size]).log());
+    let on_the_way = Extended::sum(mixed.iter().zip(&chances).map(|(visits, chance)| visits.times(*chance)));
+    Ok(Fixation {
+        probability: chances[0].log(),
+        absorption_time: Extended::sum(mixed.iter().copied()).log() - ends,
+        fixation_time: on_the_way.log() - visits[size].log(),
+    })
+}
+
+/// The share of time at each pure strategy, given `logs[invader, resident]`; `None` if it depends on the start.
+pub fn small_mutation_limit(logs: &Matrix<f64>, control: &Control) -> Result<Option<Vec<f64>>> {
+    let n = logs.rows();
+    let steps = |resident: usize, visit: &mut dyn FnMut(usize, Extended)| {
+        (0..n)
+            .filter(|&invader| invader != resident)
+            .for_each(|invader| visit(invader, Extended::from_log(logs[(invader, resident)])));
+    };
+    let reduced = reduce(&dense(n), false, steps, control)?;
+    let mut leads_there = indexmap::IndexSet::from([reduced.closed_state()]);
+    for index in 0..n {
+        let Some(&invader) = leads_there.get_index(index) else { return Ok(None) };
+        leads_there.extend((0..n).filter(|&resident| logs[(invader, resident)].is_finite()));
+    }
+    Ok(Some(reduced.stationary().into_iter().map(Extended::float).collect()))
+}

@@ -1,0 +1,13 @@
+//! Finite populations, well mixed or on a network (Nowak 2006; Traulsen and Hauert 2009).
+
+mod chain;
+pub mod fixation;
+pub mod invasion;
+pub mod network;
+mod process;
+pub mod simulation;
+pub mod stationary;
+#[cfg(test)]
+mod tests;
+
+pub use process::{Fitness, Population, Process};
