@@ -17,6 +17,7 @@ mod analysis;
 mod api;
 mod cli;
 mod control;
+mod coup;
 mod dynamics;
 mod error;
 mod expr;

@@ -5,7 +5,9 @@ mod analysis;
 mod arena;
 mod basins;
 mod bench;
+mod bluff;
 mod board;
+mod coup;
 mod dynamics;
 mod equilibria;
 mod expect;
@@ -209,6 +211,9 @@ fn run_engines(bench: &mut Bench, checked: &Checked, data: &mut Value) -> Result
     }
     if let Some(request) = &checked.tree {
         data.put("tree", tree::run(bench, request));
+    }
+    if let Some(request) = &checked.coup {
+        bench.section("coup", data, |bench, out| coup::run(bench, request, out))?;
     }
     if let Some(request) = &checked.board {
         bench.section("board", data, |bench, out| board::run(bench, request, out))?;

@@ -100,10 +100,6 @@ pub enum Layer {
         ink: Ink,
         marker: Marker,
     },
-    Area {
-        corners: Vec<Point>,
-        ink: Ink,
-    },
     /// Arrows of one small size, each centred on a point and along a direction.
     Arrows {
         arrows: Vec<(Point, Point)>,

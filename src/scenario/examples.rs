@@ -21,6 +21,8 @@ pub const ALL: &[(&str, &str)] = embedded![
     "chicken-two-queues",
     "chomp",
     "connect-four",
+    "coup-bluff",
+    "coup-open",
     "finite-hawk-dove-10",
     "finite-hawk-dove-100",
     "finite-hawk-dove-10000",

@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod arena;
 pub mod board;
 mod charts;
+pub mod coup;
 pub mod dynamics;
 pub mod examples;
 pub mod field;
@@ -57,13 +58,14 @@ const KEYS: &[Key] = &[
     key("arena", Shape::Table(arena::KEYS), "a reachability game on a graph"),
     key("tree", Shape::Table(tree::KEYS), "a game tree for minimax"),
     key("board", Shape::Table(board::KEYS), "a board game to solve"),
+    key("coup", Shape::Table(coup::KEYS), "the endgame of the card game Coup"),
     key("sweep", Shape::Table(sweep::KEYS), "runs the whole scenario over a grid of parameters"),
     key("charts", Shape::Table(charts::KEYS), "the look of the charts"),
     key("expect", Shape::Map(&Shape::Anything), "values that the report must have"),
 ];
 
 /// The tables that describe something to solve.
-const SUBJECTS: &[&str] = &["game", "group", "trait", "arena", "tree", "board"];
+const SUBJECTS: &[&str] = &["game", "group", "trait", "arena", "tree", "board", "coup"];
 /// The tables that act on a game.
 const NEED_A_GAME: &[&str] = &["analysis", "dynamics", "population", "network"];
 
@@ -93,6 +95,7 @@ pub struct Checked<'a> {
     pub arena: Option<arena::ArenaRequest>,
     pub tree: Option<Tree>,
     pub board: Option<board::BoardRequest<'a>>,
+    pub coup: Option<coup::CoupRequest>,
     pub warnings: Vec<String>,
 }
 
@@ -211,6 +214,7 @@ impl Template {
             arena: root.optional("arena", |table| arena::read(table, &self.inputs, &mut warnings))?,
             tree: root.optional("tree", tree::read)?,
             board: root.optional("board", board::read)?,
+            coup: root.optional("coup", coup::read)?,
             warnings,
         };
         let (Some(game), warnings) = (&checked.game, &mut checked.warnings) else {

@@ -1,6 +1,7 @@
 //! egtlab as its users meet it. One test program links faster than many.
 
 mod command_line;
+mod coup;
 mod equilibria;
 mod files;
 mod graphs;

@@ -160,24 +160,6 @@ fn clip_segment(a: Point, b: Point, window: Rect) -> Option<(Point, Point)> {
     (enters <= leaves).then(|| (part_way(a, b, enters), part_way(a, b, leaves)))
 }
 
-/// The method of Sutherland and Hodgman.
-pub fn clip_polygon(mut corners: Vec<Point>, window: Rect) -> Vec<Point> {
-    for side in 0..4 {
-        let mut kept = Vec::new();
-        for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            let (from, to) = (window.depths(a)[side], window.depths(b)[side]);
-            if from >= 0.0 {
-                kept.push(a);
-            }
-            if (from < 0.0) != (to < 0.0) {
-                kept.push(part_way(a, b, from / (from - to)));
-            }
-        }
-        corners = kept;
-    }
-    corners
-}
-
 /// Drops the points that make no visible difference. Each of two passes spends half the tolerance.
 pub fn simplify(points: &[Point]) -> Vec<Point> {
     let points = column_extremes(points);
@@ -227,13 +209,6 @@ mod tests {
         let pieces = [vec![(0.0, 4.0), (1.0, 8.0)], vec![(3.0, 8.0), (4.0, 4.0)], vec![(6.0, 6.0)]];
         assert_eq!(clip_line(&line, WINDOW), pieces);
         assert!(clip_line(&[(-4.0, 1.0), (1.0, -4.0)], WINDOW).is_empty());
-    }
-
-    #[test]
-    fn an_area_that_covers_the_window_becomes_the_window() {
-        let clipped = clip_polygon(WINDOW.grown(4.0).corners(), WINDOW);
-        assert_eq!(clipped.len(), 4);
-        assert!(WINDOW.corners().iter().all(|&corner| clipped.iter().any(|&p| distance(p, corner) < 1e-9)));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Pen};
 use super::font::{self, LINE};
-use super::geometry::{Rect, clip_line, clip_polygon, is_finite, simplify};
+use super::geometry::{Rect, clip_line, is_finite, simplify};
 use super::marks::{self, DOT_RADIUS, MARKER_REACH};
 use super::palette::{self, Colour};
 use super::plot::Plot;
@@ -24,14 +24,6 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, plot: &Plot) -> Result<(), Cause
                 draw_line(canvas, plot, points, marks::pen(canvas, *ink, *stroke))
             }
             Layer::Markers { points, ink, marker } => draw_markers(canvas, plot, points, *ink, *marker),
-            Layer::Area { corners, ink } => {
-                let places =
-                    corners.iter().map(|&corner| plot.place(corner)).filter(|&place| is_finite(place));
-                let corners = simplify(&clip_polygon(places.collect(), plot.area));
-                if corners.len() > 2 {
-                    canvas.polygon(&corners, canvas.palette.colour(*ink));
-                }
-            }
             Layer::Arrows { arrows, ink } => {
                 for &(at, along) in arrows {
                     if let Some((centre, direction)) = plot.place_if_shown(at).zip(plot.direction(along)) {
@@ -41,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, plot: &Plot) -> Result<(), Cause
             }
             Layer::Label { at, text, side, ink } => {
                 let under = backdrop
-                    .filter(|_| *ink == Ink::Black)
+                    .filter(|_| *ink == Ink::Black && *side == Side::Centre)
                     .and_then(|raster| cell_colour(canvas, raster, *at));
                 let colour = under.map_or(canvas.palette.colour(*ink), palette::text_on);
                 draw_label(canvas, chart, plot, (*at, text, *side), colour);

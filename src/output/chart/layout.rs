@@ -61,7 +61,7 @@ fn fit_axes<'a>(
     beside: f64,
 ) -> (Plot, Ruler<'a>, Ruler<'a>) {
     // Curves along a bound stand off from the axes, but filled shapes reach them.
-    let is_filled = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_) | Layer::Area { .. }));
+    let is_filled = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
     let inset = if is_filled { 0.6 } else { 8.0 } * canvas.unit;
     let mut frame = room;
     let mut round = 0;

@@ -63,9 +63,7 @@ pub fn extents(layers: &[Layer]) -> [Option<(f64, f64)>; 2] {
     };
     for layer in layers {
         match layer {
-            Layer::Line { points, .. }
-            | Layer::Markers { points, .. }
-            | Layer::Area { corners: points, .. } => {
+            Layer::Line { points, .. } | Layer::Markers { points, .. } => {
                 points.iter().for_each(&mut include);
             }
             Layer::Arrows { arrows, .. } => arrows.iter().for_each(|(at, _)| include(at)),

@@ -42,11 +42,7 @@ fn texts(chart: &mut Chart) -> Vec<&mut String> {
                 texts.extend(nodes.iter_mut().map(|node| &mut node.label));
                 texts.extend(edges.iter_mut().filter_map(|edge| edge.label.as_mut()));
             }
-            Layer::Line { .. }
-            | Layer::Markers { .. }
-            | Layer::Area { .. }
-            | Layer::Arrows { .. }
-            | Layer::Raster(_) => {}
+            Layer::Line { .. } | Layer::Markers { .. } | Layer::Arrows { .. } | Layer::Raster(_) => {}
         }
     }
     texts
@@ -87,9 +83,7 @@ fn make_logarithmic(chart: &mut Chart) {
     let lift = |point: &mut Point| point.1 = logarithm(point.1);
     for layer in &mut chart.layers {
         match layer {
-            Layer::Line { points, .. }
-            | Layer::Markers { points, .. }
-            | Layer::Area { corners: points, .. } => {
+            Layer::Line { points, .. } | Layer::Markers { points, .. } => {
                 points.iter_mut().for_each(lift);
             }
             Layer::Arrows { arrows, .. } => {

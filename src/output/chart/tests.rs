@@ -70,7 +70,6 @@ fn every_layer(a: f64, b: f64) -> Vec<Layer> {
         Layer::Line { points: Vec::new(), ink, stroke: Stroke::Thin },
         Layer::Line { points: points.clone(), ink, stroke: Stroke::Dashed },
         Layer::Markers { points: points.clone(), ink, marker: Marker::Dot },
-        Layer::Area { corners: points, ink },
         Layer::Arrows { arrows: vec![((a, b), (b, a))], ink },
         Layer::Raster(raster(vec![0, 1, 9], [(a, a), (b, b)])),
         Layer::Label { at: (a, b), text: label.clone(), side: Side::Left, ink: Ink::Black },

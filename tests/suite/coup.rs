@@ -1,0 +1,44 @@
+//! Coup, as scenarios.
+
+use egtlab::{RunOptions, Scenario, Value};
+
+use crate::messages::refusals;
+use crate::run;
+
+#[test]
+fn a_gap_beyond_the_memory_ends_with_the_bounds_so_far() {
+    let report = run("coup = { bluffing = true, gap = 1e-5, memory = 1 }");
+    assert!(report.stopped_by().unwrap().message().contains("limit of 1 MiB"));
+    assert!(matches!(
+        (report.get("coup.lower"), report.get("coup.upper")),
+        (Some(Value::Float(0.0..0.584)), Some(Value::Float(0.584..1.0)))
+    ));
+}
+
+#[test]
+fn the_threads_change_no_bound() {
+    let scenario = Scenario::from_toml("coup = { bluffing = true, gap = 0.3 }").unwrap();
+    let found =
+        |threads| scenario.run(&RunOptions::new().charts(false).threads(threads)).unwrap().get("coup");
+    assert_eq!(found(1), found(3));
+}
+
+#[test]
+fn with_every_duke_dead_no_tax_is_true() {
+    let report =
+        run("coup = { bluffing = true, turns = 3, gap = 1e-3, dead = [\"duke\", \"duke\", \"duke\"] }");
+    assert_eq!(report.get("coup.card_values.first.duke"), Some(Value::Null));
+    assert!(matches!(report.get("coup.claims.0.per_game"), Some(Value::Float(..0.01))));
+}
+
+#[test]
+fn errors() {
+    let tables = [
+        "bluffing = true\nexchange = true",
+        "dead = [\"duke\", \"duke\", \"duke\", \"duke\"]",
+        "gap = 0.1",
+        "bluffing = true\nhistories = [[\"steal\"]]",
+        "bluffing = true\nhistories = [[\"tax\", \"challenge\"]]",
+    ];
+    insta::assert_snapshot!(refusals(tables.map(|table| format!("[coup]\n{table}"))));
+}
