@@ -70,6 +70,9 @@ fn is_hopeless<T: Integer>(a: &Matrix<T>, used: &[usize], replies: &[usize]) -> 
     Ok((0..k).any(|i| rows[(i, k)].order().is_lt()))
 }
 
+/// A vertex of Q: the best replies to it, and itself.
+type TightVertex = (Vec<usize>, Vec<Q>);
+
 /// A vertex of P: its support, the best replies to it, and itself.
 type Candidate = (Vec<usize>, Vec<usize>, Vec<Q>);
 
@@ -109,7 +112,7 @@ fn pairs(
 ) -> Result<BTreeSet<(Vec<Q>, Vec<Q>)>> {
     let (a, b) = (positive_integers(payoffs), positive_integers(other_payoffs));
     let (exact, all_rows) = (a.map(|entry| Q::from(entry.clone())), (0..a.rows()).collect::<Vec<_>>());
-    let mut faces: BTreeMap<Vec<usize>, BTreeSet<(Vec<usize>, Vec<Q>)>> = BTreeMap::new();
+    let mut faces: BTreeMap<Vec<usize>, BTreeSet<TightVertex>> = BTreeMap::new();
     let mut found = BTreeSet::new();
     for (used, replies, x) in all_candidates(&a, &b, control)? {
         control.spend(300 * used.len() * replies.len() * replies.len())?;

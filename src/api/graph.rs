@@ -99,7 +99,21 @@ impl ArenaSolution<'_> {
     }
 }
 
-/// What a search found for the player to move. See [`Rules`] for an example.
+/// What a search found for the player to move.
+///
+/// ```
+/// # struct Matches;
+/// # impl egtlab::Rules for Matches {
+/// #     type Position = u32;
+/// #     type Move = u32;
+/// #     fn moves(&self, left: &u32) -> Vec<u32> { (1..=3.min(*left)).collect() }
+/// #     fn play(&self, left: &u32, taken: &u32) -> u32 { left - taken }
+/// # }
+/// // Two moves ahead is too little to see the end of a game of 21 matches.
+/// let found = egtlab::solve_by_minimax(&Matches, &21, Some(2), &egtlab::RunOptions::new())?;
+/// assert_eq!((found.outcome(), found.heuristic()), (None, Some(0)));
+/// # Ok::<(), egtlab::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Evaluation<M> {
     outcome: Option<Outcome>,

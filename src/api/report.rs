@@ -166,7 +166,7 @@ impl Report {
         &self.file_names
     }
 
-    /// The contents of one of [`Self::file_names`].
+    /// The contents of one of [`Self::file_names`]. A written file is read as it is now.
     pub fn file(&self, name: &str) -> Option<Vec<u8>> {
         self.file_names.iter().any(|known| known == name).then(|| self.store.read(name)).flatten()
     }

@@ -3,7 +3,7 @@ use std::path::Path;
 use super::{Report, RunOptions};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::lab::{self, Settings};
+use crate::lab::{self, Findings, Settings};
 use crate::output::{export, folder::Folder};
 use crate::report::table::Store;
 use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, Source};
@@ -95,6 +95,15 @@ impl Scenario {
 
     /// Does all that the scenario says. Bad input is an error; work that is cut short still gives a report.
     pub fn run(&self, options: &RunOptions) -> Result<Report> {
+        self.report(options, |settings| lab::run(&self.template, settings))
+    }
+
+    /// Prepares the output, does the work, and writes its files.
+    pub(super) fn report(
+        &self,
+        options: &RunOptions,
+        work: impl FnOnce(&Settings) -> Result<Findings> + Send,
+    ) -> Result<Report> {
         options.on_threads(|| {
             let opened = options.output.as_ref().map(|out| Folder::open(out.join(self.name()))).transpose();
             let (folder, unwritable) =
@@ -112,7 +121,7 @@ impl Scenario {
             };
             // Other work is still worth printing; a sweep's results are its files.
             unwritable.clone().filter(|_| is_sweep).map_or(Ok(()), Err)?;
-            let mut findings = lab::run(&self.template, &settings)?;
+            let mut findings = work(&settings)?;
             findings.stopped = unwritable.or(findings.stopped);
             let is_whole_sweep = is_sweep && !findings.is_cut_short;
             let report = Report::finish(findings, store, folder, !options.skips_charts);

@@ -33,6 +33,8 @@ pub enum Command {
         /// The example to write to EXAMPLE.toml
         example: Option<String>,
     },
+    /// Print a JSON Schema of scenarios, with which editors complete their keys
+    Schema,
     /// Print a script that completes egtlab's commands in a shell
     Completions {
         /// The shell to write it for

@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::api::{ExportFormat, Report, RunOptions, Scenario};
 use crate::error::{Error, ErrorKind, Result, printable};
-use crate::scenario::examples;
+use crate::scenario::{examples, json_schema};
 
 const DONE: u8 = 0;
 const EXPECTATION_FAILED: u8 = 1;
@@ -51,6 +51,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
         Command::Run(arguments) => run(&arguments),
         Command::Export { scenario, to, overrides } => export(scenario, to, &overrides).map(|()| DONE),
         Command::New { example } => new(example.as_deref()).map(|()| DONE),
+        Command::Schema => print(&json_schema::text()).map(|()| DONE),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "egtlab", &mut script);

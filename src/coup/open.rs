@@ -6,11 +6,12 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::graph::rules::{Outcome, Rules};
 use crate::graph::unfold::unfold;
-use crate::math::Q;
 use crate::math::rational::ratio;
+use crate::math::{Q, Real};
 
 const PURSES: usize = MOST_COINS as usize + 1;
-const MOST_ROUNDS: usize = 400;
+const MOST_ROUNDS: usize = 1000;
+const CLOSE: f64 = 1e-40;
 const LONGEST_LINE: usize = 60;
 
 /// Cards and coins, those of the player to move first.
@@ -107,19 +108,15 @@ impl<'a> Solved<'a> {
         };
         for round in 0..MOST_ROUNDS {
             control.check()?;
-            let best = |position: Position, side: usize| {
-                position.actions(table).map(|action| solved.worth(position, action, side)).max()
-            };
-            let improved: Vec<[Q; 2]> = open
-                .iter()
-                .map(|&position| [0, 1].map(|side| best(position, side).unwrap_or_default()))
-                .collect();
+
+            let improved: Vec<[Q; 2]> =
+                open.iter().map(|&position| [0, 1].map(|side| solved.best(position, side))).collect();
             for (position, [lower, upper]) in open.iter().zip(improved) {
                 solved.settled[position.index()] = if lower == upper { round } else { usize::MAX };
                 (solved.bounds[0][position.index()], solved.bounds[1][position.index()]) = (lower, upper);
             }
             open.retain(|position| solved.settled[position.index()] == usize::MAX);
-            if open.is_empty() {
+            if open.is_empty() || solved.leap(&open, round) {
                 return Ok(solved);
             }
         }
@@ -127,6 +124,37 @@ impl<'a> Solved<'a> {
             "the bounds on {} positions had not met after {MOST_ROUNDS} rounds",
             open.len()
         )))
+    }
+
+    /// Where both players may exchange again and again, the bounds close in without meeting. Once they are
+    /// very near, the simplest fractions between them are tried, and kept if they solve the equations exactly.
+    fn leap(&mut self, open: &[Position], round: usize) -> bool {
+        let ends = |position: &Position| self.bounds.each_ref().map(|side| side[position.index()].clone());
+        if open.iter().map(ends).any(|[lower, upper]| (upper - lower).float() > CLOSE) {
+            return false;
+        }
+        let mut trial = Self { bounds: self.bounds.clone(), settled: self.settled.clone(), ..*self };
+        for position in open {
+            let ([lower, upper], index) = (ends(position), position.index());
+            // One of the bounds may be the value itself.
+            let margin = &upper - &lower;
+            let simplest = Q::simplest_in(lower - &margin, upper + margin);
+            (trial.bounds[0][index], trial.bounds[1][index], trial.settled[index]) =
+                (simplest.clone(), simplest, round);
+        }
+        let is_solution = open.iter().all(|&position| trial.best(position, 0) == *trial.chance(position));
+        if is_solution {
+            *self = trial;
+        }
+        is_solution
+    }
+
+    fn best(&self, position: Position, side: usize) -> Q {
+        position
+            .actions(self.table)
+            .map(|action| self.worth(position, action, side))
+            .max()
+            .unwrap_or_default()
     }
 
     pub fn chance(&self, position: Position) -> &Q {

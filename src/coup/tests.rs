@@ -21,7 +21,7 @@ fn value_iteration_and_the_attractor_agree_without_an_ambassador() {
 }
 
 #[test]
-fn the_bounds_meet_whatever_is_dead() {
+fn an_exact_value_is_found_whatever_is_dead() {
     // The whole range takes a minute; every 41st deck is a fair sample of it.
     let step = if std::env::var_os("EGTLAB_ALL_DECKS").is_some() { 1 } else { 41 };
     for deck in (0..1024u32).step_by(step) {

@@ -91,8 +91,11 @@ pub fn of_portrait(
     Ok(marks)
 }
 
-/// The rest points, each with whether it is known to be isolated, and whether the list is known to be whole.
-fn search(game: &Game, group: &GroupGame, control: &Control) -> Result<(Vec<(Mark, Option<bool>)>, bool)> {
+/// A rest point, and whether it is isolated if that is known.
+type Found = (Mark, Option<bool>);
+
+/// The rest points, and whether the list is known to be whole.
+fn search(game: &Game, group: &GroupGame, control: &Control) -> Result<(Vec<Found>, bool)> {
     let n = group.strategies.len();
     if n > MOST_GROUP_STRATEGIES {
         return Err(Error::limit(
@@ -100,7 +103,7 @@ fn search(game: &Game, group: &GroupGame, control: &Control) -> Result<(Vec<(Mar
             MOST_GROUP_STRATEGIES,
         ));
     }
-    let mut points: Vec<(Mark, Option<bool>)> = (0..n)
+    let mut points: Vec<Found> = (0..n)
         .map(|i| {
             (Mark { x: floats(&unit(n, i)), stability: Some(Stability::Stable) }, (n <= 2).then_some(true))
         })
@@ -162,7 +165,7 @@ pub fn of_group(
         return Ok(Vec::new());
     };
     let stability = |mark: &Mark| mark.stability.unwrap_or(Stability::Undecided).name();
-    let entry = |(mark, is_isolated): &(Mark, Option<bool>)| record! { "x" => Value::vector(names, &mark.x), "stability" => stability(mark), "is_isolated" => *is_isolated };
+    let entry = |(mark, is_isolated): &Found| record! { "x" => Value::vector(names, &mark.x), "stability" => stability(mark), "is_isolated" => *is_isolated };
     out.merge(record! { "rest_points" => Value::set(points.iter().map(entry)), "rest_points_are_complete" => is_complete });
     bench.tell("Rest points of the continuous replicator equation, rounded", |section| {
         let rows = points.iter().map(|(mark, _)| vec![prose::shares(names, &mark.x), stability(mark).to_owned()]);

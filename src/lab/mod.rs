@@ -112,6 +112,16 @@ fn run_sweep(template: &Template, scope: &Scope, grid: &Grid, settings: &Setting
     sweep::run(bench, &Sweep { template, grid, seed: Seed(seed) }, checkpoint, data, settings)
 }
 
+/// Reports a sweep whose points were computed apart.
+pub fn merge(template: &Template, parts: &[&[u8]], settings: &Settings) -> Result<Findings> {
+    let (scope, grid) = (template.parameters.scope(&[])?, sweep::ranges::grid(template)?);
+    let checkpoint = sweep::ranges::join(parts, sweep::ranges::header(template)?, grid.points)?;
+    let seed = checkpoint.header.seed;
+    let mut bench = bench_for(template, &scope, seed, settings)?;
+    let data = heading(&mut bench, &scope, seed);
+    sweep::run(bench, &Sweep { template, grid: &grid, seed: Seed(seed) }, checkpoint, data, settings)
+}
+
 fn run_once(template: &Template, scope: &Scope, settings: &Settings) -> Result<Findings> {
     let seed = template.stated_seed(scope)?.unwrap_or_else(drawn_seed);
     let checked = template.bind(scope)?;
@@ -125,6 +135,13 @@ fn run_once(template: &Template, scope: &Scope, settings: &Settings) -> Result<F
         Err(error) if error.is_bad_input() => return Err(error),
         other => other.err(),
     };
+    if settings.with_charts
+        && stopped.is_none()
+        && checked.root.get("charts").is_some()
+        && bench.document.charts.is_empty()
+    {
+        bench.warn("[charts] has no effect, since nothing in this scenario is drawn");
+    }
     let verdict = if stopped.is_none() { Some(expect::check(checked.root, &data)?) } else { None };
     data.put("expect", verdict.as_ref().map(expect::Verdicts::value));
     bench.document.sections.extend(verdict.as_ref().and_then(expect::Verdicts::section));

@@ -4,6 +4,7 @@ pub mod adaptive;
 pub mod analysis;
 pub mod arena;
 pub mod board;
+mod bundle;
 mod charts;
 pub mod coup;
 pub mod dynamics;
@@ -12,6 +13,7 @@ pub mod field;
 mod game;
 mod group;
 mod import;
+pub mod json_schema;
 pub mod network;
 pub mod node;
 pub mod parameters;
@@ -38,8 +40,8 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::graph::tree::Tree;
 use crate::math::Q;
-use crate::report::FORMAT;
 use crate::report::chart::ChartStyle;
+use crate::report::{FORMAT, newer_format};
 
 const KEYS: &[Key] = &[
     key("format", Shape::Number, "the version of the scenario format: 1"),
@@ -127,7 +129,7 @@ impl Template {
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.parameters = self.parameters.with(name, value)?;
+        self.parameters = self.parameters.with([(name, value)])?;
         Ok(())
     }
 
@@ -237,10 +239,9 @@ fn check_format(root: &Node) -> Result<()> {
     let Some(node) = root.get("format") else { return Ok(()) };
     let error = match &node.kind {
         Kind::Number(format) if *format == Q::from(FORMAT) => return Ok(()),
-        Kind::Number(format) if format.is_int() && *format > Q::from(FORMAT) => Error::input(format!(
-            "this scenario has format {format}, which is newer than the format {FORMAT} of this egtlab"
-        ))
-        .help("upgrade egtlab"),
+        Kind::Number(format) if format.is_int() && *format > Q::from(FORMAT) => {
+            newer_format("this scenario", format)
+        }
         _ => Error::input("there is no such format").help(format!("write `format = {FORMAT}`")),
     };
     Err(node.locate(error))

@@ -88,18 +88,20 @@ impl Parameters {
         self.replaced[index].as_deref().unwrap_or_else(own)
     }
 
-    /// The parameters with `name` defined by `value` instead.
-    pub fn with(&self, name: &str, value: &str) -> Result<Self> {
-        let source = Source::new("--set", format!("{name}={value}"));
-        let index = self.find(name).map_err(|error| error.at(|| source.place(0..name.len())))?;
-        let node = Node::text(
-            value,
-            format!("parameters.{name}").into(),
-            &source,
-            name.len() + 1..source.text.len(),
-        );
+    /// The parameters with these names defined by these values instead.
+    pub fn with<'a>(&self, definitions: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
         let mut changed = self.clone();
-        changed.replaced[index] = Some(Arc::new(node));
+        for (name, value) in definitions {
+            let source = Source::new("--set", format!("{name}={value}"));
+            let index = self.find(name).map_err(|error| error.at(|| source.place(0..name.len())))?;
+            let node = Node::text(
+                value,
+                format!("parameters.{name}").into(),
+                &source,
+                name.len() + 1..source.text.len(),
+            );
+            changed.replaced[index] = Some(Arc::new(node));
+        }
         changed.order = changed.sorted()?;
         Ok(changed)
     }

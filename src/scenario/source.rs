@@ -90,6 +90,8 @@ type Parsed = BTreeMap<(String, TypeId), Result<Arc<dyn Any + Send + Sync>>>;
 #[derive(Default)]
 pub struct Inputs {
     folder: PathBuf,
+    /// Files that came with the scenario. If there are such, the disk is never read.
+    carried: Option<BTreeMap<String, Vec<u8>>>,
     parsed: Mutex<Parsed>,
 }
 
@@ -98,13 +100,20 @@ impl Inputs {
         Self { folder: folder.to_owned(), ..Self::default() }
     }
 
+    pub fn carried(files: BTreeMap<String, Vec<u8>>) -> Self {
+        Self { carried: Some(files), ..Self::default() }
+    }
+
     /// The name to show for a file.
     pub fn shown(&self, name: &str) -> String {
         self.folder.join(name).display().to_string()
     }
 
     pub fn open(&self, name: &str, limit: u64) -> Result<Box<dyn Read + '_>> {
-        Ok(Box::new(open(&self.folder.join(name), limit)?))
+        let Some(files) = &self.carried else { return Ok(Box::new(open(&self.folder.join(name), limit)?)) };
+        Ok(Box::new(
+            files.get(name).ok_or_else(|| unreadable(name, &std::io::ErrorKind::NotFound.into()))?.as_slice(),
+        ))
     }
 
     pub fn source(&self, name: &str, limit: u64) -> Result<Arc<Source>> {

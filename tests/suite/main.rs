@@ -4,11 +4,13 @@ mod command_line;
 mod coup;
 mod equilibria;
 mod files;
+mod formats;
 mod graphs;
 mod input;
 mod lessons;
 mod messages;
 mod models;
+mod pairings;
 mod populations;
 mod sweeps;
 

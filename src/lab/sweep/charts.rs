@@ -89,7 +89,7 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
         chart.explain("expected", Swatch::Line(Stroke::Band), Ink::Tint(1));
     }
     // A branch goes on for as long as its support, its stability and its rank among such stay the same.
-    let mut branches: BTreeMap<(&str, &[usize], usize), Vec<(usize, Point)>> = BTreeMap::new();
+    let mut branches: BTreeMap<_, Vec<(usize, Point)>> = BTreeMap::new();
     for (index, (x, sample)) in samples.iter().enumerate() {
         for (k, branch) in sample.branches.iter().enumerate() {
             let rank = sample.branches[..k]
@@ -97,7 +97,7 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
                 .filter(|other| (&other.support, &other.stability) == (&branch.support, &branch.stability))
                 .count();
             branches
-                .entry((&branch.stability, &branch.support, rank))
+                .entry((branch.stability.as_str(), &branch.support, rank))
                 .or_default()
                 .push((index, (*x, branch.height)));
         }

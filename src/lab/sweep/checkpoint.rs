@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chunk::Chunk;
 use crate::error::{Error, Result};
-use crate::report::FORMAT;
+use crate::report::parse_stored;
 
 const NAME: &str = "sweep.checkpoint";
 const SET_ASIDE: &str = "sweep.checkpoint.old";
@@ -23,21 +23,6 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn parse(line: &str, what: &str) -> Result<Self> {
-        let damaged =
-            || Error::input(format!("{what} is damaged")).help("run the sweep afresh, without --resume");
-        let value: serde_json::Value = serde_json::from_str(line).map_err(|_| damaged())?;
-        if let Some(format) =
-            value.get("format").and_then(serde_json::Value::as_u64).filter(|&format| format > FORMAT.into())
-        {
-            return Err(Error::input(format!(
-                "{what} has format {format}, which is newer than the format {FORMAT} of this egtlab"
-            ))
-            .help("upgrade egtlab"));
-        }
-        serde_json::from_value(value).map_err(|_| damaged())
-    }
-
     pub fn line(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
@@ -93,7 +78,7 @@ impl Checkpoint {
         let mut file = File::options().read(true).write(true).open(&path).map_err(unwritable)?;
         let (mut reader, mut line) = (BufReader::new(file.try_clone().map_err(unwritable)?), String::new());
         let mut whole = reader.read_line(&mut line).unwrap_or(0);
-        let header = Header::parse(&line, &format!("`{}`", path.display()))?;
+        let header: Header = parse_stored(line.as_bytes(), &format!("`{}`", path.display()))?;
         if header.fingerprint != fingerprint || seed.is_some_and(|seed| seed != header.seed) {
             return Err(Error::input("cannot resume: the scenario, its parameters, its seed or its input files have changed since the checkpoint")
                 .help("undo the change, or run the sweep afresh without --resume"));

@@ -6,6 +6,7 @@ mod checkpoint;
 mod chunk;
 mod flatten;
 mod gather;
+pub mod ranges;
 mod sample;
 
 use std::ops::Range;

@@ -1,0 +1,91 @@
+"""Prints the tables of docs/performance.md.
+
+Arguments choose rows by their function's name; `sizes` and `coup` name whole tables.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+
+import numpy as np
+import peers
+from harness import Tables, duration, matrix_game, measure
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def large_scenarios() -> Iterator[tuple[str, Tables]]:
+    yield (
+        "all ESS of 100 random strategies",
+        {"game": matrix_game(peers.random_symmetric(100)), "analysis": {"compute": ["ess"]}},
+    )
+    names, payoffs = (
+        [f"s{k}" for k in range(100)],
+        np.random.default_rng(1).integers(-100, 101, (100, 100)).tolist(),
+    )
+    game = {"rows": names, "columns": names, "payoffs": payoffs, "zero_sum": True}
+    yield "a 100x100 zero-sum game", {"game": game, "analysis": {"compute": ["zero_sum"]}}
+    yield "an arena of 1e6 positions", peers.random_arena(10**6)
+    yield "an arena of 1e7 positions", peers.random_arena(10**7)
+    yield "a sweep of 1e5 points", peers.hawk_dove_sweep(317)
+    yield "a sweep of 1e6 points", peers.hawk_dove_sweep(1000)
+    chain = peers.imitation([[3, 0, 1], [1, 2, 0], [0, 1, 3]], 400, compute=["stationary_mean"])
+    yield "the stationary distribution of 3 strategies at size 400", chain
+    network = {
+        "graph": "barabasi-albert",
+        "size": 10**6,
+        "degree": 4,
+        "update": "fermi",
+        "selection": 1,
+        "generations": 10,
+    }
+    yield (
+        "10 generations on a graph of 1e6 nodes",
+        {"game": matrix_game([[3, 0], [5, 1]]), "network": network},
+    )
+
+
+def main(chosen: list[str]) -> int:
+    agreed = True
+    header("Work", "Peer", "Its time", "egtlab", "Ratio", "Gain from 2 threads")
+    for contest in (make() for make in peers.CONTESTS if not chosen or make.__name__ in chosen):
+        one, two = measure(contest.tables, 1), measure(contest.tables, 2)
+        ours, agrees = one.seconds / contest.items, contest.agrees(one.report)
+        ratio = f"{contest.peer_seconds / ours:,.1f}x" if agrees else "THE ANSWERS DIFFER"
+        row(
+            contest.work,
+            contest.peer,
+            duration(contest.peer_seconds),
+            duration(ours),
+            ratio,
+            f"{one.seconds / two.seconds:.1f}x",
+        )
+        agreed &= bool(agrees)
+    if not chosen or "sizes" in chosen:
+        header("Work, on one thread", "Time", "Peak memory")
+        for work, tables in large_scenarios():
+            found = measure(tables, repeats=1, weighs=True)
+            row(work, duration(found.seconds), f"{found.megabytes:.0f} MB")
+    if not chosen or "coup" in chosen:
+        header("Gap", "Bounds", "Nodes", "Time on 2 threads", "Peak memory")
+        for gap in (0.03, 0.01, 0.003, 0.001):
+            found = measure({"coup": {"bluffing": True, "gap": gap}}, threads=2, repeats=1, weighs=True)
+            coup = found.report["coup"]
+            bounds = f"[{coup['lower']:.5f}, {coup['upper']:.5f}]"
+            row(gap, bounds, f"{coup['nodes']:,}", duration(found.seconds), f"{found.megabytes:.0f} MB")
+    return 0 if agreed else 1
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,76 @@
+"""Python's values as a scenario's text, and the report's numbers as Python's."""
+
+import json
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from egtlab._native import ScenarioError
+
+_DEEPEST = 100
+
+
+def fraction(text: str) -> Fraction:
+    numerator, _, denominator = text.partition("/")
+    # Going through Decimal lifts Python's limit on the digits of an integer's text.
+    return Fraction(int(Decimal(numerator)), int(Decimal(denominator or 1)))
+
+
+def number_text(value: object) -> str:
+    """A number exactly, a float as its shortest decimal, or an expression as it is."""
+    if isinstance(value, numbers.Rational):
+        numerator, denominator = (
+            format(Decimal(int(part)), "f") for part in (value.numerator, value.denominator)
+        )
+        return numerator if denominator == "1" else f"{numerator}/{denominator}"
+    if isinstance(value, numbers.Real | Decimal | str):
+        return str(value)
+    raise ScenarioError(
+        f"a {type(value).__name__} is not a number\n  help: give an int, a float or a Fraction"
+    )
+
+
+def items(value: Any) -> list[Any]:
+    """The items of a list or an array, or the rows of a data frame."""
+    if isinstance(value, str | bytes | set | Mapping) or not isinstance(value, Iterable):
+        raise ScenarioError(
+            f"a {type(value).__name__} cannot stand for a list\n  help: give a list or an array"
+        )
+    return list(value.to_numpy() if hasattr(value, "to_numpy") else value)
+
+
+def _quoted(text: object) -> str:
+    return json.dumps(str(text), ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _pairs(table: Mapping[Any, Any], depth: int) -> list[str]:
+    return [f"{_quoted(key)} = {_inline(item, depth + 1)}" for key, item in table.items() if item is not None]
+
+
+def _inline(value: Any, depth: int) -> str:
+    if depth > _DEEPEST:
+        raise ScenarioError(f"the nesting of this scenario is past the limit of {_DEEPEST} levels")
+    if getattr(value, "ndim", None) == 0 and not isinstance(value, numbers.Number | str):
+        value = value.item()
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, str | os.PathLike):
+        return _quoted(os.fspath(value))
+    if isinstance(value, numbers.Number):
+        text = number_text(value)
+        return _quoted(text) if "/" in text else text
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(_pairs(value, depth)) + " }"
+    return "[" + ", ".join(_inline(item, depth + 1) for item in items(value)) + "]"
+
+
+def to_toml(scenario: Mapping[str, Any]) -> str:
+    """One key to a line, so that an error shows the key at fault. A key whose value is None is left out."""
+    tables = {key: value for key, value in scenario.items() if isinstance(value, Mapping)}
+    lines = _pairs({key: value for key, value in scenario.items() if key not in tables}, 0)
+    for key, table in tables.items():
+        lines += [f"[{_quoted(key)}]", *_pairs(table, 1)]
+    return "\n".join(lines)

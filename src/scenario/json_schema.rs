@@ -1,0 +1,33 @@
+//! The keys of a scenario as a JSON Schema, with which editors complete and check them.
+
+use serde_json::{Map, Value, json};
+
+use super::KEYS;
+use super::schema::Shape;
+
+fn describe(shape: &Shape) -> Value {
+    match shape {
+        Shape::Number | Shape::Name => json!({ "type": ["number", "string"] }),
+        Shape::Text => json!({ "type": "string" }),
+        Shape::Flag => json!({ "type": "boolean" }),
+        Shape::Choice(choices) => json!({ "enum": choices }),
+        Shape::List(item) => json!({ "type": "array", "items": describe(item) }),
+        Shape::Map(value) => json!({ "type": "object", "additionalProperties": describe(value) }),
+        Shape::Either(shapes) => json!({ "anyOf": shapes.iter().map(describe).collect::<Vec<_>>() }),
+        Shape::Anything => json!({}),
+        Shape::Table(keys) => {
+            let mut properties = Map::new();
+            for key in *keys {
+                properties.entry(key.name).or_insert(describe(&key.shape))["description"] = key.about.into();
+            }
+            json!({ "type": "object", "properties": properties, "additionalProperties": false })
+        }
+    }
+}
+
+pub fn text() -> String {
+    let mut schema = describe(&Shape::Table(KEYS));
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "egtlab scenario".into();
+    format!("{schema:#}\n")
+}
