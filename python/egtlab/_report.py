@@ -64,9 +64,11 @@ class Report(Mapping[str, Any]):
             known = [file.removesuffix(".csv") for file in self.files if file.endswith(".csv")]
             raise KeyError(f"this run has no table {name!r}; it has {known}")
         text = io.BytesIO(self.files[f"{name}.csv"])
-        frame = pandas.read_csv(
-            text, keep_default_na=False, na_values=[""], float_precision="round_trip", low_memory=False
-        )
+        options: dict[str, Any] = {"keep_default_na": False, "na_values": [""], "low_memory": False}
+        # Older versions lose the last digit of a float unless told not to.
+        if tuple(map(int, pandas.__version__.split(".")[:2])) < (3, 1):
+            options["float_precision"] = "round_trip"
+        frame: pandas.DataFrame = pandas.read_csv(text, **options)
         for column in frame.select_dtypes(exclude=["number", "bool"]).columns:
             frame[column] = frame[column].map(_unguarded)
         return frame.rename(columns=_unguarded)

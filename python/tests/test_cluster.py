@@ -19,20 +19,24 @@ SWEEP = {
 }
 
 
-class KillMidway(WorkerPlugin):
-    """Kills the first worker that finishes five tasks."""
+def killer(marker):
+    # A local class travels to the workers by value.
+    class KillMidway(WorkerPlugin):
+        """Kills the first worker that finishes five tasks."""
 
-    def __init__(self, marker):
-        self.marker, self.finished = marker, 0
+        def __init__(self, marker):
+            self.marker, self.finished = marker, 0
 
-    def transition(self, key, start, finish, **_):
-        self.finished += start == "executing"
-        if self.finished == 5:
-            try:
-                self.marker.touch(exist_ok=False)
-            except FileExistsError:
-                return
-            os.kill(os.getpid(), signal.SIGKILL)
+        def transition(self, key, start, finish, **_):
+            self.finished += start == "executing"
+            if self.finished == 5:
+                try:
+                    self.marker.touch(exist_ok=False)
+                except FileExistsError:
+                    return
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    return KillMidway(marker)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +50,7 @@ def test_a_killed_worker_loses_and_doubles_nothing(client, tmp_path, monkeypatch
     # The workers stand in another folder, so they can only know the file from the scenario.
     monkeypatch.chdir(tmp_path)
     (tmp_path / "game.csv").write_text(",Hawk,Dove\nHawk,(R-P)/2,R\nDove,0,R/2\n")
-    client.register_plugin(KillMidway(tmp_path / "killed"))
+    client.register_plugin(killer(tmp_path / "killed"))
     spread = egtlab.run(SWEEP, parameters={"w": 0.5}, client=client)
     assert (tmp_path / "killed").exists() and len(spread.table("sweep")) == 600
     assert spread.files == egtlab.run(SWEEP, parameters={"w": 0.5}, seed=spread["seed"]).files

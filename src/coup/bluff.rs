@@ -136,9 +136,17 @@ impl HiddenGame for Bluff {
         self.choices(state).into_iter().map(|choice| self.after(state, choice)).collect()
     }
 
-    /// Challenge every claim and allow aid; coup, else assassinate, else tax.
-    fn fall_back(&self, state: &State) -> usize {
-        let [coup, assassinate, tax] = [Action::Coup, Action::Assassinate, Action::Tax].map(Move::Act);
-        self.first_of(state, &[coup, assassinate, tax, Move::Challenge, Move::Allow])
+    /// Coup if possible. Otherwise gain coins on every turn: accept no block, and no steal that delays a coup.
+    fn fall_backs(&self, state: &State) -> Vec<usize> {
+        let choices = self.choices(state);
+        let can_coup = choices.contains(&Move::Act(Action::Coup));
+        let advances = |choice: Move| match choice {
+            Move::Act(action) => !can_coup || action == Action::Coup,
+            Move::Allow => {
+                state.block.is_none() && (state.action != Some(Action::Steal) || state.coins[1] >= 9)
+            }
+            Move::Challenge | Move::Block(_) => true,
+        };
+        (0..choices.len()).filter(|&index| advances(choices[index])).collect()
     }
 }

@@ -115,3 +115,7 @@ impl Table {
         self.copies[first as usize] * self.copies[second as usize].saturating_sub(u32::from(first == second))
     }
 }
+
+pub fn card_names() -> crate::game::Names {
+    Card::NAMES.map(String::from).into()
+}

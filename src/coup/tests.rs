@@ -22,7 +22,7 @@ fn value_iteration_and_the_attractor_agree_without_an_ambassador() {
 
 #[test]
 fn an_exact_value_is_found_whatever_is_dead() {
-    // The whole range takes a minute; every 41st deck is a fair sample of it.
+    // All 1,024 decks would slow the tests, so by default they are sampled.
     let step = if std::env::var_os("EGTLAB_ALL_DECKS").is_some() { 1 } else { 41 };
     for deck in (0..1024u32).step_by(step) {
         let table = Table {
@@ -68,8 +68,8 @@ impl HiddenGame for Kuhn {
         vec![next(2 * state), next(2 * state + 1)]
     }
 
-    fn fall_back(&self, _: &u8) -> usize {
-        0
+    fn fall_backs(&self, _: &u8) -> Vec<usize> {
+        vec![0, 1]
     }
 }
 

@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 
 use super::bench::Bench;
-use super::marks::{self, Mark};
+use super::known::{Known, classify};
+use super::marks;
+use super::planner::{Planner, SMALL_GAME};
 use super::{equilibria, formulas, verdicts};
 use crate::analysis::ess::all_ess;
-use crate::analysis::rest_points::{RestPoint, all_rest_points};
-use crate::analysis::stability::{Linearisation, linearise};
-use crate::analysis::verdict::{Verdict, invades, judge};
-use crate::control::Control;
+use crate::analysis::rest_points::all_rest_points;
+use crate::analysis::verdict::{invades, judge};
 use crate::error::Result;
 use crate::game::{Game, MatrixGame};
 use crate::math::Q;
@@ -18,84 +18,7 @@ use crate::report::{Value, record};
 use crate::scenario::Checked;
 use crate::scenario::analysis::TWO_ROLE_PARTS;
 
-/// Up to this many strategies, everything is computed by default.
-pub const SMALL_GAME: usize = 8;
 const MOST_STRATEGIES_FOR_FORMULAS: usize = 4;
-/// The work that a result of a larger game may take by default: about a second.
-const QUICK_WORK: i64 = 300_000_000;
-
-pub struct ClassifiedPoint {
-    pub point: RestPoint,
-    pub verdict: Verdict,
-    pub linearisation: Linearisation,
-    pub formulas: Option<Vec<String>>,
-}
-
-/// What later parts of the run may draw on.
-#[derive(Default)]
-pub struct Known {
-    pub ess: Vec<Vec<Q>>,
-    pub rest_points: Vec<ClassifiedPoint>,
-    /// Sets of rest points, each by its vertices among `rest_points`.
-    pub continua: Vec<Vec<usize>>,
-    pub group_points: Vec<Mark>,
-}
-
-/// Chooses between what was asked for, what is quick, and what is skipped.
-pub struct Planner<'a> {
-    compute: Option<&'a [&'a str]>,
-    control: &'a Control,
-    is_small: bool,
-    pub computed: Vec<&'static str>,
-    pub skipped: Vec<&'static str>,
-}
-
-impl<'a> Planner<'a> {
-    pub fn new(compute: Option<&'a [&'a str]>, control: &'a Control, is_small: bool) -> Self {
-        Self { compute, control, is_small, computed: Vec::new(), skipped: Vec::new() }
-    }
-
-    pub fn is_named(&self, part: &str) -> bool {
-        self.compute.is_some_and(|parts| parts.contains(&part))
-    }
-
-    /// Computes `part` if it was named, or by default if it is `worth_trying` and turns out quick.
-    pub fn run<T>(
-        &mut self,
-        part: &'static str,
-        worth_trying: bool,
-        work: impl FnOnce(&Control) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let result = match self.compute {
-            Some(_) if !self.is_named(part) => return Ok(None),
-            None if !worth_trying => None,
-            None if !self.is_small => self.control.within(QUICK_WORK, work)?,
-            _ => Some(work(self.control)?),
-        };
-        if result.is_some() { &mut self.computed } else { &mut self.skipped }.push(part);
-        Ok(result)
-    }
-
-    pub fn report(self, bench: &mut Bench, table: &str, out: &mut Value) {
-        if !self.skipped.is_empty() {
-            let wanted: Vec<String> =
-                self.computed.iter().chain(&self.skipped).map(|part| format!("\"{part}\"")).collect();
-            bench.tell("Skipped", |section| {
-                section.text(format!(
-                    "Not quick at this size: {}. To wait for it, write `compute = [{}]` under [{table}].",
-                    self.skipped.join(", "),
-                    wanted.join(", ")
-                ));
-            });
-        }
-        if bench.wants(table, "compute") {
-            out.put("compute", Value::set(self.computed));
-        }
-        if bench.wants(table, "skipped") || !self.skipped.is_empty() {
-            out.put("skipped", Value::set(self.skipped));
-        }
-    }
-}
 
 pub fn run(bench: &mut Bench, checked: &Checked, game: &Game, out: &mut Value) -> Result<Known> {
     let request = &checked.analysis;
@@ -176,13 +99,6 @@ fn tests(bench: &mut Bench, game: &MatrixGame, tests: &[Vec<Q>], out: &mut Value
         });
     }
     Ok(())
-}
-
-pub fn classify(game: &MatrixGame, point: RestPoint, control: &Control) -> Result<ClassifiedPoint> {
-    control.check()?;
-    let verdict = judge(&game.payoffs, &point.x, control)?;
-    let linearisation = linearise(&game.payoffs, &point.x, &verdict, control)?;
-    Ok(ClassifiedPoint { point, verdict, linearisation, formulas: None })
 }
 
 fn rest_points(

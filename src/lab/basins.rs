@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::bench::Bench;
-use super::dynamics::{NEAR, labels};
+use super::runs::{NEAR, labels};
 use crate::dynamics::{Landing, Model, Schedule, land};
 use crate::error::Result;
 use crate::game::{Game, Names};

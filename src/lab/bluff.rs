@@ -3,10 +3,9 @@
 use indexmap::IndexMap;
 
 use super::bench::Bench;
-use super::coup::card_names;
 use crate::coup::bluff::{Bluff, Move, State};
 use crate::coup::hidden::{Bounds, ByDeal, ByType, HiddenGame, Next, Solver, Visit, joint, margin};
-use crate::coup::rules::{Action, CARDS, Card};
+use crate::coup::rules::{Action, CARDS, Card, card_names};
 use crate::error::Result;
 use crate::report::chart::{Axis, Chart, Ink, Scale, Stroke, Swatch};
 use crate::report::{Section, Value, prose, record};

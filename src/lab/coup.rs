@@ -3,17 +3,12 @@
 use super::bench::Bench;
 use super::bluff;
 use crate::coup::open::{Position, Solved, Turn, by_attractor};
-use crate::coup::rules::{CARDS, COPIES, Card, Table};
+use crate::coup::rules::{CARDS, COPIES, Card, Table, card_names};
 use crate::error::Result;
-use crate::game::Names;
 use crate::math::{Matrix, Q, Real};
 use crate::report::chart::{Axis, Chart, Ink, Layer, Raster, Scale, Side};
 use crate::report::{Value, prose, record};
 use crate::scenario::coup::CoupRequest;
-
-pub fn card_names() -> Names {
-    Card::NAMES.map(String::from).into()
-}
 
 pub fn run(bench: &mut Bench, request: &CoupRequest, out: &mut Value) -> Result<()> {
     let table = match request {

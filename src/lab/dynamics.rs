@@ -2,11 +2,12 @@
 
 use std::f64::consts::LN_10;
 
-use super::analysis::{Known, classify};
 use super::basins;
 use super::bench::Bench;
+use super::known::{Known, classify};
 use super::marks::numerical_stability;
-use super::portraits::{self, Runs};
+use super::portraits;
+use super::runs::{Finished, NEAR, Runs, labels};
 use super::series::{Path, Sampler};
 use crate::analysis::rest_points::{RestPoint, on_support, spread};
 use crate::analysis::stability::Stability;
@@ -19,28 +20,9 @@ use crate::math::{Q, Real};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::dynamics::DynamicsRequest;
 
-/// How near a rest point a settled population must be, to be said to stand on it.
-pub const NEAR: f64 = 1e-3;
 const MOST_TOLD: usize = 6;
 /// An exact rest point is sought only on supports up to this size.
 const LARGEST_NAMED_SUPPORT: usize = 30;
-
-pub struct Finished {
-    pub end: End,
-    /// The exact rest point where it settled, if there is a single one there.
-    pub rest_point: Option<Vec<Q>>,
-}
-
-/// The strategies of all populations; with two roles, each under its role.
-pub fn labels(game: &Game) -> Vec<String> {
-    match game.columns() {
-        None => game.strategies().to_vec(),
-        Some(columns) => {
-            let rows = game.strategies().iter().map(|name| format!("row.{name}"));
-            rows.chain(columns.iter().map(|name| format!("column.{name}"))).collect()
-        }
-    }
-}
 
 pub fn run(
     bench: &mut Bench,

@@ -1,7 +1,7 @@
 //! The results for two players in their roles: Nash equilibria, Pareto optima, dominance and zero-sum values.
 
-use super::analysis::Planner;
 use super::bench::Bench;
+use super::planner::Planner;
 use crate::analysis::dominance::{Dominated, dominated, eliminate, pareto_optima};
 use crate::analysis::nash::{Equilibrium, extreme_equilibria, maximal_sets};
 use crate::analysis::zero_sum::{ZeroSum, solve_zero_sum};

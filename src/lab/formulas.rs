@@ -1,6 +1,6 @@
 //! Closed forms of the rest points, and the conditions for each ESS of two strategies.
 
-use super::analysis::ClassifiedPoint;
+use super::known::ClassifiedPoint;
 use crate::analysis::formulas::{ess_conditions, rest_point};
 use crate::control::Control;
 use crate::error::Result;

@@ -1,7 +1,8 @@
 //! Approximate rest points: those of group games, and those of whichever dynamic a portrait draws.
 
-use super::analysis::{Known, Planner};
 use super::bench::Bench;
+use super::known::{Known, Mark};
+use super::planner::Planner;
 use crate::analysis::group::edge_points;
 use crate::analysis::stability::Stability;
 use crate::control::Control;
@@ -19,13 +20,6 @@ const MOST_GROUP_STRATEGIES: usize = 10;
 /// By default, faces are searched only if this many payoffs, times the faces, are not passed.
 const QUICK_SEARCH: usize = 200_000;
 const MOST_TOLD: usize = 16;
-
-/// A rest point of the dynamic that is drawn; its stability, if that was assessed.
-#[derive(Clone)]
-pub struct Mark {
-    pub x: Vec<f64>,
-    pub stability: Option<Stability>,
-}
 
 /// By the numerical eigenvalues; `None` for a rule that has none to go by.
 pub fn numerical_stability(model: &Model, x: &[f64]) -> Option<Stability> {

@@ -4,15 +4,16 @@ use std::f64::consts::LN_10;
 
 use rayon::prelude::*;
 
-use super::analysis::{Known, Planner, SMALL_GAME};
 use super::bench::Bench;
+use super::known::Known;
+use super::planner::{Planner, SMALL_GAME};
 use super::population_charts as charts;
 use crate::analysis::ess::all_ess;
 use crate::control::Control;
 use crate::error::Result;
 use crate::game::{Game, MatrixGame, Names};
 use crate::math::{Matrix, Q};
-use crate::population::fixation::{self, Fixation, small_mutation_limit};
+use crate::population::fixation::{self, Fates, Fixation, listed, small_mutation_limit};
 use crate::population::invasion::{self, Invasions, Tally};
 use crate::population::simulation::{Simulation, simulate};
 use crate::population::{Fitness, Population, Process, stationary};
@@ -22,9 +23,6 @@ use crate::scenario::population::{PROCESSES, PopulationRequest};
 /// By default, a result is computed if it takes about this many machine operations or fewer: some seconds.
 const QUICK_WORK: f64 = 1e10;
 const MOST_TOLD: usize = 12;
-
-/// The fate of each invader (row) among each resident (column); none on the diagonal.
-pub type Fates = Matrix<Option<Fixation>>;
 
 pub fn fitness_name(fitness: Fitness) -> &'static str {
     if fitness == Fitness::Linear { "linear" } else { "exponential" }
@@ -174,14 +172,6 @@ fn all_fates(population: &Population, control: &Control) -> Result<Fates> {
     let together =
         if population.process == Process::WrightFisher && population.size > 1000 { n * n } else { 1 };
     Ok(Matrix::new(n, n, (0..n * n).into_par_iter().with_min_len(together).map(fate).collect::<Result<_>>()?))
-}
-
-pub fn listed(fates: &Fates) -> impl Iterator<Item = (usize, usize, &Fixation)> {
-    fates
-        .entries()
-        .iter()
-        .enumerate()
-        .filter_map(|(cell, fate)| Some((cell / fates.rows(), cell % fates.rows(), fate.as_ref()?)))
 }
 
 fn fate_value(invader: &str, resident: &str, fate: &Fixation) -> Value {

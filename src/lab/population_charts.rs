@@ -3,7 +3,6 @@
 use std::f64::consts::{LN_10, TAU};
 
 use super::bench::Bench;
-use super::population::{Fates, listed};
 use super::portraits::{frequency_axis, triangle};
 use super::series;
 use crate::dynamics::{self, Model, Rule, Schedule};
@@ -12,7 +11,7 @@ use crate::game::{Game, Names};
 use crate::math::float::largest;
 use crate::math::rational::ratio;
 use crate::math::{Q, Real};
-use crate::population::fixation::Fixation;
+use crate::population::fixation::{Fates, Fixation, listed};
 use crate::population::simulation::{Path, Simulation};
 use crate::population::stationary::Stationary;
 use crate::population::{Fitness, Process};

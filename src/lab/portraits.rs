@@ -1,14 +1,13 @@
 //! Pictures of the state space: the line of two strategies, the simplex of three, and the square of two roles.
 
-use super::analysis::Known;
 use super::basins::Cloud;
 use super::bench::Bench;
-use super::dynamics::Finished;
-use super::marks::{self, Mark};
-use super::series::Path;
+use super::known::{Known, Mark};
+use super::marks;
+use super::runs::Runs;
 use super::timeline;
 use crate::analysis::stability::Stability;
-use crate::dynamics::{Model, Schedule};
+use crate::dynamics::Model;
 use crate::error::Result;
 use crate::game::{Game, MatrixGame, TwoRoleGame};
 use crate::math::float::{evenly, exponentials};
@@ -18,12 +17,6 @@ use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Side, Stroke,
 use crate::report::prose;
 
 const ARROW_ROWS: usize = 16;
-
-pub struct Runs<'a> {
-    pub paths: &'a [Path],
-    pub finished: &'a [Finished],
-    pub schedule: &'a Schedule,
-}
 
 pub fn mark(chart: &mut Chart, at: Point, stability: Option<Stability>) {
     let marker = match stability {

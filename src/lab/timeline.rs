@@ -2,9 +2,8 @@
 
 use std::f64::consts::LN_10;
 
-use super::analysis::Known;
-use super::dynamics::labels;
-use super::portraits::Runs;
+use super::known::Known;
+use super::runs::{Runs, labels};
 use crate::dynamics::{Model, Outcome, Rule};
 use crate::game::Game;
 use crate::math::float::{distance, exponentials};

@@ -1,6 +1,6 @@
 //! Verdicts on strategies and rest points, as report values and as sentences.
 
-use super::analysis::ClassifiedPoint;
+use super::known::ClassifiedPoint;
 use crate::analysis::stability::{Linearisation, Stability};
 use crate::analysis::verdict::{Verdict, invades};
 use crate::game::MatrixGame;

@@ -48,7 +48,7 @@ pub fn render(document: &Document) -> String {
     let mut out = String::new();
     paragraph(&document.title, 0, &mut out);
     document.description.iter().for_each(|description| paragraph(description, 0, &mut out));
-    for section in document.sections.iter().filter(|section| !section.is_page_only) {
+    for section in &document.sections {
         let is_titled = !section.title.is_empty();
         if is_titled {
             out.push('\n');

@@ -43,16 +43,21 @@ pub fn fixation(pair: &Population, control: &Control) -> Result<Fixation> {
     let none = f64::NEG_INFINITY;
     // With g_k the odds of a step down, the chance is 1 / sum_k prod_{j <= k} g_j.
     let (mut product, mut lost_digits, mut sum) = (0.0, 0.0, 0.0);
-    let (mut waits, mut totals) = ([none; 2], [none; 2]);
+    let (mut waits, mut totals, mut descent) = ([none; 2], [none; 2], none);
     for invaders in 1..pair.size {
         if invaders.is_multiple_of(4096) {
             control.check()?;
         }
         let ([own, other], k) = (log_weights(pair, invaders), f64::from(invaders));
-        if own == none {
-            return Ok(Fixation { probability: none, absorption_time: f64::NAN, fixation_time: f64::NAN });
-        }
         let odds = other - own;
+        if pair.process == Process::Moran {
+            let log_down = libm::log(k / size) - log_add(0.0, libm::log(k / (size - k)) - odds);
+            descent = log_add(descent, -log_down - product);
+        }
+        // Invaders without fitness get no further, so the only way out is down.
+        if own == none {
+            return Ok(Fixation { probability: none, absorption_time: descent, fixation_time: f64::NAN });
+        }
         let log_up = match pair.process {
             Process::Fermi => libm::log(k * (size - k) / (size * (size - 1.0))) - log_add(0.0, odds),
             _ => libm::log((size - k) / size) - log_add(0.0, odds + libm::log((size - k) / k)),
@@ -118,4 +123,15 @@ pub fn small_mutation_limit(logs: &Matrix<f64>, control: &Control) -> Result<Opt
         leads_there.extend((0..n).filter(|&resident| logs[(invader, resident)].is_finite()));
     }
     Ok(Some(reduced.stationary().into_iter().map(Extended::float).collect()))
+}
+
+/// The fate of each invader (row) among each resident (column); none on the diagonal.
+pub type Fates = Matrix<Option<Fixation>>;
+
+pub fn listed(fates: &Fates) -> impl Iterator<Item = (usize, usize, &Fixation)> {
+    fates
+        .entries()
+        .iter()
+        .enumerate()
+        .filter_map(|(cell, fate)| Some((cell / fates.rows(), cell % fates.rows(), fate.as_ref()?)))
 }

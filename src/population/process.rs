@@ -118,6 +118,14 @@ impl Population {
         Self { strategies: 2, mutation: 0.0, scores, ..*self }
     }
 
+    /// Whether some step is too unlikely for a float. Any chance of a faithful copy, or of a mutant, prevents that.
+    pub fn has_vanishing_steps(&self) -> bool {
+        let (Scores::Pairs(table) | Scores::Groups { table, .. }) = &self.scores;
+        let is_steep =
+            self.fitness == Fitness::Exponential && table.entries().iter().any(|&score| score > 600.0);
+        self.mutation == 1.0 && self.process != Process::Fermi && is_steep
+    }
+
     /// The rough cost of [`Self::score`], in machine operations.
     pub fn cost(&self) -> usize {
         match &self.scores {

@@ -34,6 +34,10 @@ impl Stationary {
 /// The rough work of solving the chain, in machine operations; an error if it is past the limits.
 pub fn cost(population: &Population) -> Result<f64> {
     let (size, n) = (population.size as usize, population.strategies);
+    if population.has_vanishing_steps() {
+        return Err(Error::limit("`selection` times the payoffs, with `mutation` = 1,", 600)
+            .help("lower either of them"));
+    }
     let states = count_compositions(size, n);
     let (mut band, mut stored, mut work) =
         (states, states * states / 2.0, states * states * (100.0 + states / 3.0));

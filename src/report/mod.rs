@@ -46,13 +46,11 @@ pub enum Block {
 pub struct Section {
     pub title: String,
     pub blocks: Vec<Block>,
-    /// Detail that would crowd the terminal.
-    pub is_page_only: bool,
 }
 
 impl Section {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), blocks: Vec::new(), is_page_only: false }
+        Self { title: title.into(), blocks: Vec::new() }
     }
 
     pub fn text(&mut self, text: impl Into<String>) {

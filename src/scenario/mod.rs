@@ -187,6 +187,14 @@ impl Template {
     pub fn bind<'a>(&'a self, scope: &'a Scope<'a>) -> Result<Checked<'a>> {
         let root = self.field(scope);
         let mut warnings = Vec::new();
+        if root.get("game").is_none() {
+            root.forbid(&["repeated"], "needs a [game] of two strategies")
+                .map_err(|error| error.help("add one"))?;
+        }
+        if root.get("game").or(root.get("group")).is_none() {
+            root.forbid(NEED_A_GAME, "acts on a [game] or a [group], and the scenario has neither")
+                .map_err(|error| error.help("add one"))?;
+        }
         if !SUBJECTS.iter().any(|table| root.get(table).is_some()) {
             let help =
                 format!("add one of [{}]; `egtlab new hawk-dove` writes an example", SUBJECTS.join("], ["));
@@ -198,10 +206,7 @@ impl Template {
                 game::read(table, root.get("repeated"), &self.inputs, &mut warnings)
                     .map(|(game, play)| (Some(game), play))?
             }
-            None => {
-                root.forbid(&["repeated"], "needs a [game] of two strategies")?;
-                (root.optional("group", group::read)?.map(Game::Group), None)
-            }
+            None => (root.optional("group", group::read)?.map(Game::Group), None),
         };
         let mut checked = Checked {
             root,
@@ -220,9 +225,7 @@ impl Template {
             warnings,
         };
         let (Some(game), warnings) = (&checked.game, &mut checked.warnings) else {
-            return root
-                .forbid(NEED_A_GAME, "acts on a [game] or a [group], and the scenario has neither")
-                .map(|()| checked);
+            return Ok(checked);
         };
         checked.analysis =
             root.optional("analysis", |table| analysis::read(table, game, warnings))?.unwrap_or_default();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::field::Field;
 use super::import::edge_list;
-use super::population::{FITNESS_KEY, INVASION, read_burn_in, read_fitness, read_invasions};
+use super::population::{FITNESS_KEY, INVASION, USUAL_MAX_STEPS, read_burn_in, read_fitness, read_invasions};
 use super::schema::{Key, NUMBERS, Shape, key};
 use super::source::Inputs;
 use crate::error::{Error, Result};
@@ -94,7 +94,9 @@ pub fn read(
     let rules =
         Rules { update, fitness: read_fitness(table, update == Update::Fermi)?, selection, self_play };
     let habitat = read_habitat(table, inputs, warnings)?;
-    let invasions = table.optional("invasion", |table| read_invasions(table, names))?;
+    // A step of imitate-best is a whole generation.
+    let max_steps = if update == Update::ImitateBest { 10_000 } else { USUAL_MAX_STEPS };
+    let invasions = table.optional("invasion", |table| read_invasions(table, names, max_steps))?;
     let mut evolution = None;
     if invasions.is_none()
         || ["initial", "centre", "generations", "burn_in"].iter().any(|key| table.get(key).is_some())

@@ -11,6 +11,7 @@ use crate::population::{Fitness, Population, Process, stationary};
 
 const MAX_SIZE: u64 = 10_000_000;
 pub const MAX_WRIGHT_FISHER_FIXATION: u32 = 4000;
+pub const USUAL_MAX_STEPS: u64 = 100_000_000;
 const MAX_RUNS: u64 = 1_000_000_000_000;
 const MAX_STEPS: u64 = 1_000_000_000_000_000;
 
@@ -25,7 +26,7 @@ pub const INVASION: &[Key] = &[
     key("invader", Shape::Text, "the strategy of the one newcomer"),
     key("resident", Shape::Text, "the strategy of everyone else"),
     key("runs", Shape::Number, "how many invasions to sample; 10000 by default"),
-    key("max_steps", Shape::Number, "the steps after which a run counts as unfinished; 1e8 by default"),
+    key("max_steps", Shape::Number, "the steps after which a run counts as unfinished"),
 ];
 
 const SIMULATION: &[Key] = &[
@@ -119,7 +120,8 @@ pub fn read<'a>(table: Field<'a>, game: &Game) -> Result<PopulationRequest<'a>> 
     };
     Ok(PopulationRequest {
         compute: table.optional("compute", |list| list.each(part))?,
-        invasions: table.optional("invasion", |table| read_invasions(table, game.strategies()))?,
+        invasions: table
+            .optional("invasion", |table| read_invasions(table, game.strategies(), USUAL_MAX_STEPS))?,
         simulation: table.optional("simulation", |table| read_simulation(table, &population))?,
         population,
         selection,
@@ -127,7 +129,7 @@ pub fn read<'a>(table: Field<'a>, game: &Game) -> Result<PopulationRequest<'a>> 
     })
 }
 
-pub fn read_invasions(table: Field, names: &[String]) -> Result<Invasions> {
+pub fn read_invasions(table: Field, names: &[String], max_steps: u64) -> Result<Invasions> {
     let invader = table.require("invader", "\"Hawk\"")?.choice("strategy", names)?;
     let resident = table.require("resident", "\"Dove\"")?;
     if resident.choice("strategy", names)? == invader {
@@ -137,7 +139,7 @@ pub fn read_invasions(table: Field, names: &[String]) -> Result<Invasions> {
         invader,
         resident: resident.choice("strategy", names)?,
         runs: table.optional("runs", |runs| runs.count(1..=MAX_RUNS))?.unwrap_or(10_000),
-        max_steps: table.optional("max_steps", |steps| steps.count(1..=MAX_STEPS))?.unwrap_or(100_000_000),
+        max_steps: table.optional("max_steps", |steps| steps.count(1..=MAX_STEPS))?.unwrap_or(max_steps),
     })
 }
 

@@ -45,6 +45,34 @@ fn an_edge_list_may_list_both_directions_but_not_isolate_a_node() {
 }
 
 #[test]
+fn a_triangle_reads_as_one_however_it_was_saved() {
+    let scenario = format!("{HAWK_DOVE}[network]\nfile = \"e.txt\"\nupdate = \"imitate-best\"");
+    for text in [
+        "(0, 0) (1, 0) {}\n(1, 0) (1, 1) {}\n(1, 1) (0, 0) {}",
+        "source,target\n0,1.0\n1,2.0\n2,0.0",
+        "from to\n1 a b\n2 b c\n3 c a",
+        ",u,v\n0,5,6\n1,6,7\n2,7,5",
+        "0 1\n1 2 # a bridge, weak\n2 0",
+    ] {
+        let report =
+            Desk::with_file("e.txt", text, &scenario).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        assert!(report.to_json().contains(r#""size":3,"edges":3"#), "{text}");
+    }
+    for (text, cause) in [("0,1,1\n1,0,1\n1,1,0", "matrix"), ("New York Boston {}", "spaces")] {
+        assert!(Desk::with_file("e.txt", text, &scenario).unwrap_err().message().contains(cause));
+    }
+}
+
+#[test]
+fn an_invader_without_fitness_lasts_until_it_is_replaced() {
+    holds(
+        r#"game = { strategies = ["A", "B"], payoffs = [[3, 0], [5, 1]] }
+        population = { size = 5, process = "moran", selection = 1 }
+        expect.population.fixation = { contains = [{ invader = "A", probability = 0, mean_absorption_time = 5 }] }"#,
+    );
+}
+
+#[test]
 fn errors() {
     let tables = [
         "[population]\nsize = 1\nprocess = \"moran\"\nselection = 0.1",

@@ -6,23 +6,28 @@
 //! Sandholm 2019) finds each defender's strategy, exact best responses in the whole game turn those
 //! into bounds, and the tree grows where play leaves it.
 
+mod fall_back;
 mod growth;
-mod leaves;
+mod places;
+mod plans;
 mod regret;
 mod response;
 mod tree;
 
 use std::hash::Hash;
 
-use leaves::Leaves;
-pub use leaves::best_response_to;
-use tree::{Child, Node};
+use places::Places;
+pub use plans::best_response_to;
+use tree::{Branch, Node};
 
 use crate::control::Control;
 use crate::error::{Error, Result};
 
 pub const MOST_TYPES: usize = 5;
 const MOST_ITERATIONS: u64 = 2_000_000;
+/// The iterations between two growths: this many, and a part of those so far.
+const FIRST_ROUND: u64 = 10;
+const ROUND_DIVISOR: u64 = 100;
 
 /// A number for each type.
 pub type ByType = [f64; MOST_TYPES];
@@ -44,8 +49,8 @@ pub trait HiddenGame: Sync {
     fn player(&self, state: &Self::State) -> usize;
     /// Where each move leads.
     fn moves(&self, state: &Self::State) -> Vec<Next<Self::State>>;
-    /// A move for any type, such that the game soon ends whatever the other player does.
-    fn fall_back(&self, state: &Self::State) -> usize;
+    /// Some moves, at least one, such that the game soon ends if a player keeps to them, whatever the other does.
+    fn fall_backs(&self, state: &Self::State) -> Vec<usize>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +63,11 @@ pub struct Bounds {
 
 pub struct Solver<'a, G: HiddenGame> {
     game: &'a G,
-    root: Node,
-    leaves: Leaves<G::State>,
+    /// For each defender: the root, and then its descendants. Both have the same shape.
+    trees: [Vec<Node>; 2],
+    places: Places<G::State>,
+    /// Rarer moves are not published. The bounds are those of what is left.
+    rarest: f64,
     /// Each pair of bounds is that of the strategies at the time; the last is that of the present ones.
     pub history: Vec<Bounds>,
 }
@@ -69,13 +77,17 @@ pub struct Visit<'a, S> {
     pub state: S,
     pub reach: [ByType; 2],
     /// `None` outside the tree, where the fall-back is played.
-    node: Option<&'a Node>,
+    branches: Option<[Branch<'a>; 2]>,
 }
+
+/// The chances of getting past a move, and the visit or the payoffs that follow.
+pub type Step<'a, S> = ([ByType; 2], Next<Visit<'a, S>>);
 
 impl<'a, G: HiddenGame> Solver<'a, G> {
     pub fn new(game: &'a G) -> Self {
-        let mut leaves = Leaves::default();
-        Self { game, root: leaves.node(game, &game.start()), leaves, history: Vec::new() }
+        let mut places = Places::default();
+        let root = Node::new(places.index(game, Next::Play(game.start())));
+        Self { game, trees: [vec![root], vec![root]], places, rarest: 0.0, history: Vec::new() }
     }
 
     /// Works until the bounds are within `gap`. After an error, the last bounds still hold for the strategies.
@@ -83,14 +95,19 @@ impl<'a, G: HiddenGame> Solver<'a, G> {
         let task = control.task("closing the gap", 1000);
         let (mut iterations, mut shown, mut stopped) = (0, 0, None);
         loop {
-            let [upper, least] = [0, 1].map(|player| response::value(&self.root, &self.leaves.all, player));
+            self.rarest = tree::rarest(iterations);
+            let [upper, least] = [0, 1].map(|player| {
+                response::value(Branch::root(&self.trees[1 - player]), &self.places.all, player, self.rarest)
+            });
             let (lower, upper) = (-least + 0.0, upper.max(-least));
-            self.history.push(Bounds { iterations, nodes: self.root.nodes, lower, upper });
+            self.history.push(Bounds { iterations, nodes: self.trees[0].len(), lower, upper });
             if upper - lower <= gap {
                 return Ok(());
             }
             stopped.map_or(Ok(()), Err)?;
-            if self.root.bytes() + self.leaves.bytes() > most_bytes || iterations >= MOST_ITERATIONS {
+            // Growing copies both trees, so there must be room for four.
+            let room = most_bytes.saturating_sub(self.places.bytes()) / (4 * size_of::<Node>());
+            if self.trees[0].len() + tree::MOST_MOVES > room || iterations >= MOST_ITERATIONS {
                 let limit = if iterations >= MOST_ITERATIONS {
                     format!("{MOST_ITERATIONS} iterations")
                 } else {
@@ -102,10 +119,13 @@ impl<'a, G: HiddenGame> Solver<'a, G> {
                 ))
                 .help("ask for a wider `gap`, or raise `memory`"));
             }
-            growth::grow(self.game, &mut self.root, &mut self.leaves, upper - lower);
-            for _ in 0..10 + iterations / 100 {
+            // A passing rise of the gap should not cut the tree back.
+            let narrowest =
+                self.history.iter().map(|bounds| bounds.upper - bounds.lower).fold(f64::INFINITY, f64::min);
+            self.trees = growth::grown(self.game, &self.trees, &mut self.places, narrowest, iterations, room);
+            for _ in 0..FIRST_ROUND + iterations / ROUND_DIVISOR {
                 iterations += 1;
-                regret::iterate(&mut self.root, &self.leaves, iterations);
+                regret::iterate(&mut self.trees, &self.places.all, iterations);
                 if control.check().is_err() {
                     break;
                 }
@@ -117,32 +137,38 @@ impl<'a, G: HiddenGame> Solver<'a, G> {
     }
 
     pub fn opening(&self) -> Visit<'_, G::State> {
-        Visit { state: self.game.start(), reach: [[1.0; MOST_TYPES]; 2], node: Some(&self.root) }
+        Visit {
+            state: self.game.start(),
+            reach: [[1.0; MOST_TYPES]; 2],
+            branches: Some(self.trees.each_ref().map(|tree| Branch::root(tree))),
+        }
     }
 
     /// For each move, the chance that each type of the mover makes it.
     pub fn strategy(&self, visit: &Visit<G::State>) -> Vec<ByType> {
-        match visit.node {
-            Some(node) => node.average(node.player)[..node.edges.len()].to_vec(),
-            None => (0..self.game.moves(&visit.state).len())
-                .map(|k| [f64::from(k == self.game.fall_back(&visit.state)); MOST_TYPES])
-                .collect(),
-        }
+        let fall_back = self.places.fall_back(self.game, &visit.state);
+        let outside = Branch { node: &Node::default(), below: &[] };
+        let chances = visit
+            .branches
+            .map_or(outside, |branches| branches[self.game.player(&visit.state)])
+            .published(&fall_back, self.rarest);
+        chances.into_iter().take(self.game.moves(&visit.state).len()).collect()
     }
 
-    /// For each move: the chances of getting past it, and the visit or the payoffs that follow.
-    pub fn moves<'s>(&'s self, visit: &Visit<'s, G::State>) -> Vec<([ByType; 2], Next<Visit<'s, G::State>>)> {
+    /// Where each move leads.
+    pub fn moves<'s>(&'s self, visit: &Visit<'s, G::State>) -> Vec<Step<'s, G::State>> {
         let mover = self.game.player(&visit.state);
         let follow = |(index, (next, chances)): (usize, (Next<G::State>, ByType))| {
             let mut reach = visit.reach;
             reach[mover].iter_mut().zip(chances).for_each(|(reach, chance)| *reach *= chance);
-            let node = visit.node.and_then(|node| {
-                if let Child::Node(child) = &node.edges[index].child { Some(&**child) } else { None }
-            });
+            let branches = visit
+                .branches
+                .filter(|branches| branches[0].node.children > 0)
+                .map(|branches| branches.map(|branch| branch.after(index)));
             (
                 reach,
                 match next {
-                    Next::Play(state) => Next::Play(Visit { state, reach, node }),
+                    Next::Play(state) => Next::Play(Visit { state, reach, branches }),
                     Next::End(payoffs) => Next::End(payoffs),
                 },
             )

@@ -1,40 +1,43 @@
-//! Best responses to the defenders' average strategies, in the whole game and in double precision.
+//! Best responses to the published strategies, in the whole game and in double precision.
+
+use std::array::from_fn;
 
 use rayon::prelude::*;
 
-use super::leaves::{Leaf, best_worth};
-use super::tree::{Child, Edge, MOST_MOVES, Node, PARALLEL_NODES};
+use super::places::Place;
+use super::plans::best_worth;
+use super::tree::{Branch, MOST_MOVES, PARALLEL_NODES};
 use super::{ByType, MOST_TYPES};
 
-fn values(node: &Node, leaves: &[Leaf], player: usize, reach: &ByType) -> ByType {
-    let is_own = node.player == player;
-    let mut found = [*reach; MOST_MOVES];
-    if !is_own {
-        found = node
-            .average(node.player)
-            .map(|chances| std::array::from_fn(|other| chances[other] * reach[other]));
+const NONE: ByType = [0.0; MOST_TYPES];
+
+fn values(branch: Branch, places: &[Place], player: usize, rarest: f64, reach: &ByType) -> ByType {
+    let place = &places[branch.node.place as usize];
+    if *reach == NONE {
+        return NONE;
     }
-    let follow = |(edge, slot): (&Edge, &mut ByType)| {
-        *slot = match &edge.child {
-            _ if *slot == [0.0; MOST_TYPES] => *slot,
-            Child::Node(child) => values(child, leaves, player, slot),
-            Child::Leaf(leaf) => {
-                leaves[*leaf as usize].plans[player].each_ref().map(|plans| best_worth(plans, slot))
-            }
-        };
+    if branch.node.children == 0 {
+        return from_fn(|own| best_worth(&place.plans[player][own], reach));
+    }
+    let chances = (place.player != player).then(|| branch.published(&place.fall_back, rarest));
+    let follow = |(choice, value): (usize, &mut ByType)| {
+        let onward =
+            chances.as_ref().map_or(*reach, |chances| from_fn(|other| chances[choice][other] * reach[other]));
+        *value = values(branch.after(choice), places, player, rarest, &onward);
     };
-    if node.nodes > PARALLEL_NODES {
-        node.edges.par_iter().zip(&mut found).with_max_len(1).for_each(follow);
+    let found = &mut [NONE; MOST_MOVES][..branch.children().len()];
+    if branch.below.len() > PARALLEL_NODES {
+        found.par_iter_mut().enumerate().with_max_len(1).for_each(follow);
     } else {
-        node.edges.iter().zip(&mut found).for_each(follow);
+        found.iter_mut().enumerate().for_each(follow);
     }
-    std::array::from_fn(|own| {
-        let each = found[..node.edges.len()].iter().map(|value| value[own]);
-        if is_own { each.fold(f64::NEG_INFINITY, f64::max) } else { each.sum() }
+    from_fn(|own| {
+        let each = found.iter().map(|value| value[own]);
+        if place.player == player { each.fold(f64::NEG_INFINITY, f64::max) } else { each.sum() }
     })
 }
 
-/// What `player` can earn at most.
-pub fn value(root: &Node, leaves: &[Leaf], player: usize) -> f64 {
-    values(root, leaves, player, &[1.0; MOST_TYPES]).iter().sum()
+/// What `player` can earn at most, given the `root` of the game that the other defends.
+pub fn value(root: Branch, places: &[Place], player: usize, rarest: f64) -> f64 {
+    values(root, places, player, rarest, &[1.0; MOST_TYPES]).iter().sum()
 }

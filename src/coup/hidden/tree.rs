@@ -1,89 +1,114 @@
-//! The part of the public tree that is being solved.
+//! The part of the public tree that is being solved, in one array that the passes read from front to back.
+//!
+//! The descendants of a node are a slice: first its children, and then the descendants of each in turn.
 
+use super::plans::Choices;
 use super::{ByType, MOST_TYPES};
 
 pub const MOST_MOVES: usize = 8;
 /// A subtree larger than this is shared among threads.
-pub const PARALLEL_NODES: usize = 1500;
-/// Rarer moves are dropped from the published strategy. The bounds are those of what is left.
-const RAREST_MOVE: f64 = 1e-5;
+pub const PARALLEL_NODES: usize = 4000;
+const HIGHEST_BAR: f64 = 0.02;
+const BAR_TIMES_ITERATIONS: f64 = 10.0;
 
-/// A number for each type, padded to fill a vector register.
-pub type Packed = [f32; 8];
+/// A number for each type, in single precision.
+pub type Packed = [f32; MOST_TYPES];
 
-pub enum Child {
-    /// An index into the leaves: an end of the game, or a state outside the tree.
-    Leaf(u32),
-    Node(Box<Node>),
-}
-
+/// A move, and the place that it leads to.
 #[derive(Clone, Copy, Default)]
-pub struct Learned {
+pub struct Node {
     pub regret: Packed,
     pub average: Packed,
-}
-
-pub struct Edge {
-    /// In the game that the first player defends, and in the one that the second does.
-    pub sides: [Learned; 2],
-    pub child: Child,
-}
-
-pub struct Node {
-    pub player: usize,
-    pub fall_back: usize,
-    pub edges: Box<[Edge]>,
-    /// The nodes and the edges of its subtree.
-    pub nodes: usize,
-    edge_count: usize,
+    pub place: u32,
+    pub descendants: u32,
+    /// None at a leaf, and otherwise one for each move.
+    pub children: u8,
 }
 
 impl Node {
-    pub fn new(player: usize, fall_back: usize, leaves: impl Iterator<Item = u32>) -> Self {
-        let edge = |leaf| Edge { sides: Default::default(), child: Child::Leaf(leaf) };
-        let edges: Box<[Edge]> = leaves.take(MOST_MOVES).map(edge).collect();
-        Self { player, fall_back, nodes: 1, edge_count: edges.len(), edges }
+    pub fn new(place: u32) -> Self {
+        Self { place, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch<'a> {
+    pub node: &'a Node,
+    pub below: &'a [Node],
+}
+
+impl<'a> Branch<'a> {
+    pub fn root(nodes: &'a [Node]) -> Self {
+        Self { node: &nodes[0], below: &nodes[1..] }
     }
 
-    /// With what the allocator adds to each of a node's two blocks.
-    pub fn bytes(&self) -> usize {
-        self.nodes * (size_of::<Self>() + 32) + self.edge_count * size_of::<Edge>()
+    pub fn children(self) -> &'a [Node] {
+        &self.below[..usize::from(self.node.children)]
     }
 
-    /// The average strategy. A type that never comes here plays by its regrets, which answer what the other does.
-    pub fn average(&self, side: usize) -> [ByType; MOST_MOVES] {
-        let mut chances = [[0.0; MOST_TYPES]; MOST_MOVES];
+    pub fn after(self, choice: usize) -> Self {
+        let children = self.children();
+        let start =
+            children.len() + children[..choice].iter().map(|child| child.descendants as usize).sum::<usize>();
+        Self { node: &children[choice], below: &self.below[start..][..children[choice].descendants as usize] }
+    }
+
+    /// The average strategy, without the moves below the `rarest`. A type that never comes here plays by its
+    /// regrets, which answer what the other does.
+    pub fn published(self, fall_back: &Choices, rarest: f64) -> [ByType; MOST_MOVES] {
+        let (children, mut chances) = (self.children(), [[0.0; MOST_TYPES]; MOST_MOVES]);
         for own in 0..MOST_TYPES {
-            let has_come = self.edges.iter().any(|edge| edge.sides[side].average[own] > 0.0);
+            let has_come = children.iter().any(|child| child.average[own] > 0.0);
             let weights = || {
-                self.edges.iter().map(|edge| {
-                    f64::from(if has_come {
-                        edge.sides[side].average[own]
-                    } else {
-                        edge.sides[side].regret[own]
-                    })
-                })
+                children
+                    .iter()
+                    .map(|child| f64::from(if has_come { child.average[own] } else { child.regret[own] }))
             };
-            let least = RAREST_MOVE * weights().sum::<f64>();
+            let least = rarest * weights().sum::<f64>();
             let total: f64 = weights().filter(|&weight| weight > least).sum();
-            for (chances, weight) in chances.iter_mut().zip(weights()) {
-                chances[own] = if weight > least { weight / total } else { 0.0 };
+            for (chances, weight) in chances.iter_mut().zip(weights()).filter(|&(_, weight)| weight > least) {
+                chances[own] = weight / total;
             }
             if total == 0.0 {
-                chances[self.fall_back][own] = 1.0;
+                chances[usize::from(fall_back[own])][own] = 1.0;
             }
         }
         chances
     }
+}
 
-    /// Brings the sizes up to date with those of the children.
-    pub fn recount(&mut self) {
-        (self.nodes, self.edge_count) = (1, self.edges.len());
-        for edge in &self.edges {
-            if let Child::Node(child) = &edge.child {
-                (self.nodes, self.edge_count) =
-                    (self.nodes + child.nodes, self.edge_count + child.edge_count);
-            }
-        }
+/// Calls `visit` on each child with its descendants and its slot, on several threads if they are many.
+#[inline(always)]
+pub fn for_children<T: Send>(
+    children: &mut [Node],
+    mut rest: &mut [Node],
+    slots: &mut [T],
+    visit: &(impl Fn(&mut Node, &mut [Node], &mut T) + Sync),
+) {
+    if rest.len() > PARALLEL_NODES && children.len() > 1 {
+        return share(children, rest, slots, visit);
     }
+    for (child, slot) in children.iter_mut().zip(slots) {
+        let below;
+        (below, rest) = rest.split_at_mut(child.descendants as usize);
+        visit(child, below, slot);
+    }
+}
+
+#[inline(never)]
+fn share<T: Send>(
+    children: &mut [Node],
+    rest: &mut [Node],
+    slots: &mut [T],
+    visit: &(impl Fn(&mut Node, &mut [Node], &mut T) + Sync),
+) {
+    let (below, rest) = rest.split_at_mut(children[0].descendants as usize);
+    let ((first, children), (slot, slots)) = (children.split_at_mut(1), slots.split_at_mut(1));
+    rayon::join(|| visit(&mut first[0], below, &mut slot[0]), || for_children(children, rest, slots, visit));
+}
+
+/// The least chance of a published move. Rare moves are mostly noise and would need subtrees of their own, but
+/// an equilibrium may have some, so the bar sinks.
+pub fn rarest(iterations: u64) -> f64 {
+    HIGHEST_BAR.min(BAR_TIMES_ITERATIONS / iterations as f64)
 }

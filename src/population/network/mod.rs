@@ -188,7 +188,7 @@ impl Network {
                 |stepper, generator| {
                     let (mut cells, mut next, mut earlier) = (residents(), residents(), residents());
                     cells[generator.random_range(0..size)] = plan.invader as u8;
-                    for generation in 1..=plan.max_steps.div_ceil(size as u64) {
+                    for generation in 1..=plan.max_steps {
                         control.check()?;
                         let counts = stepper.step(&cells, &mut next);
                         std::mem::swap(&mut cells, &mut next);

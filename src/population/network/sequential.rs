@@ -32,6 +32,8 @@ pub struct Sequential<'a> {
     tree: Vec<Extended>,
     /// 1 - w, the part of a linear fitness that does not depend on the payoff.
     base: f64,
+    /// A payoff to measure the others from, so that a large common part costs no digits.
+    reference: i64,
     weights: Vec<f64>,
 }
 
@@ -46,6 +48,7 @@ impl<'a> Sequential<'a> {
             counts: count(&cells, network.payoffs.rows()),
             payoffs: (0..size).map(|v| network.payoff(graph, &cells, v)).collect(),
             strangers: (0..size).map(strangers).collect(),
+            reference: network.payoff(graph, &cells, 0),
             cells,
             border: Vec::new(),
             places: vec![ABSENT; size],
@@ -87,7 +90,9 @@ impl<'a> Sequential<'a> {
             self.tree[index] = match self.network.rules.fitness {
                 _ if self.skips_idle && self.strangers[node] == 0 => Extended::ZERO,
                 Fitness::Linear => Extended::new(self.linear_fitness(node), 0),
-                Fitness::Exponential => Extended::from_log(self.network.unit * self.payoffs[node] as f64),
+                Fitness::Exponential => {
+                    Extended::from_log(self.network.unit * (self.payoffs[node] - self.reference) as f64)
+                }
             };
             while index > 1 {
                 index /= 2;

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 
 use rustc_hash::FxHashMap;
 
+use super::position_names::PositionNames;
 use crate::error::{Error, Place, Result};
 use crate::graph::arena::{Arena, MAX_MOVES, MAX_POSITIONS};
-use crate::scenario::arena::PositionNames;
 use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, decode, marked_encoding, unreadable};
 
 const MAX_BYTES: u64 = 16 << 30;
