@@ -17,7 +17,7 @@ fn a_gap_beyond_the_memory_ends_with_the_bounds_so_far() {
 
 #[test]
 fn the_threads_change_no_bound() {
-    let scenario = Scenario::from_toml("coup = { bluffing = true, gap = 0.3 }").unwrap();
+    let scenario = Scenario::from_toml("coup = { bluffing = true, gap = 0.03 }").unwrap();
     let found =
         |threads| scenario.run(&RunOptions::new().charts(false).threads(threads)).unwrap().get("coup");
     assert_eq!(found(1), found(3));
