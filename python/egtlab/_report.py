@@ -36,7 +36,7 @@ def _unguarded(cell: Any) -> Any:
 
 
 class Report(Mapping[str, Any]):
-    """The keys of `report.json`, with exact quantities as `Fraction`s. `egtlab.run` makes one.
+    """The keys of `report.json`, with exact quantities as `Fraction`s. `run` or `load` makes one.
 
     Attributes:
         summary: what the command line prints.

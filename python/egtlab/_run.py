@@ -1,4 +1,4 @@
-"""The two functions of the package."""
+"""The functions of the package."""
 
 from __future__ import annotations
 
@@ -54,11 +54,27 @@ def run(
                 f"the seed cannot be {seed!r}\n  help: give an int from 0 to 2**64 - 1"
             )
         loaded.set_seed(int(seed))
-    report = Report(loaded.run(out) if client is None else _cluster.run_sweep(loaded, client, out))
-    for warning in report["warnings"]:
-        warnings.warn(warning, stacklevel=2)
+    return _with_warnings(loaded.run(out) if client is None else _cluster.run_sweep(loaded, client, out))
+
+
+def load(path: str | os.PathLike[str]) -> Report:
+    """Opens a report that this release or an earlier one wrote, and issues its warnings.
+
+    Args:
+        path: the folder of a run, which brings its tables and charts, or a JSON file alone.
+
+    Raises:
+        ScenarioError: it cannot be read, or is of a newer format.
+    """
+    return _with_warnings(_native.Report.open(path))
+
+
+def _with_warnings(native: _native.Report) -> Report:
+    report = Report(native)
+    for warning in report.get("warnings", []):
+        warnings.warn(warning, stacklevel=3)
     if not report["complete"]:
-        warnings.warn(f"the report is not complete: {report['stopped']}", stacklevel=2)
+        warnings.warn(f"the report is not complete: {report.get('stopped')}", stacklevel=3)
     return report
 
 

@@ -79,6 +79,11 @@ struct Report(egtlab::Report);
 
 #[pymethods]
 impl Report {
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        py.detach(|| egtlab::Report::open(path)).map(Self).map_err(raised)
+    }
+
     fn data<'py>(&self, exact: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         to_python(self.0.get("").unwrap_or(Value::Null), exact)
     }

@@ -34,6 +34,15 @@ def test_a_dict_takes_arrays_fractions_and_shortest_decimals():
     assert report.table("frequencies").iloc[-1, 2] == report["dynamics"]["final"][0]
 
 
+def test_a_stored_report_loads_whole(tmp_path):
+    report = egtlab.run("hawk-dove", out=tmp_path)
+    loaded = egtlab.load(tmp_path / "hawk-dove")
+    assert dict(loaded) == dict(report) == dict(egtlab.load(tmp_path / "hawk-dove" / "report.json"))
+    assert loaded.charts == report.charts and loaded.files == report.files
+    with pytest.raises(egtlab.ScenarioError, match="cannot read the report"):
+        egtlab.load(tmp_path)
+
+
 def test_huge_integers_travel_both_ways():
     assert egtlab.ess([[0, 10**5000], [1, 0]]) == [
         (Fraction(10**5000, 10**5000 + 1), Fraction(1, 10**5000 + 1))

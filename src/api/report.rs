@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::lab::Findings;
 use crate::output::{self, folder::Folder, summary};
 use crate::report::table::Store;
-use crate::report::{self, Document};
+use crate::report::{self, Document, Section, stored};
 
 /// A value of a [`Report`], shaped as in its JSON.
 ///
@@ -70,9 +70,72 @@ pub struct Report {
     stopped: Option<Error>,
     store: Store,
     file_names: Vec<String>,
+    chart_names: Vec<String>,
 }
 
 impl Report {
+    /// Opens a stored report: the folder of a run with its files, or a JSON file alone.
+    ///
+    /// It has every value, but its vectors are reached by position alone, its charts come in
+    /// alphabetical order, and its summary is only a heading, since the text is in `report.html`.
+    ///
+    /// ```
+    /// # let out = tempfile::tempdir().unwrap();
+    /// # let out = out.path();
+    /// use egtlab::{Report, RunOptions, Scenario, Value};
+    ///
+    /// Scenario::example("hawk-dove")?.run(&RunOptions::new().output(out))?;
+    /// let report = Report::open(out.join("hawk-dove"))?;
+    /// assert_eq!(report.get("analysis.ess.0.0"), Some(Value::Exact("2/5".parse()?)));
+    /// # Ok::<(), egtlab::Error>(())
+    /// ```
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let (file, store) = match path.is_dir() {
+            true => (path.join("report.json"), Store::Folder(path.to_owned())),
+            false => (path.to_owned(), Store::in_memory()),
+        };
+        let what = format!("the report `{}`", file.display());
+        let read = |metadata: std::fs::Metadata| match metadata.is_file() {
+            true => std::fs::read(&file),
+            false => Err(std::io::Error::other("it is not a plain file")),
+        };
+        let bytes = std::fs::metadata(&file).and_then(read).map_err(|cause| {
+            Error::input(format!("cannot read {what}: {cause}"))
+                .help("name the folder of a run, or its report.json")
+        })?;
+        let mut file_names = store.names();
+        file_names.retain(|name| !name.starts_with('.') && path.join(name).is_file());
+        Ok(Self::from_stored(stored::parse_report(&bytes, &what)?, store, file_names))
+    }
+
+    fn from_stored(data: report::Value, store: Store, file_names: Vec<String>) -> Self {
+        let text = |key: &str| data.get(key)?.text().map(str::to_owned);
+        let warnings = data.get("warnings").and_then(report::Value::items).unwrap_or_default();
+        let failures = data.get("expect").and_then(|expect| expect.get("failures")?.items());
+        let failed_points = data.get("sweep").and_then(|sweep| sweep.get("failed")?.float());
+        let has_png = |stem: &&str| file_names.contains(&format!("{stem}.png"));
+        let charts = file_names.iter().filter_map(|name| name.strip_suffix(".svg")).filter(has_png);
+        let mut section = Section::new("");
+        section.text("A stored report. Its summary is in report.html, if that was written.");
+        Self {
+            has_failed_expectation: failures.is_some_and(|failures| !failures.is_empty())
+                || failed_points.is_some_and(|count| count > 0.0),
+            stopped: text("stopped").map(Error::unfinished),
+            chart_names: charts.map(str::to_owned).collect(),
+            document: Document {
+                title: text("title").unwrap_or_default(),
+                description: text("description"),
+                warnings: warnings.iter().filter_map(report::Value::text).map(str::to_owned).collect(),
+                sections: vec![section],
+                data,
+                ..Document::default()
+            },
+            store,
+            file_names,
+        }
+    }
+
     /// Writes the files of a run, and moves them into the `folder` if there is one.
     pub(super) fn finish(
         findings: Findings,
@@ -81,7 +144,9 @@ impl Report {
         with_charts: bool,
     ) -> Self {
         let Findings { document, has_failed_expectation, stopped, is_cut_short } = findings;
-        let mut report = Self { document, has_failed_expectation, stopped, store, file_names: Vec::new() };
+        let chart_names = document.charts.iter().map(|chart| chart.name.to_owned()).collect();
+        let mut report =
+            Self { document, has_failed_expectation, stopped, store, file_names: Vec::new(), chart_names };
         let written = report.write(with_charts).and_then(|()| {
             let Some(mut folder) = folder else { return Ok(()) };
             report.store = Store::Folder(folder.publish(
@@ -173,7 +238,7 @@ impl Report {
 
     /// The names of the charts, the main one first. Each has an `.svg` and a `.png` file.
     pub fn chart_names(&self) -> Vec<&str> {
-        self.document.charts.iter().map(|chart| chart.name).collect()
+        self.chart_names.iter().map(String::as_str).collect()
     }
 }
 

@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::{Report, RunOptions};
 use crate::error::{Error, Result};
@@ -8,6 +9,9 @@ use crate::output::{export, folder::Folder};
 use crate::report::table::Store;
 use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, Source};
 use crate::scenario::{Template, examples};
+
+/// Work that took longer than this is written out even if it ends on bad input.
+const WORTH_KEEPING: Duration = Duration::from_secs(5);
 
 /// A file format for [`Scenario::export`].
 ///
@@ -104,6 +108,15 @@ impl Scenario {
         options: &RunOptions,
         work: impl FnOnce(&Settings) -> Result<Findings> + Send,
     ) -> Result<Report> {
+        self.report_keeping(WORTH_KEEPING, options, work)
+    }
+
+    fn report_keeping(
+        &self,
+        worth_keeping: Duration,
+        options: &RunOptions,
+        work: impl FnOnce(&Settings) -> Result<Findings> + Send,
+    ) -> Result<Report> {
         options.on_threads(|| {
             let opened = options.output.as_ref().map(|out| Folder::open(out.join(self.name()))).transpose();
             let (folder, unwritable) =
@@ -121,7 +134,17 @@ impl Scenario {
             };
             // Other work is still worth printing; a sweep's results are its files.
             unwritable.clone().filter(|_| is_sweep).map_or(Ok(()), Err)?;
+            let began = Instant::now();
             let mut findings = work(&settings)?;
+            if let Some(fault) = findings.stopped.clone().filter(|error| !is_sweep && error.is_bad_input()) {
+                let kept = folder
+                    .filter(|_| began.elapsed() >= worth_keeping)
+                    .map(|folder| Report::finish(findings, store, Some(folder), !options.skips_charts));
+                return Err(match kept.as_ref().and_then(Report::folder) {
+                    Some(path) => fault.also(&format!("the results so far are in `{}`", path.display())),
+                    None => fault,
+                });
+            }
             findings.stopped = unwritable.or(findings.stopped);
             let is_whole_sweep = is_sweep && !findings.is_cut_short;
             let report = Report::finish(findings, store, folder, !options.skips_charts);
@@ -153,5 +176,25 @@ impl Scenario {
 impl std::fmt::Debug for Scenario {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Scenario").field("name", &self.name()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_work_outlives_a_slip_in_an_expectation() {
+        let text = "game = { strategies = ['A', 'B'], payoffs = [[0, 1], [1, 0]] }\nexpect.analysis.esss = 1";
+        let (scenario, out) = (Scenario::from_toml(text).unwrap(), tempfile::tempdir().unwrap());
+        let (options, folder) = (RunOptions::new().output(out.path()), out.path().join("scenario"));
+        let fault = |worth_keeping| {
+            let work = |settings: &Settings| lab::run(&scenario.template, settings);
+            scenario.report_keeping(worth_keeping, &options, work).unwrap_err().to_string()
+        };
+        assert!(!fault(Duration::MAX).contains("so far") && !folder.exists());
+        assert!(fault(Duration::ZERO).contains("the results so far are in"));
+        let kept = Report::open(folder).unwrap();
+        assert!(!kept.is_complete() && kept.to_json().contains(r#""ess":[["1/2","1/2"]]"#));
     }
 }

@@ -83,7 +83,6 @@ fn connect_four(
     let (analyses, count) = if request.by_attractor || request.depth.is_some() {
         let (mut analyses, count) = analyse(bench, request, setup)?;
         // A win within the horizon is a short one, so its exact length is quickly found.
-
         for (analysis, (_, stones)) in analyses.iter_mut().zip(&setup.positions) {
             if let Ok(Analysis {
                 value: value @ Assessment { outcome: Some(Outcome::Win | Outcome::Loss), plies: None, .. },

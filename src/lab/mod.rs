@@ -134,9 +134,11 @@ fn run_once(template: &Template, scope: &Scope, settings: &Settings) -> Result<F
         bench.warn("only a sweep can be resumed, so the scenario runs from its beginning");
     }
     let mut data = heading(&mut bench, scope, seed);
-    let stopped = match run_engines(&mut bench, &checked, &mut data) {
-        Err(error) if error.is_bad_input() => return Err(error),
-        other => other.err(),
+    let (verdict, stopped) = match run_engines(&mut bench, &checked, &mut data)
+        .and_then(|()| expect::check(checked.root, &data))
+    {
+        Ok(verdict) => (Some(verdict), None),
+        Err(error) => (None, Some(error)),
     };
     if settings.with_charts
         && stopped.is_none()
@@ -145,7 +147,6 @@ fn run_once(template: &Template, scope: &Scope, settings: &Settings) -> Result<F
     {
         bench.warn("[charts] has no effect, since nothing in this scenario is drawn");
     }
-    let verdict = if stopped.is_none() { Some(expect::check(checked.root, &data)?) } else { None };
     data.put("expect", verdict.as_ref().map(expect::Verdicts::value));
     bench.document.sections.extend(verdict.as_ref().and_then(expect::Verdicts::section));
     let has_failed_expectation = verdict.is_some_and(|verdict| !verdict.failures.is_empty());

@@ -26,6 +26,13 @@ pub fn write_charts(document: &mut Document, store: &Store) -> Result<Vec<String
     for animation in &document.animations {
         store.put(&format!("{}.gif", animation.name), &chart::animate(animation, style)?)?;
     }
+    let idle = chart::idle_words(&document.charts, style);
+    if !idle.is_empty() && !document.charts.is_empty() {
+        let idle = idle.join("`, `");
+        document
+            .warnings
+            .push(format!("`charts.words` replaces `{idle}`, which no chart says; case matters"));
+    }
     if drawn.iter().any(|files| files.missing_glyphs) {
         document.warnings.push(
             "no font here has some letters of the labels, so the PNG lacks them; the SVG keeps them"

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod prose;
+pub mod stored;
 pub mod table;
 mod value;
 
@@ -10,7 +11,7 @@ pub(crate) use value::record;
 
 use chart::{Animation, Chart, ChartStyle};
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 
 /// The version of the scenario, report and checkpoint formats.
 pub const FORMAT: u32 = 1;
@@ -21,16 +22,6 @@ pub fn newer_format(what: &str, format: impl std::fmt::Display) -> Error {
         "{what} has format {format}, which is newer than the format {FORMAT} of this egtlab"
     ))
     .help("upgrade egtlab")
-}
-
-/// Reads JSON that egtlab wrote, looking at its `format` before anything else.
-pub fn parse_stored<T: serde::de::DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
-    let damaged = |_| Error::input(format!("{what} is damaged")).help("make it afresh");
-    let value: serde_json::Value = serde_json::from_slice(bytes).map_err(damaged)?;
-    match value.get("format").and_then(serde_json::Value::as_u64) {
-        Some(format) if format > FORMAT.into() => Err(newer_format(what, format)),
-        _ => serde_json::from_value(value).map_err(damaged),
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -97,6 +97,10 @@ impl Value {
         }
     }
 
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     pub fn float(&self) -> Option<f64> {
         match self {
             Self::Integer(value) => Some(*value as f64),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Template;
 use super::source::{Inputs, Source, unreadable};
 use crate::error::{Error, Result};
-use crate::report::{FORMAT, parse_stored};
+use crate::report::{FORMAT, stored};
 
 #[derive(Serialize, Deserialize)]
 struct Bundle {
@@ -51,7 +51,7 @@ impl Template {
     }
 
     pub fn unpack(packed: &[u8]) -> Result<Self> {
-        let bundle: Bundle = parse_stored(packed, "the packed scenario")?;
+        let bundle: Bundle = stored::parse(packed, "the packed scenario")?;
         let decoded = |(name, text): (String, String)| STANDARD.decode(text).map(|bytes| (name, bytes));
         let files = bundle
             .files

@@ -33,6 +33,7 @@ fn every_example_checks_itself_and_draws_its_charts() {
                 || report.summary().contains("holds at all"),
             "{name} expects nothing"
         );
+        crate::opens_whole(&report);
         for chart in report.chart_names() {
             assert!(
                 report.file(&format!("{chart}.png")).is_some_and(|png| png.len() > 5000),

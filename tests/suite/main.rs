@@ -27,7 +27,17 @@ payoffs = [["(R-P)/2", "R"], [0, "R/2"]]
 "#;
 
 fn try_run(text: &str) -> Result<Report, egtlab::Error> {
-    Scenario::from_toml(text)?.run(&RunOptions::new().charts(false))
+    Scenario::from_toml(text)?.run(&RunOptions::new().charts(false)).inspect(opens_whole)
+}
+
+/// Every report that the tests make must read back with the same values, of the same kinds.
+fn opens_whole(report: &Report) {
+    let desk = Desk::new();
+    let opened = Report::open(desk.write("r.json", report.to_json()).path("r.json")).unwrap();
+    assert_eq!(opened.get(""), report.get(""));
+    let status =
+        |report: &Report| (report.is_complete(), report.expectations_hold(), report.warnings().to_vec());
+    assert_eq!(status(&opened), status(report));
 }
 
 #[track_caller]

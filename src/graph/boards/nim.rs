@@ -20,9 +20,16 @@ impl Rules for Nim {
     type Move = (usize, u16);
 
     fn moves(&self, heaps: &Heaps) -> Vec<(usize, u16)> {
-        (0..self.heaps.len())
+        let mut moves: Vec<_> = (0..self.heaps.len())
             .flat_map(|heap| (1..=heaps[heap]).rev().map(move |taken| (heap, taken)))
-            .collect()
+            .collect();
+        // Bouton's move (1901) is tried first. That only orders the search, which still proves the outcome.
+        let sum = heaps.iter().fold(0, |sum, heap| sum ^ heap);
+        if let Some(index) = moves.iter().position(|&(heap, taken)| heaps[heap] - taken == heaps[heap] ^ sum)
+        {
+            moves[..=index].rotate_right(1);
+        }
+        moves
     }
 
     fn play(&self, heaps: &Heaps, &(heap, taken): &(usize, u16)) -> Heaps {

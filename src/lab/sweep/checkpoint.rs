@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chunk::Chunk;
 use crate::error::{Error, Result};
-use crate::report::parse_stored;
+use crate::report::stored;
 
 const NAME: &str = "sweep.checkpoint";
 const SET_ASIDE: &str = "sweep.checkpoint.old";
@@ -78,7 +78,7 @@ impl Checkpoint {
         let mut file = File::options().read(true).write(true).open(&path).map_err(unwritable)?;
         let (mut reader, mut line) = (BufReader::new(file.try_clone().map_err(unwritable)?), String::new());
         let mut whole = reader.read_line(&mut line).unwrap_or(0);
-        let header: Header = parse_stored(line.as_bytes(), &format!("`{}`", path.display()))?;
+        let header: Header = stored::parse(line.as_bytes(), &format!("`{}`", path.display()))?;
         if header.fingerprint != fingerprint || seed.is_some_and(|seed| seed != header.seed) {
             return Err(Error::input("cannot resume: the scenario, its parameters, its seed or its input files have changed since the checkpoint")
                 .help("undo the change, or run the sweep afresh without --resume"));

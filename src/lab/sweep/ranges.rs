@@ -7,7 +7,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::lab::expect;
 use crate::math::random::Seed;
-use crate::report::{FORMAT, parse_stored};
+use crate::report::{FORMAT, stored};
 use crate::scenario::sweep::Grid;
 use crate::scenario::{self, Template};
 
@@ -51,7 +51,7 @@ pub fn join(parts: &[&[u8]], header: Header, points: u64) -> Result<Checkpoint> 
     let mut lines = Vec::new();
     for part in parts {
         let mut own = part.split(|&byte| byte == b'\n');
-        if parse_stored::<Header>(own.next().unwrap_or_default(), PART)? != header {
+        if stored::parse::<Header>(own.next().unwrap_or_default(), PART)? != header {
             return Err(Error::input("a part comes from another scenario or seed")
                 .help("compute all parts from one packed scenario"));
         }

@@ -22,6 +22,7 @@ mod tests;
 mod ticks;
 
 pub use bitmap::animate;
+pub use restyle::idle_words;
 
 use crate::error::{Error, Result};
 use crate::report::chart::{Chart, ChartStyle};

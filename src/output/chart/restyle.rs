@@ -25,6 +25,27 @@ pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
     chart
 }
 
+/// The phrases of `words` that none of the charts says.
+pub fn idle_words<'a>(charts: &[Chart], style: &'a ChartStyle) -> Vec<&'a str> {
+    let mut idle: Vec<&str> = style.words.iter().map(|(phrase, _)| phrase.as_str()).collect();
+    for chart in charts {
+        if !idle.is_empty() {
+            let mut chart = chart.clone();
+            let texts = texts(&mut chart);
+            idle.retain(|phrase| {
+                !texts.iter().any(|text| text.char_indices().any(|(at, _)| is_at(phrase, text, at)))
+            });
+        }
+    }
+    idle
+}
+
+fn is_at(phrase: &str, text: &str, at: usize) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_boundary = |at: usize| !(text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word));
+    !phrase.is_empty() && text[at..].starts_with(phrase) && is_boundary(at) && is_boundary(at + phrase.len())
+}
+
 fn texts(chart: &mut Chart) -> Vec<&mut String> {
     let mut texts = vec![&mut chart.title];
     for axis in [&mut chart.x, &mut chart.y].into_iter().chain(&mut chart.colour_bar) {
@@ -50,17 +71,13 @@ fn texts(chart: &mut Chart) -> Vec<&mut String> {
 
 /// One pass, so that a replacement is never replaced in its turn.
 fn replace_words(text: &str, words: &[(String, String)]) -> String {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let is_boundary = |at: usize| !(text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word));
     let (mut replaced, mut at) = (String::new(), 0);
     while let Some(next) = text[at..].chars().next() {
-        let is_here = |phrase: &str| {
-            !phrase.is_empty()
-                && text[at..].starts_with(phrase)
-                && is_boundary(at)
-                && is_boundary(at + phrase.len())
-        };
-        match words.iter().filter(|(phrase, _)| is_here(phrase)).max_by_key(|(phrase, _)| phrase.len()) {
+        match words
+            .iter()
+            .filter(|(phrase, _)| is_at(phrase, text, at))
+            .max_by_key(|(phrase, _)| phrase.len())
+        {
             Some((phrase, replacement)) => {
                 replaced += replacement;
                 at += phrase.len();
@@ -120,6 +137,13 @@ mod tests {
             replace_words("Hawk, Dove, Hawks, café (Hawk share)", &words),
             "Dove, Hawk, Hawks, café (Falken)"
         );
+    }
+
+    #[test]
+    fn words_that_no_chart_says_are_found() {
+        let words = ["Hawk", "Haw", "time", "Time"].map(|phrase| (phrase.to_owned(), String::new())).to_vec();
+        let chart = Chart::new("test", "Hawk-dove", Axis::new("time"), Axis::new("x"));
+        assert_eq!(idle_words(&[chart], &ChartStyle { words, ..ChartStyle::default() }), ["Haw", "Time"]);
     }
 
     #[test]
