@@ -73,6 +73,11 @@ impl Algebra for Boxed<'_> {
         Ok((call(function, low), call(function, high)))
     }
 
+    fn abs(&self, a: Interval) -> Result<Interval> {
+        let (low, high) = hull(&[a.0.abs(), a.1.abs()]);
+        Ok((if away_from_zero(a).is_ok() { low } else { 0.0 }, high))
+    }
+
     fn compare(&self, a: &Interval, b: &Interval) -> Result<Ordering> {
         match (a.1 < b.0, a.0 > b.1) {
             (true, _) => Ok(Ordering::Less),

@@ -2,6 +2,7 @@
 //! ones where the flow is stiff, and a straight line where only vanished types still change.
 
 use super::flow::Flow;
+use super::outcome::SHORTEST_RUN;
 use super::stepper::{Pacer, Stepper};
 use super::{Run, Stretch, stiff};
 use crate::error::{Error, Result};
@@ -25,12 +26,15 @@ pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
         if explicit_bout(run, flow, stretch, &mut stepper, &mut pacer)? {
             break;
         }
-        if !coast(run, flow, stretch.end)? && pacer.is_stiff(stretch.end - run.clock) {
+        if !coast(run, flow, stretch)? && pacer.is_stiff(stretch.end - run.clock) {
             if stiff::bout(run, flow, stretch)? {
                 break;
             }
-            coast(run, flow, stretch.end)?;
+            coast(run, flow, stretch)?;
             pacer = Pacer::START;
+        }
+        if run.has_finished(flow, stretch, false, run.logs.iter().map(|&log| libm::exp(log))) {
+            break;
         }
         let done = (1000.0 * (run.clock - began) / (stretch.end - began)) as u64;
         task.advance(done - std::mem::replace(&mut shown, done))?;
@@ -108,12 +112,14 @@ fn show_step(run: &mut Run, flow: &Flow, stepper: &Stepper<1>, to: f64) -> Resul
 }
 
 /// If the types that floats can see are at rest, jumps until another comes into sight.
-fn coast(run: &mut Run, flow: &Flow, end: f64) -> Result<bool> {
+fn coast(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<bool> {
     let x = exponentials(&run.logs);
-    let Some(mut growth) = flow.frozen_growth(&run.logs).filter(|_| run.clock < end) else {
+    let Some(mut growth) = flow.frozen_growth(&run.logs).filter(|_| run.clock < stretch.end) else {
         return Ok(false);
     };
     growth.iter_mut().zip(&run.logs).filter(|(_, log)| log.is_infinite()).for_each(|(rate, _)| *rate = 0.0);
+    let is_final = stretch.settles_by.is_some() && growth.iter().all(|&rate| rate <= 0.0);
+    let end = if is_final { run.clock.max(SHORTEST_RUN) } else { stretch.end };
     let waits = growth
         .iter()
         .zip(&run.logs)

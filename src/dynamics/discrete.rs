@@ -54,6 +54,7 @@ pub fn advance(run: &mut Run, flow: &Flow, stretch: Stretch) -> Result<()> {
         for i in 0..x.len() {
             let change = next[i] - run.logs[i];
             has_turned |= change * changes[i] < 0.0 && run.swings.turn(i, from, run.logs[i]);
+            run.swings.heads(i, change);
             changes[i] = change;
         }
         x = exponentials(&next);

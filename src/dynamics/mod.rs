@@ -40,9 +40,21 @@ pub struct Introduction {
 pub struct Schedule {
     /// `None` runs until the population settles or is seen to cycle, within a bound.
     pub time: Option<f64>,
+    /// Where a run with no `time` goes on to, once it has taken the very steps that it would take anyway.
+    pub common_end: Option<f64>,
     pub accuracy: f64,
     /// In order of time.
     pub introductions: Vec<Introduction>,
+}
+
+impl Schedule {
+    pub fn until(time: f64, accuracy: f64) -> Self {
+        Self { time: Some(time), common_end: None, accuracy, introductions: Vec::new() }
+    }
+
+    pub fn end(&self) -> Option<f64> {
+        self.time.or(self.common_end)
+    }
 }
 
 /// Gives the logarithms of the frequencies at a time within the step.
@@ -137,7 +149,11 @@ impl Run<'_, '_> {
         self.advance(
             flow,
             Stretch { end, settles_by: schedule.time.is_none().then_some(self.steps + SETTLING_STEPS) },
-        )
+        )?;
+        match schedule.common_end.filter(|&end| end > self.clock / model.pace) {
+            Some(end) => self.advance(flow, Stretch { end: end * model.pace, settles_by: None }),
+            None => Ok(()),
+        }
     }
 }
 
@@ -191,6 +207,6 @@ fn run_from_logs(
         } else {
             Outcome::Moving
         };
-    let time = schedule.time.filter(|_| stopped.is_none()).unwrap_or(run.clock / model.pace);
+    let time = schedule.end().filter(|_| stopped.is_none()).unwrap_or(run.clock / model.pace);
     Ok(End { time, logs: run.logs, mean, outcome, steps: run.steps, stopped })
 }

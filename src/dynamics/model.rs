@@ -46,6 +46,11 @@ impl Rule {
         }
     }
 
+    /// Whether its rest points lie apart from those of the replicator equation.
+    pub fn has_own_rest_points(&self) -> bool {
+        matches!(self, Self::Logit { .. } | Self::Mutator { .. })
+    }
+
     /// Whether strategies only spread from those who play them, so that the absent stay absent.
     pub fn is_imitative(&self) -> bool {
         matches!(self, Self::Replicator | Self::Discrete { .. })

@@ -1,6 +1,7 @@
 //! Telling whether a population has settled, cycles, or is still on its way.
 
 use super::flow::{Flow, Law, Payoffs};
+use crate::math::float::largest;
 use crate::math::lanes::{LOG_UNDERFLOW, exp};
 
 /// The relative tolerance at which a population is reported as settled.
@@ -8,12 +9,14 @@ const SETTLED: f64 = 1e-6;
 /// The tighter one at which a run with no `time` stops.
 const FINISHED: f64 = 1e-9;
 /// Such a run shows at least this much of the flow's time.
-const SHORTEST_RUN: f64 = 10.0;
+pub const SHORTEST_RUN: f64 = 10.0;
 /// A logarithm that swings by more than this comes from the very edge of the simplex.
 const WIDE_SWING: f64 = 20.0;
 /// The one at which what is left is rounding.
 const FROZEN: f64 = 1e-13;
 const SMALLEST_SWING: f64 = 1e-6;
+/// A crest this far above the earlier ones is growth, not the error of finding it.
+const SMALLEST_RISE: f64 = 1e-4;
 const SWINGS_KEPT: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +97,11 @@ impl Flow {
                 && rests(&x.iter().map(|s| if is_rare(s) { 0.0 } else { *s }).collect::<Vec<_>>())
     }
 
+    /// Whether a strategy that is absent from `x` would earn clearly more than those who are there.
+    pub fn can_be_invaded(&self, x: &[f64]) -> bool {
+        self.advantages(x).iter().zip(x).any(|(&(_, relative), &share)| share == 0.0 && relative > 1e-3)
+    }
+
     /// Whether a run with no `time` has settled well enough to stop.
     pub fn may_stop(&self, x: &[f64], present: &[bool], clock: f64) -> bool {
         clock >= SHORTEST_RUN && self.is_at_rest(x, present, FINISHED)
@@ -123,6 +131,33 @@ struct History {
     last: Option<(f64, f64)>,
     longest_wait: f64,
     swings: Vec<f64>,
+    /// The upper end of each swing.
+    crests: Vec<f64>,
+    is_climbing: bool,
+}
+
+impl History {
+    fn still_swings(&self, now: f64, least: usize) -> bool {
+        // On the way to a heteroclinic cycle, each wait may be far longer than the last.
+        self.swings.len() >= least
+            && (self.last.is_some_and(|(then, _)| now - then <= 10.0 * self.longest_wait)
+                || self.swings.last().is_some_and(|&swing| swing >= WIDE_SWING))
+    }
+
+    /// Whether it is on its way up, through its swings if it has any.
+    fn is_spreading(&self, now: f64) -> bool {
+        if !self.still_swings(now, 4) {
+            return self.is_climbing;
+        }
+        let [earlier, latest] = largest_of_late(&self.crests);
+        latest > earlier + SMALLEST_RISE
+    }
+}
+
+/// The largest in the middle third, and in the last. There are at least two values.
+fn largest_of_late(values: &[f64]) -> [f64; 2] {
+    let window = (values.len() / 3).max(1);
+    [2, 1].map(|back| largest(values[values.len() - back * window..][..window].iter().copied()))
 }
 
 pub struct Swings(Vec<History>);
@@ -138,14 +173,21 @@ impl Swings {
         let Some((then, before)) = history.last.replace((time, value)) else { return false };
         if history.swings.len() == SWINGS_KEPT {
             history.swings.drain(..SWINGS_KEPT / 2);
+            history.crests.drain(..SWINGS_KEPT / 2);
         }
         history.swings.push((value - before).abs());
+        history.crests.push(value.max(before));
         history.longest_wait = history.longest_wait.max(time - then);
         true
     }
 
+    pub fn heads(&mut self, i: usize, slope: f64) {
+        self.0[i].is_climbing = slope > 0.0;
+    }
+
     /// Looks for a turning point within a step, given its two values and two slopes times the step.
     pub fn follow(&mut self, i: usize, time: f64, [from, to, early, late]: [f64; 4]) -> bool {
+        self.heads(i, if from.is_finite() { late } else { 0.0 });
         if (early > 0.0) == (late > 0.0) || !from.is_finite() {
             return false;
         }
@@ -161,23 +203,16 @@ impl Swings {
         let is_wide =
             self.0.iter().any(|history| history.swings.last().is_some_and(|&swing| swing > WIDE_SWING));
         self.is_cycling(now, if is_wide { 4 } else { 24 })
+            && !self.0.iter().any(|history| history.is_spreading(now))
     }
 
     /// Whether two coordinates still swing, at least `least` times so far, and no less widely than before.
     pub fn is_cycling(&self, now: f64, least: usize) -> bool {
         let keeps_swinging = |history: &&History| {
-            let (count, is_recent) =
-                (history.swings.len(), |(then, _)| now - then <= 10.0 * history.longest_wait);
-            // On the way to a heteroclinic cycle, each wait may be far longer than the last.
-            if count < least || !history.last.is_some_and(is_recent) && history.swings[count - 1] < WIDE_SWING
-            {
-                return false;
+            history.still_swings(now, least) && {
+                let [earlier, latest] = largest_of_late(&history.swings);
+                latest > SMALLEST_SWING && latest >= 0.999 * earlier
             }
-            let window = (count / 3).max(1);
-            let widest = |back: usize| {
-                history.swings[count - back * window..][..window].iter().fold(0.0, |a, &b| f64::max(a, b))
-            };
-            widest(1) > SMALLEST_SWING && widest(1) >= 0.999 * widest(2)
         };
         self.0.iter().filter(keeps_swinging).count() >= 2
     }

@@ -14,7 +14,7 @@ use crate::math::rational::{floats, ratio};
 use crate::testing::{game, matrix, random_matrix};
 
 pub fn until(time: f64) -> Schedule {
-    Schedule { time: Some(time), accuracy: 1e-10, introductions: Vec::new() }
+    Schedule::until(time, 1e-10)
 }
 
 fn end(a: Matrix<Q>, rule: Rule, start: &[&str], time: f64) -> End {
@@ -204,7 +204,7 @@ fn a_run_with_no_time_stops_soon_after_it_settles_or_plainly_cycles() {
             100.0,
         ),
         (matrix(&[[-6, 8, 1], [0, 4, 2], [-3, 6, 4]]), [400, 599, 1], Outcome::Settled, 1000.0),
-        (matrix(&[[0, -2, 1], [1, 0, -2], [-2, 1, 0]]), [500, 300, 200], Outcome::Cycling, 1000.0),
+        (matrix(&[[0, -2, 1], [1, 0, -2], [-2, 1, 0]]), [500, 300, 200], Outcome::Cycling, 2000.0),
         (matrix(&[[0, -1, 1], [1, 0, -1], [-1, 1, 0]]), [500, 300, 200], Outcome::Cycling, 300.0),
     ];
     for (a, start, outcome, latest) in cases {

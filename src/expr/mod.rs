@@ -63,6 +63,15 @@ pub trait Algebra {
     fn apply(&self, operator: Operator, a: Self::Value, b: Self::Value) -> Result<Self::Value>;
     fn call(&self, function: Function, argument: Self::Value) -> Result<Self::Value>;
     fn compare(&self, a: &Self::Value, b: &Self::Value) -> Result<Ordering>;
+
+    fn abs(&self, value: Self::Value) -> Result<Self::Value> {
+        let zero = self.number(&Q::ZERO);
+        if self.compare(&value, &zero)?.is_lt() {
+            self.apply(Operator::Subtract, zero, value)
+        } else {
+            Ok(value)
+        }
+    }
 }
 
 impl Expr {
@@ -90,11 +99,7 @@ impl Expr {
                 parts[if is_true { 1 } else { 2 }].evaluate(algebra)
             }
             Self::Call(function, argument) => algebra.call(*function, argument.evaluate(algebra)?),
-            Self::Abs(inner) => {
-                let value = inner.evaluate(algebra)?;
-                let is_negative = algebra.compare(&value, &zero())?.is_lt();
-                if is_negative { algebra.apply(Operator::Subtract, zero(), value) } else { Ok(value) }
-            }
+            Self::Abs(inner) => algebra.abs(inner.evaluate(algebra)?),
             Self::Extreme(keep, first, rest) => {
                 rest.iter().try_fold(first.evaluate(algebra)?, |best, next| {
                     let next = next.evaluate(algebra)?;

@@ -2,6 +2,7 @@
 //! the target, each position of player 0 with a move into it, and each of player 1 with no move
 //! out of it (Thomas 1995). Counting backward, first in first out, finds it layer by layer in O(V + E).
 
+use super::pages::Pages;
 use crate::control::Control;
 use crate::error::Result;
 
@@ -23,18 +24,22 @@ impl Default for Adjacency {
     }
 }
 
+/// A counting sort into the layout of an [`Adjacency`]. `starts` comes zeroed, with a spare entry at its end.
+fn sort_pairs(pairs: impl Iterator<Item = (u32, u32)> + Clone, starts: &mut [u32], items: &mut [u32]) {
+    pairs.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
+    (1..starts.len()).for_each(|v| starts[v] += starts[v - 1]);
+    pairs.for_each(|(from, to)| {
+        let next = &mut starts[from as usize + 1];
+        items[*next as usize] = to;
+        *next += 1;
+    });
+}
+
 impl Adjacency {
     /// Sorts the pairs by their first member, keeping their order otherwise.
     pub fn from_pairs(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
-        let mut starts = vec![0u32; count + 2];
-        pairs.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
-        (1..starts.len()).for_each(|v| starts[v] += starts[v - 1]);
-        let mut items = vec![0; starts[count + 1] as usize];
-        pairs.for_each(|(from, to)| {
-            let next = &mut starts[from as usize + 1];
-            items[*next as usize] = to;
-            *next += 1;
-        });
+        let (mut starts, mut items) = (vec![0; count + 2], vec![0; pairs.clone().count()]);
+        sort_pairs(pairs, &mut starts, &mut items);
         starts.pop();
         Self { starts, items }
     }
@@ -84,7 +89,11 @@ impl Arena {
 
     pub fn attractor(&self, is_target: &[bool], control: &Control) -> Result<Attractor> {
         let n = self.len();
-        let before = Adjacency::from_pairs(n, self.moves.pairs().map(|(from, to)| (to, from)));
+        let mut memory = Pages::<u32>::zeroed(2 * n + 2 + self.moves.items.len())?;
+        let (missing, reversed) = memory.split_at_mut(n);
+        let (starts, items) = reversed.split_at_mut(n + 2);
+        sort_pairs(self.moves.pairs().map(|(from, to)| (to, from)), starts, items);
+        let before = |v: usize| &items[starts[v] as usize..starts[v + 1] as usize];
         // The moves that must yet be seen to lead inside. It wraps below zero, and cannot come round again.
         let needs = |v: usize| {
             if is_target[v] {
@@ -95,7 +104,7 @@ impl Arena {
                 self.moves.of(v).len() as u32
             }
         };
-        let mut missing: Vec<u32> = (0..n).map(needs).collect();
+        missing.iter_mut().enumerate().for_each(|(v, left)| *left = needs(v));
         let mut layer: Vec<u32> = (0..n as u32).filter(|&v| is_target[v as usize]).collect();
         let mut next: Vec<u32> =
             (0..n as u32).filter(|&v| !is_target[v as usize] && missing[v as usize] == 0).collect();
@@ -106,7 +115,7 @@ impl Arena {
             // Each pass over a batch makes one kind of random access, so the cache misses overlap.
             for batch in layer.chunks(1024) {
                 batch.iter().for_each(|&v| found.ranks[v as usize] = found.layers.len() as u32);
-                spans.extend(batch.iter().map(|&v| before.of(v as usize)));
+                spans.extend(batch.iter().map(|&v| before(v as usize)));
                 spans.drain(..).for_each(|span| senders.extend_from_slice(span));
                 let mut entered = 0;
                 for k in 0..senders.len() {

@@ -3,6 +3,7 @@
 pub mod arena;
 pub mod boards;
 pub mod minimax;
+mod pages;
 pub mod rules;
 #[cfg(test)]
 mod tests;

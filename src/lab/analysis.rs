@@ -8,7 +8,7 @@ use super::marks;
 use super::planner::{Planner, SMALL_GAME};
 use super::{equilibria, formulas, verdicts};
 use crate::analysis::ess::all_ess;
-use crate::analysis::rest_points::all_rest_points;
+use crate::analysis::rest_points::{MAX_STRATEGIES, all_rest_points};
 use crate::analysis::verdict::{invades, judge};
 use crate::error::Result;
 use crate::game::{Game, MatrixGame};
@@ -109,6 +109,10 @@ fn rest_points(
     known: &mut Known,
     out: &mut Value,
 ) -> Result<()> {
+    planner.rules_out(
+        "rest_points",
+        (game.strategies.len() > MAX_STRATEGIES).then(|| format!("{MAX_STRATEGIES} strategies")),
+    );
     let found = planner.run("rest_points", game.strategies.len() <= SMALL_GAME, |control| {
         let set = all_rest_points(&game.payoffs, control)?;
         let points = set.points.into_par_iter().with_min_len(16).map(|point| classify(game, point, control));

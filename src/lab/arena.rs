@@ -172,6 +172,7 @@ fn picture(title: &str, request: &ArenaRequest, found: &Attractor) -> Chart {
     let tallest = found.layers.iter().copied().max().unwrap_or(0).max(outside.len().isqrt() + 1);
     columns.extend(outside.chunks(tallest).map(<[usize]>::to_vec));
     let mut chart = Chart::picture("arena", title);
+    chart.y.range = (tallest == 1).then_some((0.0, 1.0));
     let mut places = vec![(0.0, 0.5f64); arena.len()];
     for (index, column) in columns.iter_mut().enumerate() {
         // Standing level with the position it moves to keeps the strategy's edges from crossing.
@@ -183,8 +184,10 @@ fn picture(title: &str, request: &ArenaRequest, found: &Attractor) -> Chart {
         };
         column.sort_by(|&u, &v| level(u).total_cmp(&level(v)));
         let count = column.len() as f64;
-        column.iter().enumerate().for_each(|(k, &v)| places[v] = (index as f64, (k as f64 + 0.5) / count));
-        if index <= depth && (depth <= MOST_HEADINGS || index == 0) {
+        // Many narrow columns stand on alternate levels, which leaves room for their arrows.
+        let offset = if depth > MOST_HEADINGS { [0.25, 0.65][index % 2] } else { 0.5 };
+        column.iter().enumerate().for_each(|(k, &v)| places[v] = (index as f64, (k as f64 + offset) / count));
+        if index <= depth && index.is_multiple_of(depth.div_ceil(MOST_HEADINGS).max(1)) {
             let heading = if index == depth {
                 "outside".to_owned()
             } else if index == 0 {
@@ -198,7 +201,7 @@ fn picture(title: &str, request: &ArenaRequest, found: &Attractor) -> Chart {
     let outlines = [Outline::Circle, Outline::Square];
     let node = |v: usize| Node {
         at: places[v],
-        label: shorten(&names.get(v), 12),
+        label: shorten(&names.get(v), 20),
         outline: outlines[usize::from(arena.owners[v])],
         fill: found.rank(v).map_or(Ink::White, |rank| Ink::Shade(1.0 - 0.7 * f64::from(rank) / depth as f64)),
         border: Ink::Black,

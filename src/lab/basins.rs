@@ -16,6 +16,7 @@ use crate::report::{Value, prose, record};
 const BATCH: u64 = 512;
 const BATCHES_AT_ONCE: u64 = 128;
 const MOST_BASINS: usize = 100;
+const LOOSEST_TO_SETTLE: f64 = 1e-5;
 const MOST_TOLD: usize = 8;
 const MOST_DRAWN: usize = 8000;
 
@@ -108,6 +109,9 @@ pub fn run(
         }
     }
     table.map_or(Ok(()), |table| table.finish())?;
+    if tally.unsettled > 0 && schedule.accuracy > LOOSEST_TO_SETTLE {
+        bench.warn("`accuracy` is too loose to tell whether every start has settled; use 1e-5 or less");
+    }
     let labels = report(bench, &names, &tally, out);
     failure.map_or(Ok(Cloud { starts, labels }), Err)
 }
@@ -149,7 +153,8 @@ fn report(bench: &mut Bench, names: &Names, tally: &Tally, out: &mut Value) -> V
             );
         }
         if tally.unsettled > 0 {
-            section.text(format!("{} had not settled by the end.", tally.unsettled));
+            section
+                .text(format!("{} had not settled by the end, so a share may be too low.", tally.unsettled));
         }
         if tally.scattered > 0 {
             section.text(format!(

@@ -7,6 +7,7 @@ use crate::coup::bluff::{Bluff, Move, State};
 use crate::coup::hidden::{Bounds, ByDeal, ByType, HiddenGame, Next, Solver, Visit, joint, margin};
 use crate::coup::rules::{Action, CARDS, Card, card_names};
 use crate::error::Result;
+use crate::math::float::largest;
 use crate::report::chart::{Axis, Chart, Ink, Scale, Stroke, Swatch};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::coup::BluffRequest;
@@ -55,15 +56,20 @@ pub fn run(bench: &mut Bench, request: &BluffRequest, out: &mut Value) -> Result
     });
     bench.tell("Coup with bluffing, and without the ambassador's exchange", |section| {
         section.text(format!("The first player wins with a chance between {lower:.5} and {upper:.5} (rounded; {nodes} nodes, {iterations} iterations)."));
+        if result.is_err() {
+            section.text("The gap was not reached. The card values below, and the advice in report.json, are those of the strategies so far, not of an equilibrium.");
+        }
         let [first, second] = always_tax.map(percent);
         section.text(format!("\"Always tax, block all, never challenge\" wins {first} moving first and {second} moving second against its best response."));
         let row = |seat: usize| std::iter::once(format!("wins as {}", SEATS[seat])).chain(values[seat].map(percent)).collect();
         section.table(with_cards("holding"), (0..2).map(row), 2, 2);
     });
-    bench.tell("How often a claim is true, in this equilibrium; another may differ", |section| {
-        tally.tell(section)
-    });
-    advice.iter().for_each(|advice| bench.add(advice.section()));
+    if result.is_ok() {
+        bench.tell("How often a claim is true, in this equilibrium; another may differ", |section| {
+            tally.tell(section)
+        });
+        advice.iter().for_each(|advice| bench.add(advice.section()));
+    }
     bench.draw(|document| bounds_chart(&document.title, &solver.history));
     if let Some(store) = bench.store {
         let mut table = store.table("bounds.csv", ["iterations", "nodes", "lower", "upper"])?;
@@ -153,6 +159,15 @@ impl Tally {
     }
 }
 
+/// Among equally good moves, a true claim comes first and a bluff last.
+fn best_reply(card: Card, choices: &[Move], worths: &[ByType]) -> usize {
+    let worth = |index: usize| worths[index][card as usize];
+    let most = largest((0..choices.len()).map(worth));
+    let best = (0..choices.len()).filter(|&index| worth(index) >= most - 1e-9 * most.abs());
+    best.min_by_key(|&index| choices[index].claim().map_or(1, |claim| if claim == card { 0 } else { 2 }))
+        .unwrap_or(0)
+}
+
 struct Advice {
     history: Vec<String>,
     player: usize,
@@ -161,6 +176,8 @@ struct Advice {
     belief: ByType,
     /// Each move, with its chance for each card; not a number for a card that cannot be dealt.
     moves: Vec<(Move, ByType)>,
+    /// The cards that hardly ever play this way, and whose advice is a best reply to the other's strategy.
+    strays: Vec<usize>,
 }
 
 impl Advice {
@@ -178,12 +195,23 @@ impl Advice {
         let dealt = |chances: ByType| {
             std::array::from_fn(|card| if game.table.copies[card] > 0 { chances[card] } else { f64::NAN })
         };
-        let moves = game
-            .choices(&visit.state)
-            .into_iter()
-            .zip(solver.strategy(&visit).into_iter().map(dealt))
+        let is_dealt = |card: &usize| game.table.copies[*card] > 0;
+        let other_comes =
+            (0..CARDS).filter(is_dealt).any(|card| visit.reach[1 - player][card] >= RARE_HISTORY);
+        let strays: Vec<usize> = (0..CARDS)
+            .filter(is_dealt)
+            .filter(|&card| other_comes && visit.reach[player][card] < RARE_HISTORY)
             .collect();
-        Some(Self { history: names, player, chance, belief: held.map(|share| share / chance), moves })
+        let mut strategy = solver.strategy(&visit);
+        if !strays.is_empty() {
+            let (choices, worths) = (game.choices(&visit.state), solver.worth_of_moves(&visit));
+            let best = Card::ALL.map(|card| best_reply(card, &choices, &worths));
+            for (choice, chances) in strategy.iter_mut().enumerate() {
+                strays.iter().for_each(|&card| chances[card] = f64::from(choice == best[card]));
+            }
+        }
+        let moves = game.choices(&visit.state).into_iter().zip(strategy.into_iter().map(dealt)).collect();
+        Some(Self { history: names, player, chance, belief: held.map(|share| share / chance), moves, strays })
     }
 
     fn value(&self) -> Value {
@@ -192,6 +220,7 @@ impl Advice {
             "player" => SEATS[self.player],
             "chance" => self.chance,
             "belief" => Value::vector(&card_names(), self.belief),
+            "best_reply_cards" => Value::set(self.strays.iter().map(|&card| Card::NAMES[card])),
             "moves" => Value::Record(self.moves.iter().map(|(choice, chances)| (choice.name().into(), Value::vector(&card_names(), chances))).collect()),
         }
     }
@@ -207,6 +236,10 @@ impl Advice {
             std::iter::once(choice.name()).chain(chances.map(percent)).collect()
         };
         section.table(with_cards(""), self.moves.iter().map(row), self.moves.len(), self.moves.len());
+        if !self.strays.is_empty() {
+            let cards = self.strays.iter().map(|&card| Card::NAMES[card]).collect::<Vec<_>>().join(", ");
+            section.text(format!("The equilibrium does not play this way with: {cards}. Their advice is a best reply to the other's strategy."));
+        }
         if self.chance < RARE_HISTORY {
             section.text(
                 "The equilibrium hardly ever gets here, so this advice is only good enough to deter it.",

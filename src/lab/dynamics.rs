@@ -20,6 +20,7 @@ use crate::math::{Q, Real};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::dynamics::DynamicsRequest;
 
+const SADDLE: &str = "a saddle";
 const MOST_TOLD: usize = 6;
 /// An exact rest point is sought only on supports up to this size.
 const LARGEST_NAMED_SUPPORT: usize = 30;
@@ -42,7 +43,7 @@ pub fn run(
             .initial
             .iter()
             .map(|start| Ok(dynamics::run(&model, start, &schedule, None, bench.control)?.time));
-        schedule.time = Some(times.collect::<Result<Vec<f64>>>()?.into_iter().fold(0.0, f64::max));
+        schedule.common_end = Some(times.collect::<Result<Vec<f64>>>()?.into_iter().fold(0.0, f64::max));
     }
     let (ends, paths) = integrate(bench, game, &model, request, &schedule)?;
     let finished: Vec<Finished> = ends.into_iter().map(|end| place(game, &model, end)).collect();
@@ -95,7 +96,7 @@ fn integrate(
     };
     let mut table =
         store.table("frequencies.csv", [prose::strings(["run", "time"]), labels(game)].concat())?;
-    let (time, is_discrete) = (schedule.time.unwrap_or(0.0), matches!(model.rule, Rule::Discrete { .. }));
+    let (time, is_discrete) = (schedule.end().unwrap_or(0.0), matches!(model.rule, Rule::Discrete { .. }));
     let (mut ends, mut paths) = (Vec::new(), Vec::new());
     for (index, start) in request.initial.iter().enumerate() {
         let mut sampler = Sampler::new(index + 1, time, request.samples, is_discrete);
@@ -122,13 +123,13 @@ fn integrate(
 
 /// Names the rest point of a settled run. If the only one is far away, the run is merely slow.
 fn place(game: &Game, model: &Model, mut end: End) -> Finished {
-    let mut rest_point = None;
+    let (mut rest_point, mut is_in_continuum) = (None, false);
     if let (Game::Matrix(game), Outcome::Settled, true) = (game, end.outcome, model.rule.is_imitative()) {
         let x = exponentials(&end.logs);
         let common: Vec<usize> = (0..x.len()).filter(|&i| x[i] > 1e-6).collect();
         if common.len() <= LARGEST_NAMED_SUPPORT {
             match on_support(&game.payoffs, &common) {
-                Some(solutions) if !solutions.directions.is_empty() => {}
+                Some(solutions) if !solutions.directions.is_empty() => is_in_continuum = true,
                 found => {
                     let point = found.map(|solutions| spread(x.len(), &common, solutions.point));
                     rest_point =
@@ -138,7 +139,7 @@ fn place(game: &Game, model: &Model, mut end: End) -> Finished {
             }
         }
     }
-    Finished { end, rest_point }
+    Finished { end, rest_point, is_in_continuum }
 }
 
 fn settings_value(bench: &Bench, game: &Game, request: &DynamicsRequest) -> Value {
@@ -161,7 +162,7 @@ fn settings_value(bench: &Bench, game: &Game, request: &DynamicsRequest) -> Valu
     }
 }
 
-fn run_value(game: &Game, start: &[Q], Finished { end, rest_point }: &Finished) -> Value {
+fn run_value(game: &Game, start: &[Q], Finished { end, rest_point, .. }: &Finished) -> Value {
     let (names, n) = (game.strategies(), game.strategies().len());
     let (x, log10) = (exponentials(&end.logs), end.logs.iter().map(|log| log / LN_10).collect::<Vec<f64>>());
     let of_columns = |values: &[f64]| game.columns().map(|columns| Value::vector(columns, &values[n..]));
@@ -180,6 +181,17 @@ fn run_value(game: &Game, start: &[Q], Finished { end, rest_point }: &Finished) 
     }
 }
 
+/// For a rest point that is known only in floats.
+fn cause_of_instability(model: &Model, x: &[f64]) -> Option<&'static str> {
+    if model.rule.is_imitative() && model.flow.can_be_invaded(x) {
+        return Some("an absent strategy earns more");
+    }
+    (numerical_stability(model, x) == Some(Stability::Unstable)).then(|| {
+        let has_way_in = model.flow.eigenvalues(x).last().is_some_and(|lowest| lowest.re < 0.0);
+        if has_way_in { SADDLE } else { "an eigenvalue is positive" }
+    })
+}
+
 fn tell(
     bench: &mut Bench,
     game: &Game,
@@ -190,13 +202,7 @@ fn tell(
 ) -> Result<Vec<String>> {
     let (names, end, rule) = (labels(game), &run.end, &request.rule);
     let is_discrete = matches!(rule, Rule::Discrete { .. });
-    let reached = prose::joined(
-        names
-            .iter()
-            .zip(&end.logs)
-            .map(|(name, &log)| format!("{} {}", prose::name(name), prose::from_log(log))),
-        ", ",
-    );
+    let reached = prose::named_values(&names, &end.logs, prose::from_log);
     let when =
         format!("{} {}", if is_discrete { "generation" } else { "time" }, prose::significant(end.time, 4));
     let from = format!("From {}", prose::shares(&names, &floats(start)));
@@ -236,15 +242,19 @@ fn tell(
         let is_unstable = if is_discrete { !found.verdict.is_nash } else { stability == Stability::Unstable };
         instability =
             is_unstable.then(|| format!("{} ({})", prose::mix(&names, x), found.linearisation.reason));
-    } else if end.outcome == Outcome::Settled && rule.is_imitative() && matches!(game, Game::Matrix(_)) {
-        sentences.push("  That is one of a continuum of rest points, so it depends on the start.".to_owned());
-    } else if end.outcome == Outcome::Settled
-        && numerical_stability(model, &exponentials(&end.logs)) == Some(Stability::Unstable)
-    {
-        let is_saddle =
-            model.flow.eigenvalues(&exponentials(&end.logs)).last().is_some_and(|lowest| lowest.re < 0.0);
-        sentences.extend(is_saddle.then(|| "  It has stopped on a saddle.".to_owned()));
-        instability = Some(format!("{reached} ({})", if is_saddle { "a saddle" } else { "a source" }));
+    } else if end.outcome == Outcome::Settled {
+        if run.is_in_continuum {
+            sentences
+                .push("  That is one of a continuum of rest points, so it depends on the start.".to_owned());
+        } else if rule.is_imitative() && matches!(game, Game::Matrix(_)) {
+            sentences.push(format!(
+                "  With over {LARGEST_NAMED_SUPPORT} strategies in use, the exact rest point is not sought."
+            ));
+        }
+        if let Some(cause) = cause_of_instability(model, &exponentials(&end.logs)) {
+            sentences.extend((cause == SADDLE).then(|| "  It has stopped on a saddle.".to_owned()));
+            instability = Some(format!("{reached} ({cause})"));
+        }
     }
     if let Some(point) = instability {
         sentences.push("  The point is unstable: a small push would move the population away.".to_owned());
@@ -256,9 +266,7 @@ fn tell(
         sentences.push(format!("  What is absent at the start stays absent: {absent}."));
     }
     if request.schedule.time.is_none() && end.outcome == Outcome::Moving {
-        sentences.push(
-            "  It did not settle within the bound of a run with no `time`; set one to go on.".to_owned(),
-        );
+        sentences.push("  A run with no `time` ends here; set one to go on.".to_owned());
     }
     Ok(sentences)
 }

@@ -16,6 +16,8 @@ use crate::report::{Value, prose, record};
 /// A numerical eigenvalue this near the imaginary axis, in units of the largest payoff difference, decides nothing.
 const MARGIN: f64 = 1e-6;
 const TRIES: usize = 40;
+/// So many rest points of one face, each with a zero eigenvalue, are taken for a continuum.
+const POINTS_OF_A_CONTINUUM: usize = 8;
 const MOST_GROUP_STRATEGIES: usize = 10;
 /// By default, faces are searched only if this many payoffs, times the faces, are not passed.
 const QUICK_SEARCH: usize = 200_000;
@@ -51,17 +53,8 @@ pub fn of_portrait(
     let (flow, rule) = (&model.flow, &model.rule);
     let everyone: Vec<usize> = (0..flow.len()).collect();
     let assessed = |x: Vec<f64>| Mark { stability: numerical_stability(model, &x), x };
-    if matches!(rule, Rule::Logit { .. } | Rule::Mutator { .. }) {
-        let pure = |i: usize| everyone.iter().map(|&j| if i == j { 1.0 } else { 1e-9 }).collect();
-        let hints = ends
-            .into_iter()
-            .chain(everyone.iter().filter(|_| flow.populations.len() == 1).map(|&i| pure(i)))
-            .collect();
-        return Ok(flow
-            .rest_points_on(&everyone, hints, TRIES, control)?
-            .into_iter()
-            .map(assessed)
-            .collect());
+    if rule.has_own_rest_points() {
+        return of_own_rule(game, model, ends, control);
     }
     let mut marks: Vec<Mark> = match game {
         Game::Matrix(_) => known
@@ -78,11 +71,39 @@ pub fn of_portrait(
         }
     };
     if !matches!(rule, Rule::Replicator) {
-        // Smith and BNN rest at the Nash equilibria only, which are among the replicator's rest points.
-        marks.retain(|mark| flow.velocity(&mark.x).iter().all(|speed| speed.abs() < 1e-9));
+        marks.retain(|mark| also_rests(model, &mark.x));
         marks.iter_mut().for_each(|mark| mark.stability = None);
     }
     Ok(marks)
+}
+
+/// Whether a rest point of the replicator equation is one of this model. For Smith and BNN, only a Nash equilibrium is.
+pub fn also_rests(model: &Model, x: &[f64]) -> bool {
+    model.flow.velocity(x).iter().all(|speed| speed.abs() < 1e-9)
+}
+
+/// With little noise these lie next to the replicator's rest points, where a random start seldom falls.
+pub fn of_own_rule(
+    game: &Game,
+    model: &Model,
+    mut hints: Vec<Vec<f64>>,
+    control: &Control,
+) -> Result<Vec<Mark>> {
+    let (replicator, n) = (Model::new(game, Rule::Replicator).flow, model.flow.len());
+    let everyone: Vec<usize> = (0..n).collect();
+    let tries = if matches!(game, Game::Group(_)) { TRIES } else { 1 };
+    for mask in 1..1usize << n {
+        let used: Vec<usize> = (0..n).filter(|i| mask >> i & 1 == 1).collect();
+        if replicator.populations.iter().all(|block| used.iter().any(|i| block.contains(i))) {
+            for mut x in replicator.rest_points_on(&used, Vec::new(), tries, control)? {
+                x.iter_mut().for_each(|share| *share = share.max(1e-9));
+                replicator.normalise(&mut x);
+                hints.push(x);
+            }
+        }
+    }
+    let found = model.flow.rest_points_on(&everyone, hints, TRIES, control)?;
+    Ok(found.into_iter().map(|x| Mark { stability: numerical_stability(model, &x), x }).collect())
 }
 
 /// A rest point, and whether it is isolated if that is known.
@@ -127,13 +148,18 @@ fn search(game: &Game, group: &GroupGame, control: &Control) -> Result<(Vec<Foun
         let model = Model::new(game, Rule::Replicator);
         for mask in (0..1usize << n).filter(|mask| mask.count_ones() > 2) {
             let used: Vec<usize> = (0..n).filter(|i| mask >> i & 1 == 1).collect();
+            let is_flat = |x: &Vec<f64>| model.flow.eigenvalues(x).iter().any(|z| z.re.hypot(z.im) < MARGIN);
+            let (mut flat, others): (Vec<_>, Vec<_>) =
+                model.flow.rest_points_on(&used, Vec::new(), TRIES, control)?.into_iter().partition(is_flat);
+            let is_continuum = flat.len() >= POINTS_OF_A_CONTINUUM;
+            if is_continuum {
+                let centre: Vec<f64> = (0..n).map(|i| (mask >> i & 1) as f64 / used.len() as f64).collect();
+                flat = if also_rests(&model, &centre) { vec![centre] } else { flat[..1].to_vec() };
+            }
             points.extend(
-                model
-                    .flow
-                    .rest_points_on(&used, Vec::new(), TRIES, control)?
-                    .into_iter()
-                    .map(|x| (Mark { x, stability: None }, None)),
+                flat.into_iter().map(|x| (Mark { x, stability: None }, is_continuum.then_some(false))),
             );
+            points.extend(others.into_iter().map(|x| (Mark { x, stability: None }, None)));
         }
         // What is unstable along an edge is unstable; the rest depends on the other directions.
         for (mark, _) in points.iter_mut().filter(|(mark, _)| mark.stability != Some(Stability::Unstable)) {
@@ -152,6 +178,10 @@ pub fn of_group(
     out: &mut Value,
 ) -> Result<Vec<Mark>> {
     let (names, n) = (&group.strategies, group.strategies.len());
+    planner.rules_out(
+        "rest_points",
+        (n > MOST_GROUP_STRATEGIES).then(|| format!("{MOST_GROUP_STRATEGIES} strategies")),
+    );
     let is_quick = n <= 2 || n <= 6 && group.payoffs.entries().len() << (n - 3) <= QUICK_SEARCH;
     let Some((points, is_complete)) =
         planner.run("rest_points", is_quick, |control| search(game, group, control))?
@@ -165,7 +195,7 @@ pub fn of_group(
         let rows = points.iter().map(|(mark, _)| vec![prose::shares(names, &mark.x), stability(mark).to_owned()]);
         section.table(prose::strings(["state", "stability"]), rows, points.len(), MOST_TOLD);
         if points.iter().any(|(_, is_isolated)| *is_isolated == Some(false)) {
-            section.text("Some edge of the simplex is at rest all along; only its ends are listed.");
+            section.text("There is a continuum of rest points; one along an edge is listed by its ends, and any other by one point.");
         }
         if n > 2 {
             section.text("The inside was searched numerically, so the list may be incomplete, and stability is by numerical eigenvalues.");
@@ -174,4 +204,20 @@ pub fn of_group(
         }
     });
     Ok(points.into_iter().map(|(mark, _)| mark).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::rational::ratio;
+    use crate::testing::{game, matrix};
+
+    #[test]
+    fn a_cold_logit_rule_rests_beside_each_nash_equilibrium() {
+        let game = game(matrix(&[[1, 0, 0], [0, 1, 0], [0, 0, 1]]));
+        for coldness in [10, 50, 500] {
+            let model = Model::new(&game, Rule::Logit { temperature: ratio(1, coldness) });
+            assert_eq!(of_own_rule(&game, &model, Vec::new(), &Control::default()).unwrap().len(), 7);
+        }
+    }
 }

@@ -34,10 +34,12 @@ pub fn run(bench: &mut Bench, request: &NetworkRequest, out: &mut Value) -> Resu
     if network.is_rounded {
         bench.warn("the payoffs have too many digits for the network, and were rounded to 10 or more; a tie between different sums may be missed");
     }
+    let mut is_in_parts = false;
     let (lattice, edges) = match &network.structure {
         Structure::Lattice(lattice) => (Some(*lattice), None),
         Structure::Graph(graph) => {
-            if !is_connected(graph) {
+            is_in_parts = !is_connected(graph);
+            if is_in_parts {
                 bench.warn("the graph falls into separate parts, so no strategy can spread to all of it");
             }
             (None, Some(graph.items.len() / 2))
@@ -59,8 +61,11 @@ pub fn run(bench: &mut Bench, request: &NetworkRequest, out: &mut Value) -> Resu
     }
     if let Some(plan) = &request.invasions {
         let tally = network.invade(plan, bench.seed.named("network.invasion"), bench.control)?;
-        out.put("invasion", report_invasions(bench, names, plan, tally, None));
-        bench.document.sections.last_mut().into_iter().for_each(|section| {
+        out.put(
+            "invasion",
+            report_invasions(bench, names, plan, tally, is_in_parts.then_some(f64::NEG_INFINITY)),
+        );
+        bench.document.sections.last_mut().filter(|_| !is_in_parts).into_iter().for_each(|section| {
             section.text(format!("Without selection it would be 1/{}.", network.structure.len()));
         });
     }

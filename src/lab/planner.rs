@@ -16,15 +16,21 @@ pub struct Planner<'a> {
     is_small: bool,
     pub computed: Vec<&'static str>,
     pub skipped: Vec<&'static str>,
+    /// What cannot be had even by asking, each with the limit that it is past.
+    ruled_out: Vec<(&'static str, String)>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(compute: Option<&'a [&'a str]>, control: &'a Control, is_small: bool) -> Self {
-        Self { compute, control, is_small, computed: Vec::new(), skipped: Vec::new() }
+        Self { compute, control, is_small, computed: Vec::new(), skipped: Vec::new(), ruled_out: Vec::new() }
     }
 
     pub fn is_named(&self, part: &str) -> bool {
         self.compute.is_some_and(|parts| parts.contains(&part))
+    }
+
+    pub fn rules_out(&mut self, part: &'static str, limit: Option<String>) {
+        self.ruled_out.extend(limit.map(|limit| (part, limit)));
     }
 
     /// Computes `part` if it was named, or by default if it is `worth_trying` and turns out quick.
@@ -46,14 +52,21 @@ impl<'a> Planner<'a> {
 
     pub fn report(self, bench: &mut Bench, table: &str, out: &mut Value) {
         if !self.skipped.is_empty() {
+            let mut slow = self.skipped.clone();
+            slow.retain(|part| self.ruled_out.iter().all(|entry| entry.0 != *part));
             let wanted: Vec<String> =
-                self.computed.iter().chain(&self.skipped).map(|part| format!("\"{part}\"")).collect();
+                self.computed.iter().chain(&slow).map(|part| format!("\"{part}\"")).collect();
             bench.tell("Skipped", |section| {
-                section.text(format!(
-                    "Not quick at this size: {}. To wait for it, write `compute = [{}]` under [{table}].",
-                    self.skipped.join(", "),
-                    wanted.join(", ")
-                ));
+                if !slow.is_empty() {
+                    section.text(format!(
+                        "Not quick at this size: {}. To wait for it, write `compute = [{}]` under [{table}].",
+                        slow.join(", "),
+                        wanted.join(", ")
+                    ));
+                }
+                for (part, limit) in self.ruled_out.iter().filter(|entry| self.skipped.contains(&entry.0)) {
+                    section.text(format!("`{part}` is past its limit of {limit}."));
+                }
             });
         }
         if bench.wants(table, "compute") {

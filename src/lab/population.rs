@@ -18,10 +18,12 @@ use crate::population::invasion::{self, Invasions, Tally};
 use crate::population::simulation::{Simulation, simulate};
 use crate::population::{Fitness, Population, Process, stationary};
 use crate::report::{Value, prose, record};
-use crate::scenario::population::{PROCESSES, PopulationRequest};
+use crate::scenario::population::{MAX_WRIGHT_FISHER_FIXATION, PROCESSES, PopulationRequest};
 
 /// By default, a result is computed if it takes about this many machine operations or fewer: some seconds.
 const QUICK_WORK: f64 = 1e10;
+/// With fewer runs, a standard error is too rough to judge by.
+const FEWEST_RUNS_TO_JUDGE: u64 = 5;
 const MOST_TOLD: usize = 12;
 
 pub fn fitness_name(fitness: Fitness) -> &'static str {
@@ -45,6 +47,11 @@ pub fn run(
         "mutation" => &request.mutation,
     });
     let mut planner = Planner::new(request.compute.as_deref(), bench.control, n <= SMALL_GAME);
+    if population.process == Process::WrightFisher && population.size > MAX_WRIGHT_FISHER_FIXATION {
+        let limit = format!("size {MAX_WRIGHT_FISHER_FIXATION}; sample with [population.invasion]");
+        planner.rules_out("fixation", Some(limit.clone()));
+        planner.rules_out("small_mutation_limit", Some(limit));
+    }
     let is_quick = fixation::cost(&population.pair(0, 1)) * (n * (n - 1)) as f64 <= QUICK_WORK;
     let fates = planner.run("fixation", is_quick, |control| all_fates(population, control))?;
     let limit = planner.run("small_mutation_limit", is_quick, |control| {
@@ -96,7 +103,10 @@ pub fn run(
     }
     let mut solved = None;
     if population.mutation > 0.0 {
-        let is_quick = stationary::cost(population).is_ok_and(|work| work <= QUICK_WORK);
+        let cost = stationary::cost(population);
+        let limit = "size or of selection; sample with [population.simulation]";
+        planner.rules_out("stationary_mean", cost.is_err().then(|| limit.to_owned()));
+        let is_quick = cost.is_ok_and(|work| work <= QUICK_WORK);
         solved =
             planner.run("stationary_mean", is_quick, |control| stationary::solve(population, control))?;
     }
@@ -198,7 +208,7 @@ pub fn report_invasions(
     let runs = plan.runs as f64;
     let probability = tally.fixed as f64 / runs;
     let standard_error = (probability * (1.0 - probability) / runs).sqrt();
-    if tally.unfinished > 0 {
+    if tally.unfinished > 0 && exact != Some(f64::NEG_INFINITY) {
         let most = prose::decimal((tally.fixed + tally.unfinished) as f64 / runs);
         bench.warn(format!("{} invasions did not end within `max_steps`; they count as not fixed, so the chance may be as high as {most}", tally.unfinished));
     }
@@ -271,6 +281,13 @@ fn simulation(
             section.table(header, (0..names.len()).map(row), names.len(), MOST_TOLD);
         },
     );
+    let is_far =
+        |i: usize, mean: &[f64]| (sampled.mean[i] - mean[i]).abs() > 0.02 + 6.0 * sampled.standard_error[i];
+    if plan.runs >= FEWEST_RUNS_TO_JUDGE
+        && computed.is_some_and(|mean| (0..names.len()).any(|i| is_far(i, mean)))
+    {
+        bench.warn("the sampled mean is far from the computed one: the runs are too short to forget their start, so raise `steps` and `burn_in`");
+    }
     charts::paths(bench, game, request, plan, &sampled.paths)?;
     Ok(record! {
         "runs" => plan.runs,

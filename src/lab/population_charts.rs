@@ -15,11 +15,15 @@ use crate::population::fixation::{Fates, Fixation, listed};
 use crate::population::simulation::{Path, Simulation};
 use crate::population::stationary::Stationary;
 use crate::population::{Fitness, Process};
-use crate::report::chart::{Axis, Chart, Edge, Ink, Layer, Node, Outline, Raster, Scale, Stroke, Swatch};
+use crate::report::chart::{
+    Axis, Chart, Edge, Ink, Layer, Marker, Node, Outline, Raster, Scale, Stroke, Swatch,
+};
 use crate::report::prose;
 use crate::scenario::population::PopulationRequest;
 
 const MOST_IN_A_DIAGRAM: usize = 8;
+/// Up to this size, the states of a population are drawn one by one.
+const MOST_STEMS: usize = 50;
 const PIXELS: usize = 900;
 /// The orders of magnitude that the colours of a distribution span.
 const DECADES: f64 = 6.0;
@@ -64,8 +68,7 @@ pub fn paths(
         return Ok(());
     }
     let pace = time_per_step(request, &plan.initial_counts).max(1e-200);
-    let schedule =
-        Schedule { time: Some(pace * plan.steps as f64), accuracy: 1e-6, introductions: Vec::new() };
+    let schedule = Schedule::until(pace * plan.steps as f64, 1e-6);
     let start: Vec<Q> = plan
         .initial_counts
         .iter()
@@ -95,16 +98,17 @@ pub fn paths(
             "step"
         });
         let mut chart = Chart::new("paths", &document.title, x, Axis::new("frequency").over(0.0, 1.0));
-        // With two strategies, the second is the mirror of the first.
-        for (i, name) in names.iter().enumerate().take(if names.len() == 2 { 1 } else { names.len() }) {
-            for (run, path) in paths.iter().enumerate().rev() {
+        // With two strategies, the second is the mirror of the first; with more, several runs would be a tangle.
+        let is_pair = names.len() == 2;
+        for (i, name) in names.iter().enumerate().take(if is_pair { 1 } else { names.len() }) {
+            for (run, path) in paths.iter().enumerate().take(if is_pair { paths.len() } else { 1 }).rev() {
                 let points =
                     path.iter().map(|(step, counts)| (*step as f64, f64::from(counts[i]) / size)).collect();
                 chart.line(points, if run == 0 { Ink::Series(i) } else { Ink::Tint(i) }, Stroke::Thin);
             }
             chart.line(
                 curve.points.iter().map(|(time, logs)| (time / pace, libm::exp(logs[i]))).collect(),
-                Ink::Black,
+                if is_pair { Ink::Black } else { Ink::Series(i) },
                 Stroke::Dashed,
             );
             chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
@@ -146,7 +150,14 @@ pub fn stationary(bench: &mut Bench, names: &Names, solved: &Stationary) -> Resu
                 .iter()
                 .enumerate()
                 .map(|(count, chance)| (count as f64 / size as f64, chance.float()));
-            chart.line(points.collect(), Ink::Series(0), Stroke::Solid);
+            if size <= MOST_STEMS {
+                points
+                    .clone()
+                    .for_each(|top| chart.line(vec![(top.0, 0.0), top], Ink::Series(0), Stroke::Solid));
+                chart.markers(points.collect(), Ink::Series(0), Marker::Disc);
+            } else {
+                chart.line(points.collect(), Ink::Series(0), Stroke::Solid);
+            }
             chart
         }),
         3 => bench.draw(|document| on_the_simplex(&document.title, names, solved, size)),

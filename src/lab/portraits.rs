@@ -57,6 +57,9 @@ pub fn draw(
     }
     let ends = runs.iter().flat_map(|runs| runs.finished).map(|run| exponentials(&run.end.logs)).collect();
     let marks = marks::of_portrait(game, model, known, ends, bench.control)?;
+    if let Some(section) = bench.document.sections.last_mut().filter(|_| model.rule.has_own_rest_points()) {
+        section.text("The rest points in the chart were searched for numerically, so some may be missing.");
+    }
     bench.draw(|document| match (game, shape.0) {
         (Game::TwoRoles(game), _) => {
             square(unit_square("square", &document.title, game), model, &marks, runs)
@@ -139,8 +142,9 @@ fn with_basins(mut chart: Chart, cloud: &Cloud, marks: &[Mark], project: fn(&[f6
     for basin in (0..cloud.labels.len()).map(Some).chain([None]) {
         let points: Vec<Point> =
             cloud.starts.iter().filter(|start| start.1 == basin).map(|start| project(&start.0)).collect();
-        let (label, ink) =
-            basin.map_or(("elsewhere", Ink::Grey), |index| (&cloud.labels[index], Ink::Series(index)));
+        let (label, ink) = basin.map_or(("unsettled or elsewhere", Ink::Grey), |index| {
+            (&cloud.labels[index], Ink::Series(index))
+        });
         if !points.is_empty() {
             chart.markers(points, ink, Marker::Dot);
             chart.explain(label, Swatch::Area, ink);

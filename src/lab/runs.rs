@@ -18,6 +18,7 @@ pub struct Finished {
     pub end: End,
     /// The exact rest point where it settled, if there is a single one there.
     pub rest_point: Option<Vec<Q>>,
+    pub is_in_continuum: bool,
 }
 
 /// The strategies of all populations; with two roles, each under its role.

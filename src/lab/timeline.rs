@@ -13,6 +13,8 @@ use crate::report::chart::{Axis, Chart, Ink, Layer, Scale, Stroke, Swatch};
 use crate::report::{Document, prose};
 
 const MOST_LEVELS: usize = 8;
+/// A change of frequency that shows in a chart.
+const VISIBLE: f64 = 0.01;
 
 /// The equilibrium to hold the first run against: where it settled, the nearest ESS, or the centre of its cycle.
 fn predicted<'a>(known: &'a Known, runs: &'a Runs) -> Option<&'a Vec<Q>> {
@@ -30,9 +32,33 @@ fn predicted<'a>(known: &'a Known, runs: &'a Runs) -> Option<&'a Vec<Q>> {
     }
 }
 
+/// Where a logarithmic time axis should start, if the run chose its own length and all that can be seen
+/// happens in a sliver of it.
+fn start_of_log_time(runs: &Runs) -> Option<f64> {
+    let end = runs.schedule.common_end?;
+    let (mut first_motion, mut last_motion) = (f64::INFINITY, 0.0f64);
+    for path in runs.paths {
+        let (first, last) = (exponentials(&path.points.first()?.1), exponentials(&path.points.last()?.1));
+        let away_from = |x: &[f64], point: &(f64, Vec<f64>)| distance(x, &exponentials(&point.1)) > VISIBLE;
+        path.points
+            .iter()
+            .find(|point| away_from(&first, point))
+            .inspect(|point| first_motion = first_motion.min(point.0));
+        path.points
+            .iter()
+            .rfind(|point| away_from(&last, point))
+            .inspect(|point| last_motion = last_motion.max(point.0));
+    }
+    (first_motion > 0.0 && first_motion.is_finite() && last_motion < end / 100.0)
+        .then_some(first_motion / 10.0)
+}
+
 pub fn chart(document: &Document, game: &Game, model: &Model, known: &Known, runs: &Runs) -> Chart {
     let (names, is_log) = (labels(game), document.style.log_y);
-    let x = Axis::new(if matches!(model.rule, Rule::Discrete { .. }) { "generation" } else { "time" });
+    let mut x = Axis::new(if matches!(model.rule, Rule::Discrete { .. }) { "generation" } else { "time" });
+    let log_start = start_of_log_time(runs);
+    x.scale = if log_start.is_some() { Scale::Log10 } else { Scale::Linear };
+    let across = |time: f64| log_start.map_or(time, |start| libm::log10(time.max(start)));
     let y = if is_log {
         Axis { scale: Scale::Log10, ..Axis::new("frequency") }
     } else {
@@ -68,7 +94,7 @@ pub fn chart(document: &Document, game: &Game, model: &Model, known: &Known, run
     }
     for newcomers in &runs.schedule.introductions {
         chart.layers.push(Layer::Moment {
-            x: newcomers.time,
+            x: across(newcomers.time),
             label: format!("+ {}", prose::name(&names[newcomers.strategy])),
         });
     }
@@ -76,7 +102,7 @@ pub fn chart(document: &Document, game: &Game, model: &Model, known: &Known, run
         for (index, path) in runs.paths.iter().enumerate() {
             let stroke = if index == 0 { Stroke::Solid } else { Stroke::Thin };
             chart.line(
-                path.points.iter().map(|(time, logs)| (*time, height(logs[i]))).collect(),
+                path.points.iter().map(|(time, logs)| (across(*time), height(logs[i]))).collect(),
                 Ink::Series(i),
                 stroke,
             );

@@ -251,5 +251,7 @@ pub fn simulate(
     }
     let standard_error =
         squares.iter().map(|sum| (sum / (plan.runs as f64 * (plan.runs - 1) as f64)).sqrt()).collect();
+    // Rounding in the weights can carry a share just past 1.
+    mean.iter_mut().for_each(|share| *share = share.min(1.0));
     Ok(Sampled { mean, standard_error, paths })
 }

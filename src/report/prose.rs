@@ -75,7 +75,16 @@ pub fn mix(names: &[String], x: &[Q]) -> String {
 
 /// "Hawk 0.4, Dove 0.6".
 pub fn shares(names: &[String], x: &[f64]) -> String {
-    joined(names.iter().zip(x).map(|(label, &share)| format!("{} {}", name(label), decimal(share))), ", ")
+    named_values(names, x, decimal)
+}
+
+/// In their order, or the largest first if there are too many to name all.
+pub fn named_values(names: &[String], values: &[f64], shown: fn(f64) -> String) -> String {
+    let mut pairs: Vec<(&String, &f64)> = names.iter().zip(values).collect();
+    if pairs.len() > MOST_NAMED {
+        pairs.sort_by(|a, b| b.1.total_cmp(a.1));
+    }
+    joined(pairs.into_iter().map(|(label, &value)| format!("{} {}", name(label), shown(value))), ", ")
 }
 
 pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {

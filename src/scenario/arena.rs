@@ -12,6 +12,7 @@ use super::source::Inputs;
 use crate::error::{Error, Result};
 use crate::graph::arena::{Adjacency, Arena};
 
+const MOST_WARNINGS: usize = 3;
 const NAMES: Shape = Shape::List(&Shape::Name);
 
 pub const KEYS: &[Key] = &[
@@ -140,6 +141,11 @@ fn from_lists(
         let list = edge_list::read(table, file, inputs, warnings)?;
         let unlisted_owner =
             (0..2).find(|&owner| table.get(["player0", "player1"][usize::from(owner)]).is_none());
+        let strangers = names.iter().filter(|name| !list.names.contains(*name)).take(MOST_WARNINGS);
+        warnings.extend(strangers.map(|name| {
+            let slip = Error::unknown("position", name, &list.names).brief();
+            format!("a listed position is in no move of the file, and stands alone: {slip}")
+        }));
         let mut places = Vec::new();
         for (node, name) in list.names.iter().enumerate() {
             if !names.contains(name) {

@@ -94,7 +94,7 @@ pub fn read(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Dyn
         initial: read_initial(table, game, warnings)?,
         samples: table.optional("samples", |samples| samples.size(2..=MAX_SAMPLES))?.unwrap_or(501),
         starts: table.optional("starts", |starts| starts.count(0..=MAX_STARTS))?.unwrap_or(0),
-        schedule: Schedule { time, accuracy, introductions },
+        schedule: Schedule { time, common_end: None, accuracy, introductions },
         rule,
         in_two_roles,
     })

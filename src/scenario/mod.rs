@@ -189,11 +189,11 @@ impl Template {
         let mut warnings = Vec::new();
         if root.get("game").is_none() {
             root.forbid(&["repeated"], "needs a [game] of two strategies")
-                .map_err(|error| error.help("add one"))?;
+                .map_err(|error| error.help("add one, or remove this table"))?;
         }
         if root.get("game").or(root.get("group")).is_none() {
             root.forbid(NEED_A_GAME, "acts on a [game] or a [group], and the scenario has neither")
-                .map_err(|error| error.help("add one"))?;
+                .map_err(|error| error.help("add one, or remove this table"))?;
         }
         if !SUBJECTS.iter().any(|table| root.get(table).is_some()) {
             let help =

@@ -42,3 +42,15 @@ fn errors() {
     ];
     insta::assert_snapshot!(refusals(tables.map(|table| format!("[coup]\n{table}"))));
 }
+
+#[test]
+fn a_card_that_strayed_from_the_equilibrium_is_told_its_best_reply() {
+    let report = crate::run(
+        "[coup]\nbluffing = true\nhistories = [['tax', 'allow', 'steal'], ['tax', 'allow', 'steal', 'block-captain']]",
+    );
+    let Some(egtlab::Value::List(advice)) = report.get("coup.advice") else { panic!("no advice") };
+    let at =
+        |back: usize, key: &str| report.get(&format!("coup.advice.{}.{key}", advice.len() - back)).unwrap();
+    assert!(matches!(at(1, "moves.challenge.duke"), egtlab::Value::Float(chance) if chance > 0.9));
+    assert_eq!(at(2, "moves.block-captain.captain"), egtlab::Value::Float(1.0));
+}

@@ -95,3 +95,10 @@ fn errors() {
         .map(str::to_owned)
     ));
 }
+
+#[test]
+fn an_owner_that_the_edge_list_lacks_is_warned_of() {
+    let scenario = "[arena]\nfile = 'e.txt'\nplayer0 = ['strat']\ntarget = ['goal']";
+    let report = crate::Desk::with_file("e.txt", "start goal\nstart sink\n", scenario).unwrap();
+    assert!(report.warnings().iter().any(|warning| warning.contains("did you mean `start`?")));
+}

@@ -16,7 +16,10 @@ fn untidy_matrices_read_as_the_clean_one() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let variants: [&[u8]; 8] = [
+    let variants: [&[u8]; 11] = [
+        b"\"\",\"\xc9pervier\",\"Dove\"\n\"1\",-1500.5,2\n\"2\",0,1\n",
+        b",\xc9pervier,Dove\n0,-1500.5,2\n1,0,1\n",
+        b",,Opponent,\n,,\xc9pervier,Dove\nPlayer,\xc9pervier,-1500.5,2\n,Dove,0,1\n",
         &utf16,
         b"sep=;\r\n;\xc9pervier;Dove\r\n\xc9pervier;-1.500,5;2\r\nDove;0;1\r\n",
         b"Gains, 2024\n\nwho,\xc9pervier,Dove\nDove,0,1\n\xc9pervier,\"-1,500.5\",R\n,,\nSource: notes\n",

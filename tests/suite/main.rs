@@ -10,6 +10,7 @@ mod input;
 mod lessons;
 mod messages;
 mod models;
+mod outcomes;
 mod pairings;
 mod populations;
 mod sweeps;

@@ -160,3 +160,16 @@ fn errors() {
         repeated.iter().map(|table| format!("{DILEMMA}{table}")).chain(others.map(str::to_owned))
     ));
 }
+
+#[test]
+fn a_pole_behind_abs_is_found() {
+    let error = crate::try_run("[trait]\npayoff = 'ln(abs(x - 1/3))'\nrange = [0, 1]").unwrap_err();
+    assert!(error.message().contains("0.333"), "{error}");
+}
+
+#[test]
+fn a_group_game_that_rests_everywhere_lists_one_inner_point() {
+    let report = crate::run("[group]\nsize = 3\nstrategies = ['A', 'B', 'C']\npayoffs = [1, 1, 1]");
+    assert!(report.get("analysis.rest_points.3").is_some() && report.get("analysis.rest_points.4").is_none());
+    assert!(report.summary().contains("continuum"));
+}

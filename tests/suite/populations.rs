@@ -86,3 +86,12 @@ fn errors() {
     ];
     insta::assert_snapshot!(refusals(tables.map(|table| format!("{HAWK_DOVE}{table}"))));
 }
+
+#[test]
+fn nothing_fixes_on_a_graph_in_parts() {
+    let network = "[network]\nfile = 'e.txt'\nupdate = 'fermi'\nselection = 0\ninvasion = { invader = 'Hawk', resident = 'Dove', runs = 20, max_steps = 999 }";
+    let report =
+        crate::Desk::with_file("e.txt", "0 1\n2 3\n", &format!("{}{network}", crate::HAWK_DOVE)).unwrap();
+    assert!(report.summary().contains("The computed chance is 0.") && !report.summary().contains("1/4"));
+    assert_eq!(report.warnings().len(), 1);
+}

@@ -155,6 +155,25 @@ impl<'a, G: HiddenGame> Solver<'a, G> {
         chances.into_iter().take(self.game.moves(&visit.state).len()).collect()
     }
 
+    /// What each move is worth at best to each type of the mover against the other's strategy, times the chance of meeting it.
+    pub fn worth_of_moves(&self, visit: &Visit<G::State>) -> Vec<ByType> {
+        let mover = self.game.player(&visit.state);
+        let reach = &visit.reach[1 - mover];
+        let branch =
+            visit.branches.map(|branches| branches[1 - mover]).filter(|branch| branch.node.children > 0);
+        let mut outside = Places::default();
+        let worth = |(choice, next): (usize, Next<G::State>)| match branch {
+            Some(branch) => {
+                response::values(branch.after(choice), &self.places.all, mover, self.rarest, reach)
+            }
+            None => {
+                let place = outside.index(self.game, next) as usize;
+                outside.all[place].plans[mover].each_ref().map(|plans| plans::best_worth(plans, reach))
+            }
+        };
+        self.game.moves(&visit.state).into_iter().enumerate().map(worth).collect()
+    }
+
     /// Where each move leads.
     pub fn moves<'s>(&'s self, visit: &Visit<'s, G::State>) -> Vec<Step<'s, G::State>> {
         let mover = self.game.player(&visit.state);

@@ -11,7 +11,7 @@ use super::{ByType, MOST_TYPES};
 
 const NONE: ByType = [0.0; MOST_TYPES];
 
-fn values(branch: Branch, places: &[Place], player: usize, rarest: f64, reach: &ByType) -> ByType {
+pub fn values(branch: Branch, places: &[Place], player: usize, rarest: f64, reach: &ByType) -> ByType {
     let place = &places[branch.node.place as usize];
     if *reach == NONE {
         return NONE;

@@ -69,11 +69,9 @@ impl Search<'_> {
             let threats = game.threats(stones.mine | safe, stones.all | safe);
             return -self.reach(simd, stones.after(safe), threats, free - 1, 1 - goal);
         }
-        let mut touched = 0;
         for &(_, column) in &game.columns {
-            touched ^= table.touch(stones.after(safe & column));
+            table.prefetch(simd.level(), stones.after(safe & column));
         }
-        std::hint::black_box(touched);
         let known = table.bounds(stones);
         (lower, upper) = (lower.max(known.0), upper.min(known.1));
         if lower >= goal || upper < goal {

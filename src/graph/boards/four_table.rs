@@ -1,33 +1,35 @@
 //! The transposition table of the Connect Four solver.
 
-use memmap2::MmapMut;
+use fearless_simd::Level;
 
 use super::connect_four::Stones;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::graph::pages::Pages;
 
 /// Fewer index bits would leave more of the key than an entry can hold.
 const FEWEST_INDEX_BITS: u32 = 19;
 const MOST_INDEX_BITS: u32 = 24;
 const KEY_SHIFT: u32 = 19;
 
-/// Memory for a table. Lookups are scattered, so large pages make them much faster.
-pub struct TableMemory(MmapMut);
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn prefetch(sse2: Sse2, pair: &[u64; 2]) {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(pair.as_ptr().cast());
+    }
+);
+
+pub struct TableMemory(Pages<[u64; 2]>);
 
 impl TableMemory {
     /// Room for a search with `free` empty cells: from 8 to 256 MiB.
     pub fn new(free: u32) -> Result<Self> {
         let index_bits = (free / 2 + 4).clamp(FEWEST_INDEX_BITS, MOST_INDEX_BITS);
-        let memory = MmapMut::map_anon(size_of::<[u64; 2]>() << index_bits);
-        let memory =
-            memory.map_err(|cause| Error::unfinished(format!("no memory for the search: {cause}")))?;
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self(memory))
+        Pages::zeroed(1 << index_bits).map(Self)
     }
 
     pub fn table(&mut self) -> Table<'_> {
-        let pairs: &mut [[u64; 2]] = bytemuck::cast_slice_mut(&mut self.0);
-        Table { shift: 64 - pairs.len().ilog2(), pairs }
+        Table { shift: 64 - self.0.len().ilog2(), pairs: &mut self.0 }
     }
 }
 
@@ -45,10 +47,15 @@ impl Table<'_> {
         ((hash >> self.shift) as usize, hash << KEY_SHIFT)
     }
 
-    /// Reads from the position's entry, to start fetching it from memory.
+    /// Starts fetching the position's entry from memory. Where there is no instruction for that, a read does it.
     #[inline(always)]
-    pub fn touch(&self, stones: Stones) -> u64 {
-        self.pairs[self.locate(stones).0][0]
+    pub fn prefetch(&self, level: Level, stones: Stones) {
+        let pair = &self.pairs[self.locate(stones).0];
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = level.as_sse2() {
+            return prefetch(sse2, pair);
+        }
+        std::hint::black_box((level, pair[0]));
     }
 
     #[inline(always)]

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 
 use super::gather::Totals;
-use super::sample::{Sample, stride};
+use super::sample::{Branch, Sample, stride};
 use crate::lab::bench::Bench;
 use crate::math::Real;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Raster, Scale, Stroke, Swatch};
 use crate::report::prose;
 use crate::scenario::sweep::{Grid, Values};
 
+const FAILS: &str = "an expectation fails";
 const MOST_MARKERS: usize = 50;
 const MOST_REGIMES: usize = 15;
 const SHADES: u8 = 250;
@@ -47,14 +48,28 @@ pub fn draw(bench: &mut Bench, grid: &Grid, totals: &Totals) {
     }
 }
 
-fn along_the_axis<'a>(grid: &Grid, totals: &'a Totals) -> Vec<(f64, &'a Sample)> {
+/// A point that could not be evaluated has an empty sample, which breaks every line.
+fn along_the_axis(grid: &Grid, totals: &Totals) -> Vec<(f64, Sample)> {
+    let sample = |point: u64| {
+        let found = totals.samples.binary_search_by_key(&point, |sample| sample.point);
+        found.map_or(Sample { point, ..Sample::default() }, |index| totals.samples[index].clone())
+    };
+    let points = (0..totals.done).step_by(stride(grid, 0) as usize);
     let mut samples: Vec<_> =
-        totals.samples.iter().map(|sample| (grid.axes[0].value(sample.point).float(), sample)).collect();
+        points.map(|point| (grid.axes[0].value(point).float(), sample(point))).collect();
     samples.sort_by(|a, b| a.0.total_cmp(&b.0));
     samples
 }
 
-fn heights(samples: &[(f64, &Sample)], height: fn(&Sample) -> Option<f64>) -> Vec<Point> {
+fn mark_failures(chart: &mut Chart, samples: &[(f64, Sample)], totals: &Totals, height: f64) {
+    let failed = samples.iter().filter(|(_, sample)| totals.failed_cells.contains(&sample.point));
+    if !totals.failed_cells.is_empty() {
+        chart.markers(thinned(failed.map(|(x, _)| (*x, height)).collect()), Ink::Series(1), Marker::Cross);
+        chart.explain(FAILS, Swatch::Marker(Marker::Cross), Ink::Series(1));
+    }
+}
+
+fn heights(samples: &[(f64, Sample)], height: impl Fn(&Sample) -> Option<f64>) -> Vec<Point> {
     samples.iter().map(|(x, sample)| (*x, height(sample).unwrap_or(f64::NAN))).collect()
 }
 
@@ -70,11 +85,24 @@ fn curve(title: &str, grid: &Grid, totals: &Totals) -> Chart {
         Axis::new(&grid.axes[0].name),
         Axis::new(totals.plotted.clone().unwrap_or_default()),
     );
-    let points = heights(&along_the_axis(grid, totals), |sample| sample.value);
+    let samples = along_the_axis(grid, totals);
+    if samples.iter().any(|(_, sample)| sample.neutral.is_some()) {
+        chart.line(heights(&samples, |sample| sample.neutral), Ink::Grey, Stroke::Dashed);
+        chart.explain("without selection", Swatch::Line(Stroke::Dashed), Ink::Grey);
+    }
+    for (x, sample) in samples.iter().step_by(samples.len().div_ceil(MOST_MARKERS).max(1)) {
+        if let Some((value, error)) = sample.value.zip(sample.standard_error) {
+            chart.line(vec![(*x, value - 2.0 * error), (*x, value + 2.0 * error)], Ink::Black, Stroke::Thin);
+            chart.explain("\u{b1} 2 standard errors", Swatch::Line(Stroke::Thin), Ink::Black);
+        }
+    }
+    let points = heights(&samples, |sample| sample.value);
+    let lowest = points.iter().map(|point| point.1).fold(f64::INFINITY, f64::min);
     chart.line(points.clone(), Ink::Series(0), Stroke::Solid);
     if points.len() <= MOST_MARKERS {
         chart.markers(points, Ink::Series(0), Marker::Disc);
     }
+    mark_failures(&mut chart, &samples, totals, lowest);
     chart
 }
 
@@ -85,17 +113,22 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
     let mut chart = Chart::new("bifurcation", title, Axis::new(&grid.axes[0].name), y);
     let samples = along_the_axis(grid, totals);
     if samples.iter().any(|(_, sample)| sample.expected.is_some()) {
-        chart.line(heights(&samples, |sample| sample.expected), Ink::Tint(1), Stroke::Band);
+        let is_possible = |share: &f64| (0.0..=1.0).contains(share);
+        chart.line(
+            heights(&samples, |sample| sample.expected.filter(is_possible)),
+            Ink::Tint(1),
+            Stroke::Band,
+        );
         chart.explain("expected", Swatch::Line(Stroke::Band), Ink::Tint(1));
     }
-    // A branch goes on for as long as its support, its stability and its rank among such stay the same.
+    // A branch goes on for as long as its support, its stability, and its rank and the number of such stay the same.
     let mut branches: BTreeMap<_, Vec<(usize, Point)>> = BTreeMap::new();
     for (index, (x, sample)) in samples.iter().enumerate() {
         for (k, branch) in sample.branches.iter().enumerate() {
-            let rank = sample.branches[..k]
-                .iter()
-                .filter(|other| (&other.support, &other.stability) == (&branch.support, &branch.stability))
-                .count();
+            let is_alike =
+                |other: &&Branch| (&other.support, &other.stability) == (&branch.support, &branch.stability);
+            let rank =
+                [&sample.branches[..k], &sample.branches].map(|some| some.iter().filter(is_alike).count());
             branches
                 .entry((branch.stability.as_str(), &branch.support, rank))
                 .or_default()
@@ -122,10 +155,13 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
         chart.markers(thinned(heights(&samples, |sample| sample.value)), Ink::Series(0), Marker::Ring);
         chart.explain("simulated", Swatch::Marker(Marker::Ring), Ink::Series(0));
     }
+    let heights = samples.iter().flat_map(|(_, sample)| &sample.branches).map(|branch| branch.height);
+    let lowest = chart.y.range.map_or_else(|| heights.fold(f64::INFINITY, f64::min), |range| range.0);
+    mark_failures(&mut chart, &samples, totals, lowest);
     chart
 }
 
-/// A chart filled with a cell for each sample; one that is missing is white.
+/// A chart filled with a cell for each sample; one that is missing is faint.
 fn map(
     name: &'static str,
     title: &str,
@@ -157,7 +193,7 @@ fn map(
     };
     let ((x, across, columns), (y, up, rows)) = (side(0), side(1));
     let mut cells = vec![inks.len() as u8; columns * rows];
-    inks.push(Ink::White);
+    inks.push(Ink::Faint);
     let mut failures = Vec::new();
     for sample in &totals.samples {
         let place: Vec<usize> = grid
@@ -170,10 +206,16 @@ fn map(
             from + (to - from) * (index as f64 + 0.5) / count as f64
         };
         failures.extend(
-            sample.has_failed.then(|| (middle(across, place[0], columns), middle(up, place[1], rows))),
+            totals
+                .failed_cells
+                .contains(&sample.point)
+                .then(|| (middle(across, place[0], columns), middle(up, place[1], rows))),
         );
     }
     let mut chart = Chart::new(name, title, x, y);
+    if cells.contains(&(inks.len() as u8 - 1)) {
+        chart.explain("no single value", Swatch::Area, Ink::Faint);
+    }
     chart.layers.push(Layer::Raster(Raster {
         columns,
         cells,
@@ -183,7 +225,7 @@ fn map(
     if !failures.is_empty() {
         let step = failures.len().div_ceil(1500);
         chart.markers(failures.into_iter().step_by(step).collect(), Ink::Black, Marker::Dot);
-        chart.explain("an expectation fails", Swatch::Marker(Marker::Dot), Ink::Black);
+        chart.explain(FAILS, Swatch::Marker(Marker::Dot), Ink::Black);
     }
     chart
 }

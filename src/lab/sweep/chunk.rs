@@ -1,5 +1,6 @@
 //! Evaluates consecutive points into a chunk: their rows, counts and marks for the charts.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ use crate::lab::{expect, parameters, run_engines};
 use crate::math::Q;
 use crate::report::table::Rows;
 use crate::report::{Value, record};
+use crate::scenario::Checked;
 
 pub const MAIN_TABLE: &str = "sweep.csv";
 pub const MOST_PROBLEMS: usize = 5;
@@ -50,6 +52,9 @@ pub struct Chunk {
     pub plotted: Option<String>,
     pub first_strategy: Option<String>,
     pub samples: Vec<Sample>,
+    /// The drawn points that stand for a point where an expectation fails.
+    #[serde(default)]
+    pub failed_cells: BTreeSet<u64>,
 }
 
 /// Keeps the first few failures, and the first few errors.
@@ -150,7 +155,7 @@ impl Sweep<'_> {
         point: u64,
         values: &[(usize, Q)],
         control: &Control,
-        read: impl FnOnce(&Bench, Value) -> T,
+        read: impl FnOnce(&Bench, &Checked, Value) -> Result<T>,
     ) -> Result<(T, Option<String>)> {
         let scope = self.template.parameters.scope(values)?;
         let mut checked = self.template.bind(&scope)?;
@@ -163,7 +168,7 @@ impl Sweep<'_> {
         }
         run_engines(&mut bench, &checked, &mut data)?;
         let failure = expect::check(checked.root, &data)?.failures.first().map(expect::Failure::sentence);
-        Ok((read(&bench, data), failure))
+        Ok((read(&bench, &checked, data)?, failure))
     }
 
     pub(super) fn chunk(&self, points: Range<u64>, control: &Control, task: &Task) -> Result<Chunk> {
@@ -172,13 +177,13 @@ impl Sweep<'_> {
         for point in points {
             let values = self.grid.values(point);
             let chunk = &mut builder.chunk;
-            let read = |bench: &Bench, data: Value| {
+            let read = |bench: &Bench, checked: &Checked, data: Value| {
                 bench.document.warnings.iter().for_each(|warning| note_warning(&mut chunk.warnings, warning));
-                if sample::is_drawn(self.grid, point) {
-                    let sample = sample::take(self.grid, point, bench.root, &data, chunk);
+                if sample::drawn_for(self.grid, point) == Some(point) {
+                    let sample = sample::take(self.grid, point, checked, &data, chunk, control)?;
                     chunk.samples.push(sample);
                 }
-                data
+                Ok(data)
             };
             let (status, reason, data) = match self.evaluate(point, &values, control, read) {
                 Ok((data, None)) => ("ok", None, data),
@@ -196,12 +201,7 @@ impl Sweep<'_> {
             if let Some(reason) = reason {
                 let (chunk, is_error) = (&mut builder.chunk, status == "error");
                 *if is_error { &mut chunk.errors } else { &mut chunk.failed } += 1;
-                chunk
-                    .samples
-                    .last_mut()
-                    .filter(|sample| sample.point == point)
-                    .into_iter()
-                    .for_each(|sample| sample.has_failed = true);
+                chunk.failed_cells.extend(sample::drawn_for(self.grid, point).filter(|_| !is_error));
                 note_problem(&mut chunk.problems, Problem { point, is_error, reason });
             }
             task.advance(1)?;

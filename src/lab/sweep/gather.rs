@@ -1,13 +1,18 @@
 //! Joins the chunks of a sweep into its tables and totals.
 
+use std::collections::BTreeSet;
+
 use super::checkpoint::Checkpoint;
 use super::chunk::{Part, Problem, note_problem, note_warning};
-use super::sample::Sample;
+use super::sample::{Sample, stride};
 use crate::error::{Error, Result};
 use crate::lab::bench::Bench;
 use crate::report::table::{Store, Table};
 use crate::report::{Section, Value, prose, record};
-use crate::scenario::sweep::Grid;
+use crate::scenario::sweep::{Grid, Values};
+
+/// A sweep of one parameter with up to this many values lists its result in the summary.
+const MOST_LISTED: u64 = 12;
 
 #[derive(Default)]
 pub struct Totals {
@@ -19,6 +24,7 @@ pub struct Totals {
     pub plotted: Option<String>,
     pub first_strategy: Option<String>,
     pub samples: Vec<Sample>,
+    pub failed_cells: BTreeSet<u64>,
 }
 
 /// Writes a part's rows under the table's full set of columns.
@@ -71,6 +77,7 @@ pub fn gather(bench: &mut Bench, grid: &Grid, checkpoint: &mut Checkpoint, store
         totals.plotted = totals.plotted.or(chunk.plotted);
         totals.first_strategy = totals.first_strategy.or(chunk.first_strategy);
         totals.samples.extend(chunk.samples);
+        totals.failed_cells.extend(chunk.failed_cells);
     }
     tables.into_iter().try_for_each(Table::finish)?;
     if let Some(plot) = grid.plot.as_ref().filter(|_| totals.plotted.is_none() && !totals.samples.is_empty())
@@ -108,15 +115,42 @@ impl Totals {
         }
     }
 
+    fn list_results(&self, section: &mut Section, grid: &Grid) {
+        let ([axis], Some(name), ..=MOST_LISTED) = (&grid.axes[..], &self.plotted, grid.points) else {
+            return;
+        };
+        let width = 2 + usize::from(self.samples.iter().any(|sample| sample.standard_error.is_some()));
+        let shown = |value: Option<f64>, digits| {
+            value.map_or("-".to_owned(), |value| prose::significant(value, digits))
+        };
+        let row = |sample: &Sample| {
+            [prose::exact(&axis.value(sample.point)), shown(sample.value, 6), shown(sample.standard_error, 2)]
+                [..width]
+                .to_vec()
+        };
+        let header =
+            prose::strings([&axis.name, &format!("{name}, rounded"), "standard error"])[..width].to_vec();
+        section.table(header, self.samples.iter().map(row), self.samples.len(), self.samples.len());
+    }
+
     pub fn tell(&self, section: &mut Section, grid: &Grid, has_expectations: bool) {
-        for axis in &grid.axes {
-            let (first, last) = (prose::exact(&axis.value(0)), prose::exact(&axis.value(axis.count - 1)));
+        for (index, axis) in grid.axes.iter().enumerate() {
+            let value = |k: u64| prose::exact(&axis.value(k));
+            let values = match axis.values {
+                Values::Even { .. } => format!(" from {} to {}", value(0), value(axis.count - 1)),
+                _ => format!(": {}", prose::joined((0..axis.count).map(value), ", ")),
+            };
+            let thinning = match stride(grid, index) {
+                stride @ 2.. if grid.axes.len() <= 2 => format!(" The charts show one in {stride}."),
+                _ => String::new(),
+            };
             section.text(format!(
-                "{} takes {} from {first} to {last}.",
+                "{} takes {}{values}.{thinning}",
                 axis.name,
                 prose::count(axis.count, "value", "values")
             ));
         }
+        self.list_results(section, grid);
         if self.done < grid.points {
             section.text(format!("Only {} of the {} points were reached.", self.done, grid.points));
         }

@@ -80,7 +80,7 @@ impl Sweep<'_> {
         let mut faults = [Vec::new(), self.grid.values(0)]
             .into_iter()
             .chain(spread)
-            .map(|values| self.evaluate(0, &values, control, |_, _| ()).err());
+            .map(|values| self.evaluate(0, &values, control, |_, _, _| Ok(())).err());
         match faults.next().flatten().filter(Error::is_bad_input) {
             Some(fault)
                 if faults.all(|other| other.is_some_and(|other| other.message() == fault.message())) =>

@@ -4,11 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::chunk::Chunk;
 use super::flatten::{Step, joined, walk};
+use crate::analysis::stability::Stability;
+use crate::control::Control;
+use crate::dynamics::{Model, Rule};
+use crate::error::Result;
+use crate::lab::known::Mark;
+use crate::lab::marks::{also_rests, of_own_rule};
 use crate::math::Real;
 use crate::report::{Value, prose};
+use crate::scenario::Checked;
 use crate::scenario::field::Field;
 use crate::scenario::sweep::Grid;
 
+const UNASSESSED: &str = "rest point";
+const MOST_STRATEGIES_SEARCHED: usize = 5;
 const MOST_ON_A_LINE: u64 = 2000;
 const MOST_ON_A_SIDE: u64 = 256;
 /// With no `plot`, the first result under one of these keys is charted, the earlier key the better.
@@ -44,8 +53,11 @@ pub struct Sample {
     pub branches: Vec<Branch>,
     /// The supports of the ESS.
     pub regime: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub has_failed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standard_error: Option<f64>,
+    /// Beside a chance of fixation, that without selection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub neutral: Option<f64>,
 }
 
 /// Every how many values of an axis are drawn.
@@ -53,9 +65,14 @@ pub fn stride(grid: &Grid, axis: usize) -> u64 {
     grid.axes[axis].count.div_ceil(if grid.axes.len() == 1 { MOST_ON_A_LINE } else { MOST_ON_A_SIDE })
 }
 
-pub fn is_drawn(grid: &Grid, point: u64) -> bool {
-    grid.axes.len() <= 2
-        && grid.indices(point).enumerate().all(|(axis, index)| index.is_multiple_of(stride(grid, axis)))
+/// The drawn point whose cell covers this one, if the sweep has charts. The last axis varies fastest.
+pub fn drawn_for(grid: &Grid, point: u64) -> Option<u64> {
+    (grid.axes.len() <= 2).then(|| {
+        let indices = grid.indices(point).enumerate();
+        indices.fold(0, |drawn, (axis, index)| {
+            drawn * grid.axes[axis].count + index - index % stride(grid, axis)
+        })
+    })
 }
 
 fn list<'a>(data: &'a Value, table: &str, key: &str) -> Option<&'a [Value]> {
@@ -111,15 +128,58 @@ fn expected(root: Field) -> Option<f64> {
     field.number().ok().map(|number| number.float())
 }
 
-fn branches(data: &Value) -> Option<Vec<Branch>> {
+fn shares(x: &Value) -> Vec<f64> {
+    x.items().unwrap_or_default().iter().filter_map(Value::float).collect()
+}
+
+/// The rest points of the dynamic that the scenario runs.
+fn branches(checked: &Checked, data: &Value, control: &Control) -> Result<Vec<Branch>> {
+    let rule = checked
+        .dynamics
+        .as_ref()
+        .map(|request| &request.rule)
+        .filter(|rule| !matches!(rule, Rule::Replicator));
+    let Some((game, rule)) = checked.game.as_ref().zip(rule) else {
+        return Ok(reported_branches(data, None).unwrap_or_default());
+    };
+    let model = Model::new(game, rule.clone());
+    if !rule.has_own_rest_points() {
+        return Ok(reported_branches(data, Some(&model)).unwrap_or_default());
+    }
+    if game.columns().is_some() || game.strategies().len() > MOST_STRATEGIES_SEARCHED {
+        return Ok(Vec::new());
+    }
+    let end = data.get("dynamics").and_then(|dynamics| dynamics.get("final")).map(shares);
+    let mut marks = of_own_rule(game, &model, end.into_iter().collect(), control)?;
+    marks.sort_by(|a, b| a.x[0].total_cmp(&b.x[0]));
+    let branch = |mark: &Mark| Branch {
+        support: Vec::new(),
+        height: mark.x[0],
+        stability: mark.stability.map_or(UNASSESSED, Stability::name).to_owned(),
+    };
+    Ok(marks.iter().map(branch).collect())
+}
+
+/// `model` is the scenario's dynamic, unless that is the replicator equation.
+fn reported_branches(data: &Value, model: Option<&Model>) -> Option<Vec<Branch>> {
     let text = |item: &Value, key: &str| {
         if let Some(Value::Text(text)) = item.get(key) { text.clone() } else { String::new() }
     };
     let at = |x: &Value, stability: String| {
         Some(Branch { support: support(x).collect(), height: x.items()?.first()?.float()?, stability })
     };
+    // The analysis speaks of the continuous replicator equation alone.
+    let under_own_rule = |x: &Value, stability: String| match model {
+        None => at(x, stability),
+        Some(model) => at(x, UNASSESSED.to_owned()).filter(|_| also_rests(model, &shares(x))),
+    };
     if let Some(points) = list(data, "analysis", "rest_points") {
-        return points.iter().map(|point| at(point.get("x")?, text(point, "stability"))).collect();
+        return Some(
+            points
+                .iter()
+                .filter_map(|point| under_own_rule(point.get("x")?, text(point, "stability")))
+                .collect(),
+        );
     }
     if let Some(points) = list(data, "trait", "singular_points") {
         let stability = |point: &Value| {
@@ -136,24 +196,44 @@ fn branches(data: &Value) -> Option<Vec<Branch>> {
             })
             .collect();
     }
-    list(data, "analysis", "ess")?.iter().map(|x| at(x, "stable".to_owned())).collect()
+    list(data, "analysis", "ess")?.iter().map(|x| under_own_rule(x, "stable".to_owned())).collect()
 }
 
-pub fn take(grid: &Grid, point: u64, root: Field, data: &Value, chunk: &mut Chunk) -> Sample {
+/// What is at a dotted path, which may end in the name of a strategy.
+fn find<'a>(data: &'a Value, path: &str) -> Option<&'a Value> {
+    data.get(path).or_else(|| path.split_once('.').and_then(|(key, rest)| find(data.get(key)?, rest)))
+}
+
+/// The standard error of the plotted result if it is sampled, and its neutral value if it is a chance of fixation.
+fn yardsticks(data: &Value, plotted: &str) -> (Option<f64>, Option<f64>) {
+    let number = |path: String| find(data, &path)?.float();
+    match (plotted.strip_suffix(".invasion.probability"), plotted.strip_prefix("population.simulation.mean."))
+    {
+        (Some(table), _) => (
+            number(format!("{table}.invasion.standard_error")),
+            number(format!("{table}.size")).map(f64::recip),
+        ),
+        (_, name) => {
+            (name.and_then(|name| number(format!("population.simulation.standard_error.{name}"))), None)
+        }
+    }
+}
+
+pub fn take(
+    grid: &Grid,
+    point: u64,
+    checked: &Checked,
+    data: &Value,
+    chunk: &mut Chunk,
+    control: &Control,
+) -> Result<Sample> {
     let value = headline(grid, data, &mut chunk.plotted);
     if grid.axes.len() == 1 {
-        let any_state = || list(data, "analysis", "ess")?.first();
-        let named = |x: &Value| x.keys().first().map(|name| (*name).to_owned());
-        let rest = list(data, "analysis", "rest_points").and_then(|points| points.first()?.get("x"));
-        chunk.first_strategy =
-            chunk.first_strategy.take().or_else(|| rest.or_else(any_state).and_then(named));
-        return Sample {
-            point,
-            value,
-            expected: expected(root),
-            branches: branches(data).unwrap_or_default(),
-            ..Sample::default()
-        };
+        let first_strategy = || checked.game.as_ref()?.strategies().first().cloned();
+        chunk.first_strategy = chunk.first_strategy.take().or_else(first_strategy);
+        let (standard_error, neutral) = yardsticks(data, chunk.plotted.as_deref().unwrap_or(""));
+        let (expected, branches) = (expected(checked.root), branches(checked, data, control)?);
+        return Ok(Sample { point, value, expected, branches, regime: None, standard_error, neutral });
     }
     let strategies = |x: &Value| {
         let names = x.keys();
@@ -166,5 +246,5 @@ pub fn take(grid: &Grid, point: u64, root: Field, data: &Value, chunk: &mut Chun
             prose::joined(ess.iter().rev().map(strategies), " or ")
         }
     });
-    Sample { point, value, regime, ..Sample::default() }
+    Ok(Sample { point, value, regime, ..Sample::default() })
 }

@@ -10,6 +10,7 @@ use crate::math::random::Generator;
 
 /// Each edge of a regular graph is exchanged about this many times over.
 const EXCHANGES_PER_EDGE: usize = 5;
+const CELLS_PER_BAND: usize = 1 << 16;
 
 /// Cells are numbered by rows. One that wraps is at least 3 by 3.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +27,11 @@ impl Lattice {
         let moved = place as isize + offset;
         (self.wraps || (0..length as isize).contains(&moved))
             .then(|| moved.rem_euclid(length as isize) as usize)
+    }
+
+    /// How many rows one thread updates at a time.
+    pub fn rows_per_band(&self) -> usize {
+        CELLS_PER_BAND.div_ceil(self.width).max(16)
     }
 
     pub fn graph(&self) -> Adjacency {

@@ -6,12 +6,12 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::graphs::Lattice;
+use super::lattice_pair;
 use crate::math::Matrix;
 
 pub const MOST_STRATEGIES: usize = 4;
 /// The strategy of a cell beyond the edge.
 const NOBODY: u8 = u8::MAX;
-const CELLS_PER_BAND: usize = 1 << 16;
 
 /// The narrower the payoffs, the more of them fit a vector.
 trait Payoff:
@@ -157,7 +157,8 @@ fn contest<T: Payoff, const DIAGONALS: bool>(
     for x in 0..width {
         let top = around::<_, _, DIAGONALS>(rows, x, |payoff| payoff, T::max);
         let wins = (top > best[x]) | ((top == best[x]) & (own[x] == strategy));
-        next[x] = if wins { strategy } else { next[x] };
+        // A mask and not an `if`, which may become a branch around the store and so stop the vectorising.
+        next[x] ^= (next[x] ^ strategy) & u8::from(wins).wrapping_neg();
         best[x] = best[x].max(top);
     }
 }
@@ -177,7 +178,7 @@ fn step_with<T: Payoff, const N: usize>(
         payoffs: std::array::from_fn(|i| std::array::from_fn(|j| narrow(entry(i, j)))),
         corrections: std::array::from_fn(|i| narrow(if self_play { 0 } else { -entry(i, i) })),
     };
-    let rows = CELLS_PER_BAND.div_ceil(shape.width).max(16);
+    let rows = shape.rows_per_band();
     let band = |(index, next): (usize, &mut [u8])| dispatch!(Level::new(), _ => if shape.has_diagonals { kernel.band::<true>(index * rows, next) } else { kernel.band::<false>(index * rows, next) });
     let counts = next
         .par_chunks_mut(rows * shape.width)
@@ -190,10 +191,9 @@ fn step_with<T: Payoff, const N: usize>(
 /// Writes the next generation, and gives its counts.
 pub fn step(shape: &Lattice, a: &Matrix<i64>, self_play: bool, cells: &[u8], next: &mut [u8]) -> Vec<u64> {
     let is_narrow = a.entries().iter().all(|payoff| payoff.abs() < i64::from(i16::MAX / 10));
-    match (is_narrow, a.rows() <= 2) {
-        (true, true) => step_with::<i16, 2>(shape, a, self_play, cells, next),
-        (true, false) => step_with::<i16, MOST_STRATEGIES>(shape, a, self_play, cells, next),
-        (false, true) => step_with::<i64, 2>(shape, a, self_play, cells, next),
-        (false, false) => step_with::<i64, MOST_STRATEGIES>(shape, a, self_play, cells, next),
+    match a.rows() {
+        2 => lattice_pair::step(shape, a, self_play, cells, next),
+        _ if is_narrow => step_with::<i16, MOST_STRATEGIES>(shape, a, self_play, cells, next),
+        _ => step_with::<i64, MOST_STRATEGIES>(shape, a, self_play, cells, next),
     }
 }

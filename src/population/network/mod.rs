@@ -2,6 +2,7 @@
 
 pub mod graphs;
 mod lattice;
+mod lattice_pair;
 mod sequential;
 mod synchronous;
 #[cfg(test)]

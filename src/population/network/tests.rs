@@ -13,11 +13,11 @@ fn rules(update: Update, fitness: Fitness, self_play: bool) -> Rules {
 #[test]
 fn the_lattice_kernel_equals_the_rule_on_its_graph() {
     let mut generator = Seed(1).generator();
-    for round in 0..96usize {
+    for round in 0..160usize {
         let (n, wraps) = (2 + round % 3, round & 8 == 0);
         let shape = Lattice {
-            width: [3, 70, 3000][round / 32],
-            height: if wraps || round > 50 { 25 } else { 1 },
+            width: [3, 70, 3000, if wraps { 32 } else { 1 }, if wraps { 33 } else { 2 }][round / 32],
+            height: if wraps || round % 7 > 0 { 25 } else { 1 },
             has_diagonals: round & 4 == 0,
             wraps,
         };

@@ -134,6 +134,18 @@ impl Reader<'_> {
         Ok((rows[..first].last().filter(is_header), body))
     }
 
+    /// The one row that has a word such as "Player" to the left of its name.
+    fn row_with_side_label<'r>(&self, rows: &'r mut [Row]) -> Option<&'r mut Row> {
+        let mut outermost = rows.iter_mut().filter(|row| row.filled() > 1 && !row.cells[0].is_empty());
+        let is_word = |cell: &String| !cell.is_empty() && !self.is_payoff(cell);
+        outermost.next().filter(|row| {
+            outermost.next().is_none()
+                && row.cells.len() > 3
+                && row.cells[..2].iter().all(is_word)
+                && row.cells[2..].iter().all(|cell| self.is_payoff(cell))
+        })
+    }
+
     fn read(&self, delimiter: u8) -> Result<MatrixFile> {
         let mut rows: Vec<Row> =
             sheet::rows(self.source, delimiter).take(2 * MAX_STRATEGIES).collect::<Result<_>>()?;
@@ -146,16 +158,30 @@ impl Reader<'_> {
         }
         // A table may start some columns in, under a title that does not.
         let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
-        let margin = rows.iter().filter(|row| row.filled() > 1).map(indent).min().unwrap_or(0);
-        rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin.min(indent(row)))));
+        let trim = |rows: &mut [Row]| {
+            let margin = rows.iter().filter(|row| row.filled() > 1).map(indent).min().unwrap_or(0);
+            rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin.min(indent(row)))));
+        };
+        trim(&mut rows);
+        if let Some(row) = self.row_with_side_label(&mut rows) {
+            row.cells[0].clear();
+            trim(&mut rows);
+        }
 
         let (header, body) = self.split(&rows)?;
         let n = body.len();
+        // R and pandas number the rows of a table that has no row names.
+        let is_numbered = header.is_some_and(|header| header.cells.len() == n || header.cells[0].is_empty())
+            && (0..2).any(|first| {
+                body.iter()
+                    .zip(first..)
+                    .all(|(row, k)| row.cells.len() == n + 1 && row.cells[0] == k.to_string())
+            });
         let has_row_names = body.iter().all(|row| !self.is_payoff(&row.cells[0]))
             || header.is_some_and(|header| {
                 body.iter().all(|row| row.cells.len() == n + 1 && header.cells.contains(&row.cells[0]))
             });
-        let skip = usize::from(has_row_names);
+        let skip = usize::from(has_row_names || is_numbered);
         if let Some(row) = body.iter().find(|row| row.cells.len() != n + skip) {
             let found = row.cells.len() - skip;
             let message = format!("this row has {found} payoffs, but the matrix has {n} rows");
@@ -173,13 +199,9 @@ impl Reader<'_> {
             .then(|| names_of(&body.iter().map(|row| named(row, 0)).collect::<Vec<_>>()))
             .transpose()?;
         let strategies = match header {
-            Some(header) if header.cells.len() == n || has_row_names && header.cells.len() == n + 1 => {
-                names_of(
-                    &(header.cells.len() - n..header.cells.len())
-                        .map(|j| named(header, j))
-                        .collect::<Vec<_>>(),
-                )?
-            }
+            Some(header) if header.cells.len() == n || header.cells.len() == n + skip => names_of(
+                &(header.cells.len() - n..header.cells.len()).map(|j| named(header, j)).collect::<Vec<_>>(),
+            )?,
             Some(header) => {
                 let message = format!("this row does not name the {n} columns of the matrix below it");
                 return Err(self.error(
