@@ -51,7 +51,7 @@ fn an_unstable_point_of_a_continuum_is_warned_of() {
 fn a_large_game_names_its_survivors_and_only_advises_what_can_be_had() {
     let row = |i: usize| (0..35).map(|j| if i < 4 { -9.0 } else { -f64::from(i == j) }).collect();
     let summary = run(&(game(&(0..35).map(row).collect::<Vec<_>>()) + "[dynamics]")).summary();
-    let reached = summary.split("settled by").nth(1).unwrap();
+    let reached = summary.split("settled").nth(1).unwrap();
     assert!(!reached.contains("s0 ") && !reached.contains("continuum"), "{summary}");
     assert!(summary.contains("`rest_points` is past its limit") && !summary.contains("\"rest_points\""));
 }

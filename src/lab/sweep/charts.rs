@@ -1,7 +1,5 @@
 //! A bifurcation diagram for one parameter; a regime map and a heat map for two.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexSet;
 
 use super::gather::Totals;
@@ -106,6 +104,32 @@ fn curve(title: &str, grid: &Grid, totals: &Totals) -> Chart {
     chart
 }
 
+/// Lines by stability, the stable ones last. A rest point continues one of the sample before if they have the same
+/// support and stability, and each is the nearest such to the other.
+fn joined_branches(samples: &[(f64, Sample)]) -> Vec<(&str, Vec<Point>)> {
+    let nearest = |to: &Branch, among: &[Branch]| {
+        let alike = (0..among.len())
+            .filter(|&k| (&among[k].support, &among[k].stability) == (&to.support, &to.stability));
+        alike.min_by(|&a, &b| {
+            (among[a].height - to.height).abs().total_cmp(&(among[b].height - to.height).abs())
+        })
+    };
+    let mut lines: Vec<(&str, Vec<Point>)> = Vec::new();
+    let (mut before, mut lines_before): (&[Branch], Vec<usize>) = (&[], Vec::new());
+    for (x, Sample { branches, .. }) in samples {
+        let extend = |(k, branch): (usize, _)| {
+            let earlier = nearest(branch, before).filter(|&j| nearest(&before[j], branches) == Some(k));
+            let line = earlier.map_or(lines.len(), |j| lines_before[j]);
+            lines.extend(earlier.is_none().then(|| (branch.stability.as_str(), Vec::new())));
+            lines[line].1.push((*x, branch.height));
+            line
+        };
+        (lines_before, before) = (branches.iter().enumerate().map(extend).collect(), branches);
+    }
+    lines.sort_by_key(|line| line.0 == "stable");
+    lines
+}
+
 fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) -> Chart {
     let y = totals.first_strategy.as_ref().map_or(Axis::new("trait"), |name| {
         Axis::new(format!("frequency of {}", prose::name(name))).over(0.0, 1.0)
@@ -121,35 +145,18 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
         );
         chart.explain("expected", Swatch::Line(Stroke::Band), Ink::Tint(1));
     }
-    // A branch goes on for as long as its support, its stability, and its rank and the number of such stay the same.
-    let mut branches: BTreeMap<_, Vec<(usize, Point)>> = BTreeMap::new();
-    for (index, (x, sample)) in samples.iter().enumerate() {
-        for (k, branch) in sample.branches.iter().enumerate() {
-            let is_alike =
-                |other: &&Branch| (&other.support, &other.stability) == (&branch.support, &branch.stability);
-            let rank =
-                [&sample.branches[..k], &sample.branches].map(|some| some.iter().filter(is_alike).count());
-            branches
-                .entry((branch.stability.as_str(), &branch.support, rank))
-                .or_default()
-                .push((index, (*x, branch.height)));
-        }
-    }
-    for ((stability, ..), points) in branches.iter().rev() {
-        let (ink, stroke) = match *stability {
+    for (stability, line) in joined_branches(&samples) {
+        let (ink, stroke) = match stability {
             "stable" => (Ink::Black, Stroke::Solid),
             "unstable" => (Ink::Black, Stroke::Dashed),
             _ => (Ink::Grey, Stroke::Solid),
         };
-        for run in points.chunk_by(|a, b| a.0 + 1 == b.0) {
-            let line: Vec<Point> = run.iter().map(|point| point.1).collect();
-            if line.len() == 1 {
-                chart.markers(line, ink, Marker::Dot)
-            } else {
-                chart.line(line, ink, stroke)
-            }
+        if line.len() == 1 {
+            chart.markers(line, ink, Marker::Dot)
+        } else {
+            chart.line(line, ink, stroke)
         }
-        chart.explain(*stability, Swatch::Line(stroke), ink);
+        chart.explain(stability, Swatch::Line(stroke), ink);
     }
     if is_simulated {
         chart.markers(thinned(heights(&samples, |sample| sample.value)), Ink::Series(0), Marker::Ring);
