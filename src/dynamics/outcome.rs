@@ -17,6 +17,7 @@ const FROZEN: f64 = 1e-13;
 const SMALLEST_SWING: f64 = 1e-6;
 /// A crest this far above the earlier ones is growth, not the error of finding it.
 const SMALLEST_RISE: f64 = 1e-4;
+const LOG_OF_RARE: f64 = -3.0;
 const SWINGS_KEPT: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,15 +150,17 @@ impl History {
         if !self.still_swings(now, 4) {
             return self.is_climbing;
         }
-        let [earlier, latest] = largest_of_late(&self.crests);
-        latest > earlier + SMALLEST_RISE
+        // Irregular swings set a record now and then, so a common type must rise twice in a row.
+        let [first, middle, last] = largest_by_thirds(&self.crests);
+        last > middle + SMALLEST_RISE && (last < LOG_OF_RARE || middle > first + SMALLEST_RISE)
     }
 }
 
-/// The largest in the middle third, and in the last. There are at least two values.
-fn largest_of_late(values: &[f64]) -> [f64; 2] {
+/// Of only two values, the first counts twice.
+fn largest_by_thirds(values: &[f64]) -> [f64; 3] {
     let window = (values.len() / 3).max(1);
-    [2, 1].map(|back| largest(values[values.len() - back * window..][..window].iter().copied()))
+    [3, 2, 1]
+        .map(|back| largest(values[values.len().saturating_sub(back * window)..][..window].iter().copied()))
 }
 
 pub struct Swings(Vec<History>);
@@ -210,7 +213,7 @@ impl Swings {
     pub fn is_cycling(&self, now: f64, least: usize) -> bool {
         let keeps_swinging = |history: &&History| {
             history.still_swings(now, least) && {
-                let [earlier, latest] = largest_of_late(&history.swings);
+                let [_, earlier, latest] = largest_by_thirds(&history.swings);
                 latest > SMALLEST_SWING && latest >= 0.999 * earlier
             }
         };
