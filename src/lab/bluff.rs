@@ -3,24 +3,17 @@
 use indexmap::IndexMap;
 
 use super::bench::Bench;
-use crate::coup::bluff::{Bluff, Move, State};
-use crate::coup::hidden::{Bounds, ByDeal, ByType, HiddenGame, Next, Solver, Visit, joint, margin};
+use super::bluff_advice::{Advice, SEATS, percent, with_cards};
+use crate::coup::bluff::{Bluff, Move};
+use crate::coup::hidden::{Bounds, ByDeal, HiddenGame, Next, Solver, joint, margin};
 use crate::coup::rules::{Action, CARDS, Card, card_names};
 use crate::error::Result;
-use crate::math::float::largest;
 use crate::report::chart::{Axis, Chart, Ink, Scale, Stroke, Swatch};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::coup::BluffRequest;
 
 /// Lines of play rarer than this are left out of the tallies.
 const RAREST_LINE: f64 = 1e-12;
-/// After a history rarer than this, the bounds say little about the advice.
-const RARE_HISTORY: f64 = 0.005;
-const SEATS: [&str; 2] = ["first", "second"];
-
-fn percent(chance: f64) -> String {
-    if chance.is_nan() { "-".to_owned() } else { format!("{:.1}%", 100.0 * chance) }
-}
 
 pub fn run(bench: &mut Bench, request: &BluffRequest, out: &mut Value) -> Result<()> {
     let game = &request.game;
@@ -79,10 +72,6 @@ pub fn run(bench: &mut Bench, request: &BluffRequest, out: &mut Value) -> Result
         table.finish()?;
     }
     result
-}
-
-fn with_cards(corner: &str) -> Vec<String> {
-    std::iter::once(corner).chain(Card::NAMES).map(String::from).collect()
 }
 
 /// The expected number of times that a claim is made in a game, and the number of those that are true.
@@ -156,96 +145,6 @@ impl Tally {
         };
         let header = prose::strings(["", "opens the game", "true then", "claims per game", "true in all"]);
         section.table(header, self.claims.iter().map(row), self.claims.len(), self.claims.len());
-    }
-}
-
-/// Among equally good moves, a true claim comes first and a bluff last.
-fn best_reply(card: Card, choices: &[Move], worths: &[ByType]) -> usize {
-    let worth = |index: usize| worths[index][card as usize];
-    let most = largest((0..choices.len()).map(worth));
-    let best = (0..choices.len()).filter(|&index| worth(index) >= most - 1e-9 * most.abs());
-    best.min_by_key(|&index| choices[index].claim().map_or(1, |claim| if claim == card { 0 } else { 2 }))
-        .unwrap_or(0)
-}
-
-struct Advice {
-    history: Vec<String>,
-    player: usize,
-    chance: f64,
-    /// The chance of each card of the other player, to someone who sees only the moves.
-    belief: ByType,
-    /// Each move, with its chance for each card; not a number for a card that cannot be dealt.
-    moves: Vec<(Move, ByType)>,
-    /// The cards that hardly ever play this way, and whose advice is a best reply to the other's strategy.
-    strays: Vec<usize>,
-}
-
-impl Advice {
-    /// `None` if the history ends the game.
-    fn after(game: &Bluff, solver: &Solver<Bluff>, history: &[usize]) -> Option<Self> {
-        let (mut visit, mut names): (Visit<State>, _) = (solver.opening(), Vec::new());
-        for &index in history {
-            names.push(game.choices(&visit.state)[index].name());
-            let Next::Play(next) = solver.moves(&visit).swap_remove(index).1 else { return None };
-            visit = next;
-        }
-        let player = game.player(&visit.state);
-        let held = margin(&joint(&game.deal(), &visit.reach), 1 - player);
-        let chance: f64 = held.iter().sum();
-        let dealt = |chances: ByType| {
-            std::array::from_fn(|card| if game.table.copies[card] > 0 { chances[card] } else { f64::NAN })
-        };
-        let is_dealt = |card: &usize| game.table.copies[*card] > 0;
-        let other_comes =
-            (0..CARDS).filter(is_dealt).any(|card| visit.reach[1 - player][card] >= RARE_HISTORY);
-        let strays: Vec<usize> = (0..CARDS)
-            .filter(is_dealt)
-            .filter(|&card| other_comes && visit.reach[player][card] < RARE_HISTORY)
-            .collect();
-        let mut strategy = solver.strategy(&visit);
-        if !strays.is_empty() {
-            let (choices, worths) = (game.choices(&visit.state), solver.worth_of_moves(&visit));
-            let best = Card::ALL.map(|card| best_reply(card, &choices, &worths));
-            for (choice, chances) in strategy.iter_mut().enumerate() {
-                strays.iter().for_each(|&card| chances[card] = f64::from(choice == best[card]));
-            }
-        }
-        let moves = game.choices(&visit.state).into_iter().zip(strategy.into_iter().map(dealt)).collect();
-        Some(Self { history: names, player, chance, belief: held.map(|share| share / chance), moves, strays })
-    }
-
-    fn value(&self) -> Value {
-        record! {
-            "history" => Value::list(&self.history),
-            "player" => SEATS[self.player],
-            "chance" => self.chance,
-            "belief" => Value::vector(&card_names(), self.belief),
-            "best_reply_cards" => Value::set(self.strays.iter().map(|&card| Card::NAMES[card])),
-            "moves" => Value::Record(self.moves.iter().map(|(choice, chances)| (choice.name().into(), Value::vector(&card_names(), chances))).collect()),
-        }
-    }
-
-    fn section(&self) -> Section {
-        let when = if self.history.is_empty() {
-            "How to open".to_owned()
-        } else {
-            format!("After {} ({} of games)", self.history.join(", "), percent(self.chance))
-        };
-        let mut section = Section::new(format!("{when}: the {} player's move, by card", SEATS[self.player]));
-        let row = |(choice, chances): &(Move, ByType)| {
-            std::iter::once(choice.name()).chain(chances.map(percent)).collect()
-        };
-        section.table(with_cards(""), self.moves.iter().map(row), self.moves.len(), self.moves.len());
-        if !self.strays.is_empty() {
-            let cards = self.strays.iter().map(|&card| Card::NAMES[card]).collect::<Vec<_>>().join(", ");
-            section.text(format!("The equilibrium does not play this way with: {cards}. Their advice is a best reply to the other's strategy."));
-        }
-        if self.chance < RARE_HISTORY {
-            section.text(
-                "The equilibrium hardly ever gets here, so this advice is only good enough to deter it.",
-            );
-        }
-        section
     }
 }
 

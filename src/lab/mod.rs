@@ -6,6 +6,7 @@ mod arena;
 mod basins;
 mod bench;
 mod bluff;
+mod bluff_advice;
 mod board;
 mod coup;
 mod dynamics;

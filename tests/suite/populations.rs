@@ -95,3 +95,11 @@ fn nothing_fixes_on_a_graph_in_parts() {
     assert!(report.summary().contains("The computed chance is 0.") && !report.summary().contains("1/4"));
     assert_eq!(report.warnings().len(), 1);
 }
+
+#[test]
+fn runs_that_never_leave_their_start_are_warned_of() {
+    let population = "[population]\nsize = 20\nprocess = 'fermi'\nselection = 1\nmutation = 1e-9\nsimulation = { initial_counts = [20, 0], steps = 1000 }";
+    let report = crate::run(&format!("seed = 1\n{}{population}", crate::HAWK_DOVE));
+    assert!(report.warnings()[0].contains("too short to forget their start"));
+    assert_eq!(report.get("population.simulation.mean.Hawk"), Some(egtlab::Value::Float(1.0)));
+}

@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
+use super::branches::Branch;
 use super::gather::Totals;
-use super::sample::{Branch, Sample, stride};
+use super::sample::{Sample, stride};
 use crate::lab::bench::Bench;
 use crate::math::Real;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Raster, Scale, Stroke, Swatch};

@@ -1,6 +1,7 @@
 //! `[sweep]`: runs the whole scenario at each point of a grid. It sees only report values, so it
 //! needs no code for any one engine.
 
+mod branches;
 mod charts;
 mod checkpoint;
 mod chunk;
