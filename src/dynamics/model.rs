@@ -3,6 +3,7 @@
 use super::flow::{Flow, Law, Payoffs};
 use crate::error::Error;
 use crate::game::{Game, GroupGame};
+use crate::math::float::log_factorial;
 use crate::math::rational::{scale_of, support};
 use crate::math::{Matrix, Q, Real};
 
@@ -187,7 +188,6 @@ impl Model {
 }
 
 fn group_payoffs(game: &GroupGame, table: Matrix<f64>) -> Payoffs {
-    let log_factorial = |k: f64| libm::lgamma(k + 1.0);
     let others = game.others.map(|&count| f64::from(count));
     let ways = |counts: &[f64]| {
         log_factorial(game.size as f64 - 1.0) - counts.iter().map(|&k| log_factorial(k)).sum::<f64>()

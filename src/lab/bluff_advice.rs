@@ -51,25 +51,25 @@ impl Advice {
         let player = game.player(&visit.state);
         let held = margin(&joint(&game.deal(), &visit.reach), 1 - player);
         let chance: f64 = held.iter().sum();
-        let dealt = |chances: ByType| {
-            std::array::from_fn(|card| if game.table.copies[card] > 0 { chances[card] } else { f64::NAN })
-        };
         let is_dealt = |card: &usize| game.table.copies[*card] > 0;
+        let dealt = |chances: ByType| {
+            std::array::from_fn(|card| if is_dealt(&card) { chances[card] } else { f64::NAN })
+        };
         let other_comes =
             (0..CARDS).filter(is_dealt).any(|card| visit.reach[1 - player][card] >= RARE_HISTORY);
         let strays: Vec<usize> = (0..CARDS)
             .filter(is_dealt)
             .filter(|&card| other_comes && visit.reach[player][card] < RARE_HISTORY)
             .collect();
-        let mut strategy = solver.strategy(&visit);
+        let (choices, mut strategy) = (game.choices(&visit.state), solver.strategy(&visit));
         if !strays.is_empty() {
-            let (choices, worths) = (game.choices(&visit.state), solver.worth_of_moves(&visit));
+            let worths = solver.worth_of_moves(&visit);
             let best = Card::ALL.map(|card| best_reply(card, &choices, &worths));
             for (choice, chances) in strategy.iter_mut().enumerate() {
                 strays.iter().for_each(|&card| chances[card] = f64::from(choice == best[card]));
             }
         }
-        let moves = game.choices(&visit.state).into_iter().zip(strategy.into_iter().map(dealt)).collect();
+        let moves = choices.into_iter().zip(strategy.into_iter().map(dealt)).collect();
         Some(Self { history: names, player, chance, belief: held.map(|share| share / chance), moves, strays })
     }
 

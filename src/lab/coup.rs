@@ -2,6 +2,7 @@
 
 use super::bench::Bench;
 use super::bluff;
+use super::bluff_advice::{SEATS, with_cards};
 use crate::coup::open::{Position, Solved, Turn, by_attractor};
 use crate::coup::rules::{CARDS, COPIES, Card, Table, card_names};
 use crate::error::Result;
@@ -22,7 +23,7 @@ pub fn run(bench: &mut Bench, request: &CoupRequest, out: &mut Value) -> Result<
         "bluffing" => matches!(request, CoupRequest::Bluff(_)),
         "exchange" => table.allows_exchange,
         "dead" => Value::set(dead),
-        "coins" => Value::vector(&["first", "second"].map(String::from).into(), table.coins),
+        "coins" => Value::vector(&SEATS.map(String::from).into(), table.coins),
     });
     match request {
         CoupRequest::Open { table, matchup } => open(bench, table, *matchup, out),
@@ -71,7 +72,7 @@ fn open(bench: &mut Bench, table: &Table, matchup: Option<[Card; 2]>, out: &mut 
             let cells = chances.row(i).iter().map(|chance| shown(chance.as_ref(), prose::exact));
             [Card::NAMES[i].to_owned()].into_iter().chain(cells).chain([shown(score(i).as_ref(), |score| prose::significant(score.float(), 4))]).collect()
         };
-        section.table([&[""][..], &Card::NAMES, &["score"]].concat().into_iter().map(String::from).collect(), (0..CARDS).map(row), CARDS, CARDS);
+        section.table([with_cards(""), prose::strings(["score"])].concat(), (0..CARDS).map(row), CARDS, CARDS);
         section.text("A card's score is its chance of winning, both seats averaged, summed over its possible opponents.");
     });
     bench.tell(&format!("Best play: {} against {}", cards[0].name(), cards[1].name()), |section| {
@@ -82,7 +83,7 @@ fn open(bench: &mut Bench, table: &Table, matchup: Option<[Card; 2]>, out: &mut 
                 }
                 None => if turn.is_blocked { ", blocked" } else { "" }.to_owned(),
             };
-            let who = format!("{} ({})", ["first", "second"][number % 2], turn.position.cards[0].name());
+            let who = format!("{} ({})", SEATS[number % 2], turn.position.cards[0].name());
             vec![who, turn.position.coins[0].to_string(), format!("{}{result}", turn.action.name())]
         };
         section.table(

@@ -21,6 +21,10 @@ pub fn normalise_logs(logs: &mut [f64]) {
     logs.iter_mut().for_each(|log| *log -= total);
 }
 
+pub fn log_factorial(count: f64) -> f64 {
+    libm::lgamma(count + 1.0)
+}
+
 pub fn exponentials(logs: &[f64]) -> Vec<f64> {
     logs.iter().map(|&log| libm::exp(log)).collect()
 }

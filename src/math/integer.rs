@@ -47,6 +47,31 @@ pub trait Integer: Clone + Send + Sync {
     }
 }
 
+/// What `i64` and `i128` do alike. The least value is left out, so that negating never overflows.
+macro_rules! machine_integer_basics {
+    () => {
+        fn from_big(value: &IBig) -> Result<Self, Overflow> {
+            Self::try_from(value).ok().filter(|&v| v != Self::MIN).ok_or(Overflow)
+        }
+
+        fn to_big(&self) -> IBig {
+            (*self).into()
+        }
+
+        fn rough(&self) -> f64 {
+            *self as f64
+        }
+
+        fn order(&self) -> Ordering {
+            self.cmp(&0)
+        }
+
+        fn negated(&self) -> Self {
+            -self
+        }
+    };
+}
+
 /// The inverse of an odd number modulo 2^64, by Newton's iteration.
 fn odd_inverse(odd: u64) -> u64 {
     (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x))))
@@ -63,25 +88,7 @@ impl Integer for i64 {
     type Divisor = WordDivisor;
     type Wider = i128;
 
-    fn from_big(value: &IBig) -> Result<Self, Overflow> {
-        i64::try_from(value).ok().filter(|&v| v != i64::MIN).ok_or(Overflow)
-    }
-
-    fn to_big(&self) -> IBig {
-        (*self).into()
-    }
-
-    fn rough(&self) -> f64 {
-        *self as f64
-    }
-
-    fn order(&self) -> Ordering {
-        self.cmp(&0)
-    }
-
-    fn negated(&self) -> Self {
-        -self
-    }
+    machine_integer_basics!();
 
     fn divisor(&self) -> WordDivisor {
         let shift = self.trailing_zeros();
@@ -115,25 +122,7 @@ impl Integer for i128 {
     type Divisor = (u32, u128, u32);
     type Wider = IBig;
 
-    fn from_big(value: &IBig) -> Result<Self, Overflow> {
-        i128::try_from(value).ok().filter(|&v| v != i128::MIN).ok_or(Overflow)
-    }
-
-    fn to_big(&self) -> IBig {
-        (*self).into()
-    }
-
-    fn rough(&self) -> f64 {
-        *self as f64
-    }
-
-    fn order(&self) -> Ordering {
-        self.cmp(&0)
-    }
-
-    fn negated(&self) -> Self {
-        -self
-    }
+    machine_integer_basics!();
 
     fn divisor(&self) -> Self::Divisor {
         let shift = self.trailing_zeros();

@@ -7,7 +7,7 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::math::Matrix;
 use crate::math::extended::Extended;
-use crate::math::float::log_add;
+use crate::math::float::{log_add, log_factorial};
 
 /// All are natural logarithms. Times are in steps, or in generations under Wright-Fisher.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ pub fn fixation(pair: &Population, control: &Control) -> Result<Fixation> {
 /// Sending both ends back to one invader makes a chain whose stationary distribution counts the visits of one invasion.
 fn by_generations(pair: &Population, control: &Control) -> Result<Fixation> {
     let size = pair.size as usize;
-    let log_factorials: Vec<f64> = (0..=size).map(|k| libm::lgamma(k as f64 + 1.0)).collect();
+    let log_factorials: Vec<f64> = (0..=size).map(|k| log_factorial(k as f64)).collect();
     // The states are 1 to size - 1 invaders, then none, then all.
     let state = |invaders: usize| if invaders == size { size } else { (invaders + size - 1) % size };
     let steps = |from: usize, visit: &mut dyn FnMut(usize, Extended)| {

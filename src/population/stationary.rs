@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::{compositions, count_compositions};
 use crate::math::Matrix;
 use crate::math::extended::Extended;
+use crate::math::float::log_factorial;
 
 const MAX_BYTES: f64 = 950e6;
 const MAX_WORK: f64 = 1e11;
@@ -66,7 +67,7 @@ pub fn solve(population: &Population, control: &Control) -> Result<Stationary> {
     let (size, n) = (population.size, population.strategies);
     let states = compositions(size as usize, n);
     let reduced = if population.process == Process::WrightFisher {
-        let log_factorials: Vec<f64> = (0..=size).map(|k| libm::lgamma(f64::from(k) + 1.0)).collect();
+        let log_factorials: Vec<f64> = (0..=size).map(|k| log_factorial(k.into())).collect();
         let steps = |from: usize, visit: &mut dyn FnMut(usize, Extended)| {
             let (mut scores, mut chances) = (vec![0.0; n], vec![0.0; n]);
             population.score(states.row(from), &mut scores);

@@ -131,13 +131,14 @@ pub fn read<'a>(table: Field<'a>, game: &Game) -> Result<PopulationRequest<'a>> 
 
 pub fn read_invasions(table: Field, names: &[String], max_steps: u64) -> Result<Invasions> {
     let invader = table.require("invader", "\"Hawk\"")?.choice("strategy", names)?;
-    let resident = table.require("resident", "\"Dove\"")?;
-    if resident.choice("strategy", names)? == invader {
-        return Err(resident.error("a strategy cannot invade itself", "name two different strategies"));
+    let field = table.require("resident", "\"Dove\"")?;
+    let resident = field.choice("strategy", names)?;
+    if resident == invader {
+        return Err(field.error("a strategy cannot invade itself", "name two different strategies"));
     }
     Ok(Invasions {
         invader,
-        resident: resident.choice("strategy", names)?,
+        resident,
         runs: table.optional("runs", |runs| runs.count(1..=MAX_RUNS))?.unwrap_or(10_000),
         max_steps: table.optional("max_steps", |steps| steps.count(1..=MAX_STEPS))?.unwrap_or(max_steps),
     })

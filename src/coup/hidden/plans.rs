@@ -6,6 +6,7 @@ use std::array::from_fn;
 use rustc_hash::FxHashMap;
 
 use super::{ByDeal, ByType, HiddenGame, MOST_TYPES, Next};
+use crate::math::float::largest;
 
 /// For each type of a player: what each plan earns against each type of the other, times the deal's chance.
 pub type Plans = [Vec<ByType>; MOST_TYPES];
@@ -89,7 +90,7 @@ pub fn worth(plan: &ByType, reach: &ByType) -> f64 {
 }
 
 pub fn best_worth(plans: &[ByType], reach: &ByType) -> f64 {
-    plans.iter().map(|plan| worth(plan, reach)).fold(f64::NEG_INFINITY, f64::max)
+    largest(plans.iter().map(|plan| worth(plan, reach)))
 }
 
 /// The first player's payoff when `responder` best responds to a policy, which must end the game.

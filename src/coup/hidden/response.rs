@@ -8,6 +8,7 @@ use super::places::Place;
 use super::plans::best_worth;
 use super::tree::{Branch, MOST_MOVES, PARALLEL_NODES};
 use super::{ByType, MOST_TYPES};
+use crate::math::float::largest;
 
 const NONE: ByType = [0.0; MOST_TYPES];
 
@@ -33,7 +34,7 @@ pub fn values(branch: Branch, places: &[Place], player: usize, rarest: f64, reac
     }
     from_fn(|own| {
         let each = found.iter().map(|value| value[own]);
-        if place.player == player { each.fold(f64::NEG_INFINITY, f64::max) } else { each.sum() }
+        if place.player == player { largest(each) } else { each.sum() }
     })
 }
 

@@ -69,9 +69,6 @@ pub fn branches(checked: &Checked, data: &Value, control: &Control) -> Result<Ve
 
 /// `model` is the scenario's dynamic, unless that is the replicator equation.
 fn reported_branches(data: &Value, model: Option<&Model>) -> Option<Vec<Branch>> {
-    let text = |item: &Value, key: &str| {
-        if let Some(Value::Text(text)) = item.get(key) { text.clone() } else { String::new() }
-    };
     let at = |x: &Value, stability: String| {
         Some(Branch { support: support(x).collect(), height: x.items()?.first()?.float()?, stability })
     };
@@ -84,7 +81,9 @@ fn reported_branches(data: &Value, model: Option<&Model>) -> Option<Vec<Branch>>
         return Some(
             points
                 .iter()
-                .filter_map(|point| under_own_rule(point.get("x")?, text(point, "stability")))
+                .filter_map(|point| {
+                    under_own_rule(point.get("x")?, point.get("stability")?.text()?.to_owned())
+                })
                 .collect(),
         );
     }

@@ -6,6 +6,7 @@ use super::branches::Branch;
 use super::gather::Totals;
 use super::sample::{Sample, stride};
 use crate::lab::bench::Bench;
+use crate::lab::portraits::frequency_axis;
 use crate::math::Real;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Raster, Scale, Stroke, Swatch};
 use crate::report::prose;
@@ -72,7 +73,7 @@ fn heights(samples: &[(f64, Sample)], height: impl Fn(&Sample) -> Option<f64>) -
     samples.iter().map(|(x, sample)| (*x, height(sample).unwrap_or(f64::NAN))).collect()
 }
 
-fn thinned(points: Vec<Point>) -> Vec<Point> {
+fn thinned<T>(points: Vec<T>) -> Vec<T> {
     let step = points.len().div_ceil(MOST_MARKERS).max(1);
     points.into_iter().step_by(step).collect()
 }
@@ -89,7 +90,7 @@ fn curve(title: &str, grid: &Grid, totals: &Totals) -> Chart {
         chart.line(heights(&samples, |sample| sample.neutral), Ink::Grey, Stroke::Dashed);
         chart.explain("without selection", Swatch::Line(Stroke::Dashed), Ink::Grey);
     }
-    for (x, sample) in samples.iter().step_by(samples.len().div_ceil(MOST_MARKERS).max(1)) {
+    for (x, sample) in thinned(samples.iter().collect()) {
         if let Some((value, error)) = sample.value.zip(sample.standard_error) {
             chart.line(vec![(*x, value - 2.0 * error), (*x, value + 2.0 * error)], Ink::Black, Stroke::Thin);
             chart.explain("\u{b1} 2 standard errors", Swatch::Line(Stroke::Thin), Ink::Black);
@@ -132,9 +133,7 @@ fn joined_branches(samples: &[(f64, Sample)]) -> Vec<(&str, Vec<Point>)> {
 }
 
 fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) -> Chart {
-    let y = totals.first_strategy.as_ref().map_or(Axis::new("trait"), |name| {
-        Axis::new(format!("frequency of {}", prose::name(name))).over(0.0, 1.0)
-    });
+    let y = totals.first_strategy.as_ref().map_or(Axis::new("trait"), |name| frequency_axis(name));
     let mut chart = Chart::new("bifurcation", title, Axis::new(&grid.axes[0].name), y);
     let samples = along_the_axis(grid, totals);
     if samples.iter().any(|(_, sample)| sample.expected.is_some()) {

@@ -1,5 +1,5 @@
-//! `[sweep]`: runs the whole scenario at each point of a grid. It sees only report values, so it
-//! needs no code for any one engine.
+//! `[sweep]`: runs the whole scenario at each point of a grid. Its tables come from report values alone,
+//! so a new engine needs no code here.
 
 mod branches;
 mod charts;

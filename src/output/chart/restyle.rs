@@ -91,7 +91,7 @@ fn replace_words(text: &str, words: &[(String, String)]) -> String {
     replaced
 }
 
-/// Minus infinity for what is not positive: it breaks a line, and takes an area down to the axis.
+/// Minus infinity for what is not positive, which breaks a line.
 fn logarithm(value: f64) -> f64 {
     if value <= 0.0 { f64::NEG_INFINITY } else { libm::log10(value) }
 }

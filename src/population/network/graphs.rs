@@ -29,6 +29,23 @@ impl Lattice {
             .then(|| moved.rem_euclid(length as isize) as usize)
     }
 
+    /// Fills the extra cell at each end of a row: from the other end, or with what stands for `outside`.
+    #[inline(always)]
+    pub fn close_ends<T: Copy>(&self, row: &mut [T], outside: T) {
+        let width = self.width;
+        (row[0], row[width + 1]) = if self.wraps { (row[width], row[1]) } else { (outside, outside) };
+    }
+
+    /// Copies the row `offset` away from `first`, with its extra cells.
+    #[inline(always)]
+    pub fn load_row(&self, cells: &[u8], first: usize, offset: isize, row: &mut [u8], outside: u8) {
+        match self.shifted(first, offset, self.height) {
+            Some(y) => row[1..=self.width].copy_from_slice(&cells[y * self.width..][..self.width]),
+            None => row.fill(outside),
+        }
+        self.close_ends(row, outside);
+    }
+
     /// How many rows one thread updates at a time.
     pub fn rows_per_band(&self) -> usize {
         CELLS_PER_BAND.div_ceil(self.width).max(16)

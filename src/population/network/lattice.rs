@@ -45,31 +45,15 @@ fn around<T: Copy, U, const DIAGONALS: bool>(
     join(three(rows[1]), outer)
 }
 
-struct Kernel<'a, T, const N: usize> {
+struct Kernel<'a, T> {
     shape: &'a Lattice,
     cells: &'a [u8],
-    payoffs: [[T; N]; N],
+    payoffs: [[T; MOST_STRATEGIES]; MOST_STRATEGIES],
     /// The sums count a cell among its own neighbours; this takes that back where there is no self-play.
-    corrections: [T; N],
+    corrections: [T; MOST_STRATEGIES],
 }
 
-impl<T: Payoff, const N: usize> Kernel<'_, T, N> {
-    #[inline(always)]
-    fn close_ends<U: Copy>(&self, row: &mut [U], outside: U) {
-        let width = self.shape.width;
-        (row[0], row[width + 1]) = if self.shape.wraps { (row[width], row[1]) } else { (outside, outside) };
-    }
-
-    #[inline(always)]
-    fn load(&self, first: usize, offset: isize, row: &mut [u8]) {
-        let width = self.shape.width;
-        match self.shape.shifted(first, offset, self.shape.height) {
-            Some(y) => row[1..=width].copy_from_slice(&self.cells[y * width..][..width]),
-            None => row.fill(NOBODY),
-        }
-        self.close_ends(row, NOBODY);
-    }
-
+impl<T: Payoff> Kernel<'_, T> {
     /// The payoffs of the middle row.
     #[inline(always)]
     fn earn<const DIAGONALS: bool>(&self, rows: [&[u8]; 3], out: &mut [T]) {
@@ -78,34 +62,35 @@ impl<T: Payoff, const N: usize> Kernel<'_, T, N> {
         for x in 0..width {
             let own = usize::from(rows[1][x + 1]);
             let mut totals = corrections;
-            for other in 0..N {
+            for other in 0..MOST_STRATEGIES {
                 let met = T::from(around::<_, _, DIAGONALS>(
                     rows,
                     x,
                     |cell| u8::from(cell == other as u8),
                     u8::wrapping_add,
                 ));
-                for i in 0..N {
+                for i in 0..MOST_STRATEGIES {
                     totals[i] = totals[i] + payoffs[i][other] * met;
                 }
             }
-            out[x] = (1..N).fold(totals[0], |total, i| if own == i { totals[i] } else { total });
+            out[x] =
+                (1..MOST_STRATEGIES).fold(totals[0], |total, i| if own == i { totals[i] } else { total });
         }
     }
 
     /// Updates the rows from `first` on, and counts them.
     #[inline(always)]
-    fn band<const DIAGONALS: bool>(&self, first: usize, next: &mut [u8]) -> [u64; N] {
+    fn band<const DIAGONALS: bool>(&self, first: usize, next: &mut [u8]) -> [u64; MOST_STRATEGIES] {
         let width = self.shape.width;
         let mut cells: [Vec<u8>; 3] = std::array::from_fn(|_| vec![NOBODY; width + 2]);
         // For three rows and each strategy: the payoffs of the cells that play it.
-        let mut earned: [[Vec<T>; N]; 3] =
+        let mut earned: [[Vec<T>; MOST_STRATEGIES]; 3] =
             std::array::from_fn(|_| std::array::from_fn(|_| vec![T::LOWEST; width + 2]));
         let (mut payoffs, mut best) = (vec![T::LOWEST; width], vec![T::LOWEST; width]);
-        let mut counts = [0; N];
+        let mut counts = [0; MOST_STRATEGIES];
         for offset in -2..(next.len() / width) as isize + 2 {
             cells.rotate_left(1);
-            self.load(first, offset, &mut cells[2]);
+            self.shape.load_row(self.cells, first, offset, &mut cells[2], NOBODY);
             if offset < 0 {
                 continue;
             }
@@ -115,14 +100,14 @@ impl<T: Payoff, const N: usize> Kernel<'_, T, N> {
                 for ((kept, &payoff), &cell) in row[1..].iter_mut().zip(&payoffs).zip(&cells[1][1..]) {
                     *kept = if cell == strategy as u8 { payoff } else { T::LOWEST };
                 }
-                self.close_ends(row, T::LOWEST);
+                self.shape.close_ends(row, T::LOWEST);
             }
             if offset < 2 {
                 continue;
             }
             let row = &mut next[(offset as usize - 2) * width..][..width];
             best.fill(T::LOWEST);
-            for strategy in 0..N {
+            for strategy in 0..MOST_STRATEGIES {
                 let rows = [&earned[0][strategy][..], &earned[1][strategy], &earned[2][strategy]];
                 contest::<T, DIAGONALS>(strategy as u8, rows, &cells[0][1..], &mut best, row);
             }
@@ -163,7 +148,7 @@ fn contest<T: Payoff, const DIAGONALS: bool>(
     }
 }
 
-fn step_with<T: Payoff, const N: usize>(
+fn step_with<T: Payoff>(
     shape: &Lattice,
     a: &Matrix<i64>,
     self_play: bool,
@@ -172,7 +157,7 @@ fn step_with<T: Payoff, const N: usize>(
 ) -> Vec<u64> {
     let narrow = |value: i64| T::try_from(value).unwrap_or(T::from(0));
     let entry = |i: usize, j: usize| if i.max(j) < a.rows() { a[(i, j)] } else { 0 };
-    let kernel = Kernel::<T, N> {
+    let kernel = Kernel::<T> {
         shape,
         cells,
         payoffs: std::array::from_fn(|i| std::array::from_fn(|j| narrow(entry(i, j)))),
@@ -184,7 +169,7 @@ fn step_with<T: Payoff, const N: usize>(
         .par_chunks_mut(rows * shape.width)
         .enumerate()
         .map(band)
-        .reduce(|| [0; N], |a, b| std::array::from_fn(|i| a[i] + b[i]));
+        .reduce(|| [0; MOST_STRATEGIES], |a, b| std::array::from_fn(|i| a[i] + b[i]));
     counts[..a.rows()].to_vec()
 }
 
@@ -193,7 +178,7 @@ pub fn step(shape: &Lattice, a: &Matrix<i64>, self_play: bool, cells: &[u8], nex
     let is_narrow = a.entries().iter().all(|payoff| payoff.abs() < i64::from(i16::MAX / 10));
     match a.rows() {
         2 => lattice_pair::step(shape, a, self_play, cells, next),
-        _ if is_narrow => step_with::<i16, MOST_STRATEGIES>(shape, a, self_play, cells, next),
-        _ => step_with::<i64, MOST_STRATEGIES>(shape, a, self_play, cells, next),
+        _ if is_narrow => step_with::<i16>(shape, a, self_play, cells, next),
+        _ => step_with::<i64>(shape, a, self_play, cells, next),
     }
 }

@@ -60,12 +60,6 @@ struct Kernel<'a, const AROUND: usize> {
 }
 
 impl<const AROUND: usize> Kernel<'_, AROUND> {
-    #[inline(always)]
-    fn close_ends(&self, row: &mut [u8]) {
-        let width = self.shape.width;
-        (row[0], row[width + 1]) = if self.shape.wraps { (row[width], row[1]) } else { (0, 0) };
-    }
-
     /// The keys of the middle one of `rows`, which is row `y` of the lattice.
     #[inline(always)]
     fn rank<S: Simd>(&self, simd: S, rows: &Window, y: usize, out: &mut [u8]) {
@@ -99,7 +93,7 @@ impl<const AROUND: usize> Kernel<'_, AROUND> {
                 out[x + 1] = keys_for(span(x, width))[usize::from(rows[1][x + 1])][usize::from(seconds)];
             }
         }
-        self.close_ends(out);
+        self.shape.close_ends(out, 0);
     }
 
     /// Updates the rows from `first` on, and counts the cells of the second strategy.
@@ -110,15 +104,10 @@ impl<const AROUND: usize> Kernel<'_, AROUND> {
         let (mut cells, mut keys, mut chosen): (Window, Window, _) =
             ([blank(), blank(), blank()], [blank(), blank(), blank()], blank());
         for offset in -2..(next.len() / width) as isize + 2 {
-            let row_at = |offset: isize| self.shape.shifted(first, offset, self.shape.height);
             cells.rotate_left(1);
-            match row_at(offset) {
-                Some(y) => cells[2][1..=width].copy_from_slice(&self.cells[y * width..][..width]),
-                None => cells[2].fill(0),
-            }
-            self.close_ends(&mut cells[2]);
+            self.shape.load_row(self.cells, first, offset, &mut cells[2], 0);
             keys.rotate_left(1);
-            match row_at(offset - 1).filter(|_| offset >= 0) {
+            match self.shape.shifted(first, offset - 1, self.shape.height).filter(|_| offset >= 0) {
                 Some(y) => self.rank(simd, &cells, y, &mut keys[2]),
                 None => keys[2].fill(0),
             }
