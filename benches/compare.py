@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md.
 
-Arguments choose rows by their function's name; `sizes` and `coup` name whole tables.
+Arguments choose rows by their function's name; `calls`, `sizes` and `coup` name whole tables.
 """
 
 import os
@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+import calls
 import numpy as np
 import peers
 from harness import Tables, duration, matrix_game, measure
@@ -70,6 +71,11 @@ def main(chosen: list[str]) -> int:
             f"{one.seconds / two.seconds:.1f}x",
         )
         agreed &= bool(agrees)
+    if not chosen or "calls" in chosen:
+        header("One call from Python", "Peer", "Its time", "egtlab")
+        for call in calls.CALLS:
+            work, peer, peer_seconds, seconds = call()
+            row(work, peer, duration(peer_seconds), duration(seconds))
     if not chosen or "sizes" in chosen:
         header("Work, on one thread", "Time", "Peak memory")
         for work, tables in large_scenarios():

@@ -1,4 +1,4 @@
-//! The kernels, through the public interface, on one thread: `cargo bench`.
+//! The kernels, through the public interface, on one thread: `cargo bench -p egtlab-benches`.
 
 use egtlab::{Arena, Game, Report, RunOptions, Scenario};
 use rand::{RngExt, SeedableRng};

@@ -45,7 +45,12 @@ def trajectories() -> Contest:
 
     tables = {"game": matrix_game(cycle), "dynamics": {"time": 100, "accuracy": 1e-8, "starts": 20_000}}
     return Contest(
-        "a rock-paper-scissors trajectory to t = 100", "Nashpy", seconds / 200, tables, agrees, 20_000
+        "one of 20,000 rock-paper-scissors trajectories to t = 100",
+        "Nashpy",
+        seconds / 200,
+        tables,
+        agrees,
+        20_000,
     )
 
 

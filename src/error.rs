@@ -103,15 +103,11 @@ impl Error {
     pub(crate) fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let name = shorten(name, 60);
         let known: Vec<String> = known.into_iter().take(10_000).map(|k| shorten(k.as_ref(), 60)).collect();
-        let distance = |k: &str| strsim::damerau_levenshtein(&k.to_lowercase(), &name.to_lowercase());
-        let nearest = known.iter().min_by_key(|k| distance(k));
-        let help = match nearest {
-            None => "there is none to choose from".to_owned(),
-            Some(k) if distance(k) <= k.len().max(name.len()).div_ceil(3) && distance(k) < name.len() => {
-                format!("did you mean `{k}`?")
-            }
-            Some(k) if known.len() > 20 => format!("the nearest is `{k}`"),
-            Some(_) => format!("choose from `{}`", known.join("`, `")),
+        let help = match (near_miss(&name, &known), nearest(&name, &known)) {
+            (Some(meant), _) => format!("did you mean `{meant}`?"),
+            (_, None) => "there is none to choose from".to_owned(),
+            (_, Some((word, _))) if known.len() > 20 => format!("the nearest is `{word}`"),
+            _ => format!("choose from `{}`", known.join("`, `")),
         };
         Self::input(format!("unknown {what} `{name}`")).help(help)
     }
@@ -188,6 +184,22 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The word among `known` that takes the fewest edits to reach from `name`, and their number.
+fn nearest<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
+    let name = shorten(name, 60).to_lowercase();
+    let with_edits = |word: T| {
+        let edits = strsim::damerau_levenshtein(&word.as_ref().to_lowercase(), &name);
+        (word, edits)
+    };
+    known.into_iter().map(with_edits).min_by_key(|found| found.1)
+}
+
+/// The word among `known` of which `name` is probably a misspelling.
+pub(crate) fn near_miss<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    let (word, edits) = nearest(name, known)?;
+    (edits <= word.as_ref().len().max(name.len()).div_ceil(3) && edits < name.len()).then_some(word)
+}
 
 /// Replaces the characters that a terminal would obey, or that XML forbids.
 pub(crate) fn printable(text: &str) -> String {

@@ -11,24 +11,33 @@
 //! ```
 //!
 //! The scenario format and the report's keys are described in the `docs` folder of the source.
+//!
+//! # Features
+//!
+//! Both are on by default.
+//!
+//! - `cli`: the `egtlab` program, and `run_command_line`.
+//! - `png`: a PNG file of each chart. Without it a chart has only its SVG.
 
-mod adaptive;
-mod analysis;
+// The schema and the titles of the examples serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 mod control;
-mod coup;
-mod dynamics;
+mod engines;
 mod error;
 mod expr;
 mod game;
-mod graph;
-mod lab;
 mod math;
+mod models;
+mod named;
 mod output;
-mod population;
 mod report;
+mod run;
 mod scenario;
+mod slips;
 #[cfg(test)]
 mod testing;
 
@@ -36,6 +45,7 @@ pub use api::{
     Arena, ArenaSolution, Evaluation, ExportFormat, Game, Rational, Report, RunOptions, Scenario, Value,
     solve_by_attractor, solve_by_minimax,
 };
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
+pub use engines::graph::rules::{Outcome, Rules};
 pub use error::{Error, ErrorKind};
-pub use graph::rules::{Outcome, Rules};

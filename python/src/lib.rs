@@ -11,7 +11,7 @@ use egtlab::{ErrorKind, RunOptions, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyDict;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -100,12 +100,17 @@ impl Report {
         self.0.chart_names()
     }
 
-    fn files<'py>(&self, py: Python<'py>) -> Vec<(&str, Bound<'py, PyBytes>)> {
-        self.0
-            .file_names()
-            .iter()
-            .filter_map(|name| Some((name.as_str(), PyBytes::new(py, &self.0.file(name)?))))
-            .collect()
+    fn has_folder(&self) -> bool {
+        self.0.folder().is_some()
+    }
+
+    fn file_names(&self) -> Vec<String> {
+        self.0.file_names().to_vec()
+    }
+
+    /// Without the GIL, since the file may have to be drawn.
+    fn file(&self, py: Python<'_>, name: &str) -> Option<Vec<u8>> {
+        py.detach(|| self.0.file(name))
     }
 }
 

@@ -1,8 +1,11 @@
+import copy
+import dataclasses
 import doctest
 import json
 import os
 import pickle
 import runpy
+import shutil
 import signal
 import subprocess
 import sys
@@ -58,6 +61,37 @@ def test_files_are_written_only_on_request(tmp_path, monkeypatch):
     assert pickle.loads(pickle.dumps(report)) == report
     egtlab.run("hawk-dove", out=tmp_path)
     assert (tmp_path / "hawk-dove" / "report.json").exists()
+
+
+def test_only_the_files_that_are_looked_at_are_fetched(monkeypatch):
+    fetched, fetch = [], egtlab._native.Report.file
+    monkeypatch.setattr(
+        egtlab._native.Report, "file", lambda native, name: fetched.append(name) or fetch(native, name)
+    )
+    report = egtlab.run("hawk-dove")
+    assert list(report.charts) == ["frequencies", "payoffs"] and repr(report.charts) and not fetched
+    report.table("frequencies")
+    report._repr_html_()
+    assert report.charts["payoffs"].png is report.charts["payoffs"].png
+    assert fetched == ["frequencies.csv", "frequencies.svg", "payoffs.svg", "payoffs.png"]
+
+
+@pytest.mark.parametrize(
+    "clone", [lambda x: x, copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_undrawn_charts_behave_as_plain_values(clone, tmp_path):
+    written = egtlab.run("hawk-dove", seed=1, out=tmp_path)
+    shutil.rmtree(tmp_path / "hawk-dove")
+    report = clone(egtlab.run("hawk-dove", seed=1))
+    assert report.table("frequencies").equals(written.table("frequencies"))
+    assert report.charts == written.charts
+    assert type(report.files) is dict and list(report.files.items()) == list(written.files.items())
+
+    plain = egtlab.Chart("payoffs", written.files["payoffs.svg"].decode(), written.files["payoffs.png"])
+    chart = clone(egtlab.run("hawk-dove", seed=1).charts["payoffs"])
+    assert dataclasses.asdict(chart) == vars(plain) and {chart} == {plain} and not hasattr(chart, "gif")
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        chart.svg = ""
 
 
 def test_bad_input_raises_the_command_lines_message(tmp_path):

@@ -1,5 +1,5 @@
 use super::{Rational, RunOptions};
-use crate::analysis::ess::all_ess;
+use crate::engines::analysis::ess::all_ess;
 use crate::error::{Error, Result};
 use crate::math::{Matrix, Q};
 use crate::scenario::field::MAX_STRATEGIES;

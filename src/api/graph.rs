@@ -1,9 +1,10 @@
 use super::RunOptions;
+use crate::control::Control;
+use crate::engines::graph::arena::{self, Adjacency, MAX_MOVES, MAX_POSITIONS};
+use crate::engines::graph::minimax::Minimax;
+use crate::engines::graph::rules::{Analysis, Outcome, Rules};
+use crate::engines::graph::unfold::unfold;
 use crate::error::{Error, Result};
-use crate::graph::arena::{self, Adjacency, MAX_MOVES, MAX_POSITIONS};
-use crate::graph::minimax::Minimax;
-use crate::graph::rules::{Analysis, Outcome, Rules};
-use crate::graph::unfold::unfold;
 
 /// A directed graph whose positions, numbered from 0, belong to player 0 or player 1.
 ///
@@ -60,7 +61,8 @@ impl Arena {
                 format!("{MAX_POSITIONS} positions and {MAX_MOVES} moves"),
             ));
         }
-        Ok(Self(arena::Arena { moves: Adjacency::from_pairs(owners.len(), pairs.into_iter()), owners }))
+        let moves = Adjacency::from_pairs(owners.len(), pairs.iter().copied(), &Control::default())?;
+        Ok(Self(arena::Arena { moves, owners }))
     }
 
     /// Solves the game in which player 0 wants to reach the `target`, and whoever cannot move outside it loses.

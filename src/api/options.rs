@@ -37,7 +37,8 @@ impl RunOptions {
         Self { output: Some(folder.into()), ..self }
     }
 
-    /// Whether to draw the charts and the page.
+    /// Whether the report has charts and a page. Without an output folder, each is drawn only when
+    /// [`Report::file`](crate::Report::file) asks for it.
     pub fn charts(self, with_charts: bool) -> Self {
         Self { skips_charts: !with_charts, ..self }
     }

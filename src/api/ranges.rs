@@ -2,8 +2,7 @@ use std::ops::Range;
 
 use super::{Report, RunOptions, Scenario};
 use crate::error::Result;
-use crate::lab::{self, sweep};
-use crate::scenario::Template;
+use crate::run::{Template, sweep};
 
 /// A sweep can be run in ranges, on other machines too, and merged into the report that one run would give.
 ///
@@ -20,8 +19,7 @@ use crate::scenario::Template;
 impl Scenario {
     /// The scenario with its input files, its overridden parameters and a seed, which is drawn if it has none.
     pub fn pack(&self) -> Result<Vec<u8>> {
-        let stated = self.template.stated_seed(&self.template.parameters.scope(&[])?)?;
-        self.template.pack(stated.unwrap_or_else(lab::drawn_seed))
+        self.template.pack(self.template.seed_or_drawn(&self.template.parameters.scope(&[])?)?)
     }
 
     /// Reads what [`Self::pack`] gave. The scenario then reads no file.
@@ -47,6 +45,6 @@ impl Scenario {
     ) -> Result<Report> {
         let parts: Vec<_> = parts.into_iter().collect();
         let parts: Vec<&[u8]> = parts.iter().map(AsRef::as_ref).collect();
-        self.report(options, |settings| lab::merge(&self.template, &parts, settings))
+        self.report(options, |settings| sweep::merge(&self.template, &parts, settings))
     }
 }

@@ -1,11 +1,14 @@
 use std::path::Path;
 
-use super::Rational;
-use crate::error::{Error, Result};
-use crate::lab::Findings;
-use crate::output::{self, folder::Folder, summary};
+use super::{Rational, RunOptions};
+use crate::control::Control;
+use crate::error::{Error, ErrorKind, Result};
+use crate::output::folder::Folder;
+use crate::output::on_demand::OnDemand;
+use crate::output::{drawing, json, pictures, summary};
 use crate::report::table::Store;
 use crate::report::{self, Document, Section, stored};
+use crate::run::{Findings, exact_paths};
 
 /// A value of a [`Report`], shaped as in its JSON.
 ///
@@ -45,7 +48,7 @@ fn public(value: &report::Value) -> Value {
         Inner::Integer(integer) => Value::Integer(*integer),
         Inner::Exact(exact) => Value::Exact(Rational(exact.clone())),
         Inner::Float(float) => Value::Float(*float),
-        Inner::Text(text) => Value::Text(text.clone()),
+        Inner::Text(text) | Inner::Algebra(_, text) => Value::Text(text.clone()),
         Inner::List(items) | Inner::Set(items) | Inner::Vector(_, items) => {
             Value::List(items.iter().map(public).collect())
         }
@@ -61,7 +64,7 @@ fn public(value: &report::Value) -> Value {
 /// let report = egtlab::Scenario::example("hawk-dove")?.run(&egtlab::RunOptions::new())?;
 /// assert!(report.is_complete() && report.expectations_hold());
 /// assert!(report.summary().contains("2/5 Hawk + 3/5 Dove is an ESS"));
-/// assert!(report.file("frequencies.png").is_some());
+/// assert!(report.file("frequencies.svg").is_some());
 /// # Ok::<(), egtlab::Error>(())
 /// ```
 pub struct Report {
@@ -69,6 +72,8 @@ pub struct Report {
     has_failed_expectation: bool,
     stopped: Option<Error>,
     store: Store,
+    /// The pictures, if they were asked for and there is no folder to draw them into.
+    on_demand: Option<OnDemand>,
     file_names: Vec<String>,
     chart_names: Vec<String>,
 }
@@ -106,7 +111,7 @@ impl Report {
         })?;
         let mut file_names = store.names();
         file_names.retain(|name| !name.starts_with('.') && path.join(name).is_file());
-        Ok(Self::from_stored(stored::parse_report(&bytes, &what)?, store, file_names))
+        Ok(Self::from_stored(stored::parse_report(&bytes, &what, &exact_paths())?, store, file_names))
     }
 
     fn from_stored(data: report::Value, store: Store, file_names: Vec<String>) -> Self {
@@ -114,15 +119,13 @@ impl Report {
         let warnings = data.get("warnings").and_then(report::Value::items).unwrap_or_default();
         let failures = data.get("expect").and_then(|expect| expect.get("failures")?.items());
         let failed_points = data.get("sweep").and_then(|sweep| sweep.get("failed")?.float());
-        let has_png = |stem: &&str| file_names.contains(&format!("{stem}.png"));
-        let charts = file_names.iter().filter_map(|name| name.strip_suffix(".svg")).filter(has_png);
         let mut section = Section::new("");
         section.text("A stored report. Its summary is in report.html, if that was written.");
         Self {
             has_failed_expectation: failures.is_some_and(|failures| !failures.is_empty())
                 || failed_points.is_some_and(|count| count > 0.0),
             stopped: text("stopped").map(Error::unfinished),
-            chart_names: charts.map(str::to_owned).collect(),
+            chart_names: pictures::charts_among(&file_names),
             document: Document {
                 title: text("title").unwrap_or_default(),
                 description: text("description"),
@@ -132,6 +135,7 @@ impl Report {
                 ..Document::default()
             },
             store,
+            on_demand: None,
             file_names,
         }
     }
@@ -141,38 +145,68 @@ impl Report {
         findings: Findings,
         store: Store,
         folder: Option<Folder>,
-        with_charts: bool,
+        options: &RunOptions,
     ) -> Self {
         let Findings { document, has_failed_expectation, stopped, is_cut_short } = findings;
-        let chart_names = document.charts.iter().map(|chart| chart.name.to_owned()).collect();
-        let mut report =
-            Self { document, has_failed_expectation, stopped, store, file_names: Vec::new(), chart_names };
-        let written = report.write(with_charts).and_then(|()| {
-            let Some(mut folder) = folder else { return Ok(()) };
-            report.store = Store::Folder(folder.publish(
-                &report.file_names,
-                is_cut_short,
-                &mut report.document.warnings,
-            )?);
+        let (file_names, chart_names) = (Vec::new(), Vec::new());
+        let mut report = Self {
+            document,
+            has_failed_expectation,
+            stopped,
+            store,
+            on_demand: None,
+            file_names,
+            chart_names,
+        };
+        let written = report.write(options).and_then(|lacks_charts| {
+            if let Some(mut folder) = folder {
+                let path = folder.publish(is_cut_short || lacks_charts, &mut report.document.warnings)?;
+                report.store = Store::Folder(path);
+            }
             Ok(())
         });
         if let Err(error) = written {
             (report.stopped, report.store, report.file_names) = (Some(error), Store::in_memory(), Vec::new());
             report.record_status();
         }
+        report.chart_names = report.document.charts.iter().map(|chart| chart.name.to_owned()).collect();
         report
     }
 
-    fn write(&mut self, with_charts: bool) -> Result<()> {
-        let pictures =
-            if with_charts { Some(output::write_charts(&mut self.document, &self.store)?) } else { None };
-        self.record_status();
-        if let Some(pictures) = pictures {
-            output::write_page(&self.document, self.stopped.as_ref(), &pictures, &self.store)?;
+    /// Gives whether Ctrl-C left some charts undrawn.
+    fn write(&mut self, options: &RunOptions) -> Result<bool> {
+        let mut lacks_charts = false;
+        if !options.skips_charts {
+            self.document.warnings.extend(pictures::warnings(&self.document));
+            match self.store.folder() {
+                Some(_) => lacks_charts = self.draw_into_folder(&options.control)?,
+                None => self.on_demand = Some(OnDemand::new(&self.document)),
+            }
         }
-        output::write_json(&self.document, &self.store)?;
+        self.record_status();
+        json::write_report(&self.document.data, &self.store)?;
         self.file_names = self.store.names();
-        Ok(())
+        if self.on_demand.is_some() {
+            self.file_names.extend(pictures::file_names(&self.document));
+            self.file_names.sort();
+        }
+        Ok(lacks_charts)
+    }
+
+    /// Gives whether Ctrl-C left some charts undrawn.
+    fn draw_into_folder(&mut self, control: &Control) -> Result<bool> {
+        let drawn = drawing::write_pictures(&mut self.document, &self.store, control)?;
+        let lacks_charts = !drawn.undrawn.is_empty();
+        if lacks_charts {
+            let message =
+                format!("the run was interrupted before it had drawn `{}`", drawn.undrawn.join("`, `"));
+            match self.stopped {
+                Some(_) => self.document.warnings.push(message),
+                None => self.stopped = Some(Error::new(ErrorKind::Cancelled, message)),
+            }
+        }
+        drawn.write_page(&self.document, self.stopped.as_ref(), &self.store)?;
+        Ok(lacks_charts)
     }
 
     fn record_status(&mut self) {
@@ -232,11 +266,17 @@ impl Report {
     }
 
     /// The contents of one of [`Self::file_names`]. A written file is read as it is now.
+    /// Without a folder, a picture or the page is drawn when it is first asked for.
     pub fn file(&self, name: &str) -> Option<Vec<u8>> {
-        self.file_names.iter().any(|known| known == name).then(|| self.store.read(name)).flatten()
+        if !self.file_names.iter().any(|known| known == name) {
+            return None;
+        }
+        self.store.read(name).or_else(|| {
+            self.on_demand.as_ref()?.file(name, &self.document, self.stopped.as_ref()).map(<[u8]>::to_vec)
+        })
     }
 
-    /// The names of the charts, the main one first. Each has an `.svg` and a `.png` file.
+    /// The names of the charts, the main one first. Each has an `.svg` file, and with the `png` feature a `.png` file.
     pub fn chart_names(&self) -> Vec<&str> {
         self.chart_names.iter().map(String::as_str).collect()
     }
@@ -248,5 +288,43 @@ impl std::fmt::Debug for Report {
             .field("title", &self.document.title)
             .field("files", &self.file_names)
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(all(test, feature = "png"))]
+mod tests {
+    use crate::{RunOptions, Scenario};
+
+    /// It has charts and an animation, and both of the warnings about pictures.
+    const LATTICE: &str = r#"
+        seed = 1
+        game = { strategies = ["C", "\U0005FFFF"], payoffs = [[1, 0], [1.5, 0]] }
+        network = { lattice = [8, 8], update = "imitate-best", generations = 4 }
+        charts = { width = 300, height = 300, words = { unsaid = "said" } }
+    "#;
+
+    #[test]
+    fn nothing_is_drawn_until_it_is_asked_for() {
+        let report = Scenario::from_toml(LATTICE).unwrap().run(&RunOptions::new()).unwrap();
+        let counts = || report.on_demand.as_ref().unwrap().counts();
+        let counts_after = |name: &str| report.file(name).map(|_| counts()).unwrap();
+        let charts = report.chart_names();
+        let warnings = report.warnings().join("\n");
+        assert!(warnings.contains("`unsaid`") && warnings.contains("no font"), "{warnings}");
+        assert_eq!(counts_after("report.json"), [0, 0, 0, 0]);
+        assert_eq!(counts_after(&format!("{}.svg", charts[0])), [1, 0, 0, 0]);
+        assert_eq!(counts_after(&format!("{}.png", charts[1])), [2, 1, 0, 0]);
+        assert_eq!(counts_after("report.html"), [charts.len(), 1, 1, 1]);
+    }
+
+    #[test]
+    fn files_drawn_on_demand_equal_those_in_a_folder() {
+        let (scenario, out) = (Scenario::from_toml(LATTICE).unwrap(), tempfile::tempdir().unwrap());
+        let kept = scenario.run(&RunOptions::new()).unwrap();
+        let written = scenario.run(&RunOptions::new().output(out.path())).unwrap();
+        assert_eq!((kept.file_names(), kept.chart_names()), (written.file_names(), written.chart_names()));
+        for name in written.file_names() {
+            assert!(kept.file(name) == Some(written.file(name).unwrap()), "{name}");
+        }
     }
 }

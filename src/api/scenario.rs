@@ -2,13 +2,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::{Report, RunOptions};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result, shorten};
 use crate::game::Game;
-use crate::lab::{self, Findings, Settings};
 use crate::output::{export, folder::Folder};
-use crate::report::table::Store;
+use crate::report::{Section, table::Store};
+use crate::run::{self, Findings, Settings, Template};
+use crate::scenario::examples;
 use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, Source};
-use crate::scenario::{Template, examples};
 
 /// Work that took longer than this is written out even if it ends on bad input.
 const WORTH_KEEPING: Duration = Duration::from_secs(5);
@@ -55,7 +55,7 @@ impl Scenario {
         Ok(Self { template: Template::new("scenario", &source, Inputs::default())? })
     }
 
-    /// Reads a `.toml` scenario, or a bare `.csv` or `.nfg` game.
+    /// Reads a `.toml` scenario, or a bare game: a matrix in a `.csv`, `.tsv` or `.txt` file, or a `.nfg` file.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self { template: Template::from_path(path.as_ref())? })
     }
@@ -87,7 +87,7 @@ impl Scenario {
         &self.template.stem
     }
 
-    /// Redefines one of the `[parameters]` by a number or an expression.
+    /// Redefines one of the `[parameters]` by a number or an expression, or defines a letter of a bare matrix.
     pub fn set_parameter(&mut self, name: &str, value: &str) -> Result<()> {
         self.template.set(name, value)
     }
@@ -99,7 +99,7 @@ impl Scenario {
 
     /// Does all that the scenario says. Bad input is an error; work that is cut short still gives a report.
     pub fn run(&self, options: &RunOptions) -> Result<Report> {
-        self.report(options, |settings| lab::run(&self.template, settings))
+        self.report(options, |settings| run::run(&self.template, settings))
     }
 
     /// Prepares the output, does the work, and writes its files.
@@ -139,32 +139,53 @@ impl Scenario {
             if let Some(fault) = findings.stopped.clone().filter(|error| !is_sweep && error.is_bad_input()) {
                 let kept = folder
                     .filter(|_| began.elapsed() >= worth_keeping)
-                    .map(|folder| Report::finish(findings, store, Some(folder), !options.skips_charts));
+                    .map(|folder| Report::finish(findings, store, Some(folder), options));
                 return Err(match kept.as_ref().and_then(Report::folder) {
                     Some(path) => fault.also(&format!("the results so far are in `{}`", path.display())),
                     None => fault,
                 });
             }
+            findings.document.sections.splice(0..0, self.what_was_read(options));
+            findings.document.warnings.extend(self.template.doubts());
             findings.stopped = unwritable.or(findings.stopped);
             let is_whole_sweep = is_sweep && !findings.is_cut_short;
-            let report = Report::finish(findings, store, folder, !options.skips_charts);
-            report.folder().filter(|_| is_whole_sweep).into_iter().for_each(lab::sweep::discard);
+            let report = Report::finish(findings, store, folder, options);
+            // If Ctrl-C stopped the charts, the checkpoint lets --resume draw them without the work.
+            let is_interrupted =
+                report.stopped_by().is_some_and(|error| error.kind() == ErrorKind::Cancelled);
+            if let Some(folder) = report.folder().filter(|_| is_whole_sweep && !is_interrupted) {
+                run::sweep::discard(folder);
+            }
             Ok(report)
         })
+    }
+
+    /// A section of the summary for each file that took some judgement to read.
+    fn what_was_read(&self, options: &RunOptions) -> Vec<Section> {
+        let section = |(name, sentences): (String, Vec<String>)| {
+            let mut section = Section::new(format!("Read from {}", shorten(&name, 60)));
+            section.text(sentences.join(" "));
+            section
+        };
+        self.template.accounts(&options.control).into_iter().map(section).collect()
     }
 
     /// The final game, with its mixed and repeated-play strategies, as the text of a file.
     pub fn export(&self, format: ExportFormat) -> Result<String> {
         let scope = self.template.parameters.scope(&[])?;
-        let roles = match (self.template.bind(&scope)?.game, format) {
+        run::check_tables(self.template.field(&scope))?;
+        let game = self.template.bind(&scope)?.definition.map(|definition| definition.game);
+        let roles = match (game.as_deref(), format) {
             (Some(Game::Matrix(game)), ExportFormat::Csv) => {
                 return Ok(export::csv(&game.strategies, &game.payoffs));
             }
             (Some(Game::Matrix(game)), _) => game.in_two_roles(),
-            (Some(Game::TwoRoles(game)), ExportFormat::Nfg) => game,
+            (Some(Game::TwoRoles(game)), ExportFormat::Nfg) => game.clone(),
             (Some(Game::TwoRoles(_)), _) => {
-                return Err(Error::input("a CSV matrix holds a symmetric game, and this one has two roles")
-                    .help("use --to nfg"));
+                return Err(Error::input(
+                    "only a symmetric game can be exported as CSV, and this one has two roles",
+                )
+                .help("use --to nfg"));
             }
             _ => return Err(Error::input("this scenario has no two-player [game] to export")),
         };
@@ -189,7 +210,7 @@ mod tests {
         let (scenario, out) = (Scenario::from_toml(text).unwrap(), tempfile::tempdir().unwrap());
         let (options, folder) = (RunOptions::new().output(out.path()), out.path().join("scenario"));
         let fault = |worth_keeping| {
-            let work = |settings: &Settings| lab::run(&scenario.template, settings);
+            let work = |settings: &Settings| run::run(&scenario.template, settings);
             scenario.report_keeping(worth_keeping, &options, work).unwrap_err().to_string()
         };
         assert!(!fault(Duration::MAX).contains("so far") && !folder.exists());

@@ -20,7 +20,7 @@ pub enum Command {
     Run(RunArguments),
     /// Print a scenario's final game for another program
     Export {
-        /// A .toml, .csv or .nfg file, or the name of a built-in example
+        /// A .toml scenario, a matrix (.csv, .tsv, .txt), a .nfg file, or the name of a built-in example
         scenario: PathBuf,
         /// The format to print
         #[arg(long, value_name = "FORMAT")]
@@ -52,14 +52,14 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Overrides {
-    /// Redefine a parameter by a number or an expression
+    /// Set a parameter, or a letter in a bare matrix, to a number or an expression
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, String)>,
 }
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// .toml, .csv or .nfg files, or names of built-in examples
+    /// .toml scenarios, matrices (.csv, .tsv, .txt), .nfg files, or names of built-in examples
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
     /// Write each scenario's files to a folder of its name under this one

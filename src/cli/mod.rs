@@ -2,39 +2,28 @@
 
 mod arguments;
 mod progress;
+mod signals;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 
 use arguments::{Arguments, Command, Format, Overrides, RunArguments};
 use clap::{CommandFactory, Parser};
+use signals::Listening;
 
 use crate::api::{ExportFormat, Report, RunOptions, Scenario};
 use crate::error::{Error, ErrorKind, Result, printable};
-use crate::scenario::{examples, json_schema};
+use crate::run::json_schema;
+use crate::scenario::examples;
 
 const DONE: u8 = 0;
 const EXPECTATION_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const UNFINISHED: u8 = 3;
 
-/// The first Ctrl-C asks the work to stop and report; the second ends the process.
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(false));
-    let shared = flag.clone();
-    let _ = ctrlc::set_handler(move || {
-        if shared.swap(true, Relaxed) {
-            std::process::exit(UNFINISHED.into());
-        }
-    });
-    flag
-});
-
 /// Runs the `egtlab` command, and gives its exit code. The first argument is the program's name.
-/// It prints to the standard streams, and `run` takes over Ctrl-C.
+/// It prints to the standard streams, and `run` takes over Ctrl-C and SIGTERM while it lasts.
 ///
 /// ```
 /// assert_eq!(egtlab::run_command_line(["egtlab", "export", "chicken", "--to", "nfg"]), 0);
@@ -101,21 +90,21 @@ fn run(arguments: &RunArguments) -> Result<u8> {
         ))
         .help("rename one, or run them apart with different --out"));
     }
-    INTERRUPTED.store(false, Relaxed);
+    let signals = Listening::start(UNFINISHED);
     let mut code = DONE;
     for (index, scenario) in scenarios.into_iter().enumerate() {
         let shown = scenario
-            .and_then(|scenario| run_one(scenario, arguments))
+            .and_then(|scenario| run_one(scenario, arguments, &signals))
             .and_then(|report| show(&report, arguments, index));
         code = code.max(shown.unwrap_or_else(|error| complain(&error)));
-        if INTERRUPTED.load(Relaxed) && index + 1 < arguments.scenarios.len() {
+        if signals.is_interrupted() && index + 1 < arguments.scenarios.len() {
             return Err(Error::new(ErrorKind::Cancelled, "the remaining scenarios were not run"));
         }
     }
     Ok(code)
 }
 
-fn run_one(mut scenario: Scenario, arguments: &RunArguments) -> Result<Report> {
+fn run_one(mut scenario: Scenario, arguments: &RunArguments, signals: &Listening) -> Result<Report> {
     if let Some(seed) = arguments.seed {
         scenario.set_seed(seed);
     }
@@ -124,7 +113,7 @@ fn run_one(mut scenario: Scenario, arguments: &RunArguments) -> Result<Report> {
         .charts(!arguments.no_charts)
         .resume(arguments.resume)
         .threads(arguments.threads.map_or(0, usize::from))
-        .cancel_on(INTERRUPTED.clone());
+        .cancel_on(signals.flag());
     scenario.run(&progress::shown(options))
 }
 
@@ -139,7 +128,9 @@ fn show(report: &Report, arguments: &RunArguments, index: usize) -> Result<u8> {
             where_to_look(report)
         ))?;
     }
-    report.warnings().iter().for_each(|warning| note("warning", printable(warning)));
+    for warning in report.warnings().iter() {
+        note("warning", printable(warning));
+    }
     if let Some(error) = report.stopped_by() {
         note("error", error);
         return Ok(UNFINISHED);
@@ -155,7 +146,12 @@ fn where_to_look(report: &Report) -> String {
     let path = |name: &str| printable(&folder.join(name).display().to_string());
     match report.chart_names().first() {
         Some(chart) => {
-            format!("\nChart: {}   All results: {}\n", path(&format!("{chart}.png")), path("report.html"))
+            let format = if cfg!(feature = "png") { "png" } else { "svg" };
+            format!(
+                "\nChart: {}   All results: {}\n",
+                path(&format!("{chart}.{format}")),
+                path("report.html")
+            )
         }
         None => format!("\nResults in {}: {}\n", path(""), report.file_names().join(", ")),
     }

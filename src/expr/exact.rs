@@ -8,15 +8,19 @@ use dashu_float::FBig;
 use dashu_float::round::mode::HalfEven;
 use dashu_int::{IBig, UBig};
 
-use super::{Algebra, Function, Operator};
+use super::tree::{Algebra, Function, Operator};
 use crate::error::{Error, Result};
 use crate::math::rational::ratio;
 use crate::math::{Q, Real};
 
+/// Below this, exp(x) is 1 + x and ln(1 + x) is x, to all the digits that are kept.
+const FIRST_ORDER: f64 = 1e-50;
 pub const MAX_DIGITS: usize = 10_000;
 const MAX_BITS: usize = MAX_DIGITS * 3322 / 1000;
 /// The significant digits kept of an irrational value.
 pub const ROUNDED_DIGITS: usize = 40;
+/// Those kept to measure the error of that rounding.
+const FINER_DIGITS: usize = 50;
 const WORKING_BITS: usize = 200;
 
 type Float = FBig<HalfEven, 2>;
@@ -41,10 +45,14 @@ pub fn divide(a: Q, b: Q) -> Result<Q> {
 
 /// The value to [`ROUNDED_DIGITS`] significant digits.
 pub fn rounded(value: &Q) -> Q {
+    to_digits(value, ROUNDED_DIGITS)
+}
+
+fn to_digits(value: &Q, digits: usize) -> Q {
     if value.is_zero() {
         return Q::ZERO;
     }
-    let shift = ROUNDED_DIGITS as i64 - 1 - (value.log() / std::f64::consts::LN_10).floor() as i64;
+    let shift = digits as i64 - 1 - (value.log() / std::f64::consts::LN_10).floor() as i64;
     let ten = Q::from(UBig::from(10u8).pow(shift.unsigned_abs() as usize));
     let scale = if shift < 0 { Q::ONE / ten } else { ten };
     Q::from((value * &scale).round()) / scale
@@ -53,12 +61,18 @@ pub fn rounded(value: &Q) -> Q {
 /// Exact evaluation, with names looked up by `F`.
 pub struct Exact<F> {
     look_up: F,
+    digits: usize,
     has_rounded: Cell<bool>,
 }
 
 impl<F> Exact<F> {
     pub fn new(look_up: F) -> Self {
-        Self { look_up, has_rounded: Cell::new(false) }
+        Self { look_up, digits: ROUNDED_DIGITS, has_rounded: Cell::new(false) }
+    }
+
+    /// Keeps more digits of an irrational value.
+    pub fn finer(look_up: F) -> Self {
+        Self { digits: FINER_DIGITS, ..Self::new(look_up) }
     }
 
     pub fn has_rounded(&self) -> bool {
@@ -67,7 +81,7 @@ impl<F> Exact<F> {
 
     fn rounded(&self, value: Q) -> Q {
         self.has_rounded.set(true);
-        rounded(&value)
+        to_digits(&value, self.digits)
     }
 
     fn power(&self, base: Q, exponent: Q) -> Result<Q> {
@@ -119,7 +133,7 @@ fn from_float(value: &Float) -> Q {
 fn exp(value: &Q) -> Result<Q> {
     match value.float().abs() {
         size if size > MAX_DIGITS as f64 * std::f64::consts::LN_10 => Err(too_many_digits()),
-        size if size < 1e-50 => Ok(Q::ONE + value),
+        size if size < FIRST_ORDER => Ok(Q::ONE + value),
         _ => Ok(from_float(&to_float(value).exp())),
     }
 }
@@ -127,7 +141,7 @@ fn exp(value: &Q) -> Result<Q> {
 fn ln(value: &Q) -> Q {
     let excess = value - Q::ONE;
     match excess.float().abs() {
-        size if size < 1e-50 => excess,
+        size if size < FIRST_ORDER => excess,
         size if size < 0.5 => from_float(&to_float(&excess).ln_1p()),
         _ => from_float(&to_float(value).ln()),
     }

@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 
 use dashu_int::{IBig, UBig};
+use unicode_normalization::char::is_combining_mark;
 
 use super::exact::{MAX_DIGITS, too_many_digits};
-use super::{Comparison, Expr, Function, Operator};
+use super::tree::{Comparison, Expr, Function, Operator};
 use crate::error::{Error, Result, shorten};
 use crate::math::Q;
+use crate::slips;
 
 const MAX_NESTING: usize = 64;
 const FUNCTIONS: [&str; 7] = ["if", "min", "max", "abs", "exp", "ln", "sqrt"];
@@ -21,8 +23,9 @@ const COMPARISONS: [(&[&str], [bool; 3]); 6] = [
     (&[">"], [false, false, true]),
 ];
 
+/// An accent may be a character of its own, as in text from macOS.
 fn is_name_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
 /// Whether `text` can stand in an expression as a name.
@@ -43,7 +46,13 @@ pub fn parse_number(text: &str) -> Result<Q> {
     Ok(if is_negative { -value } else { value })
 }
 
-pub fn parse(text: &str) -> Result<Expr> {
+impl Expr {
+    pub fn parse(text: &str) -> Result<Self> {
+        parse(text)
+    }
+}
+
+fn parse(text: &str) -> Result<Expr> {
     let mut parser = Parser { text, rest: text, depth: 0 };
     let expr = parser.comparison()?;
     parser.finish()?;
@@ -73,15 +82,7 @@ impl<'a> Parser<'a> {
             "" => "at its end".to_owned(),
             rest => format!("before `{}`", shorten(rest, 12)),
         };
-        let help = match self.rest.trim_start().chars().next() {
-            Some(',') => {
-                "write one number, with a decimal point as in 1.5; a payoff is the row player's alone"
-            }
-            Some('%') => "write a percentage as a number, as in 0.05",
-            Some('*') => "write a power with `^`",
-            Some(c) if is_name_character(c) || c == '(' => "write a product with `*`, as in 2*R",
-            _ => "an expression has numbers, parameters, + - * / ^, comparisons and parentheses",
-        };
+        let help = slips::expression_cure(self.text, self.rest.trim_start());
         Error::input(format!("`{}` needs {what} {found}", shorten(self.text, 40))).help(help)
     }
 
@@ -166,8 +167,14 @@ impl<'a> Parser<'a> {
 
     fn call(&mut self, name: &str) -> Result<Expr> {
         if !FUNCTIONS.contains(&name) {
-            return Err(Error::unknown("function", name, FUNCTIONS)
-                .help(format!("the functions are {}; a product needs `*`", FUNCTIONS.join(", "))));
+            let help = match name.to_lowercase().as_str() {
+                "log" | "log10" | "log2" => {
+                    "write ln(x) for the natural logarithm, or ln(x)/ln(10) for base 10".into()
+                }
+                "pow" | "power" => "write a power with `^`, as in R^2".into(),
+                _ => format!("the functions are {}; a product needs `*`", FUNCTIONS.join(", ")),
+            };
+            return Err(Error::unknown("function", name, FUNCTIONS).help(help));
         }
         let first = Box::new(self.comparison()?);
         let mut rest = Vec::new();

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Algebra, Exact, Function, Operator};
+use super::exact::Exact;
+use super::tree::{Algebra, Function, Operator};
 use crate::error::{Error, Result};
 use crate::math::formula::Formula;
 use crate::math::scalar::Scalar;
@@ -14,7 +15,9 @@ const HIGHEST_POWER: i128 = 100;
 pub struct Symbolic<F>(pub F);
 
 fn not_rational() -> Error {
-    Error::input("a payoff is not a rational function of the parameters, with powers up to 100")
+    Error::input(
+        "an expression is not a rational function of the parameters, that is, a ratio of polynomials with powers up to 100",
+    )
 }
 
 /// What exact arithmetic makes of constants, unless it has to round.

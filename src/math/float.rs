@@ -18,7 +18,9 @@ pub fn log_sum(logs: &[f64]) -> f64 {
 /// Shifts logarithms so that their exponentials sum to 1.
 pub fn normalise_logs(logs: &mut [f64]) {
     let total = log_sum(logs);
-    logs.iter_mut().for_each(|log| *log -= total);
+    for log in logs.iter_mut() {
+        *log -= total;
+    }
 }
 
 pub fn log_factorial(count: f64) -> f64 {

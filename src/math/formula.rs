@@ -5,29 +5,48 @@ use std::cmp::{Ordering, Reverse};
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
 
-use super::multivariate::{Monomial, Multivariate};
+use super::multivariate::{Meter, Monomial, Multivariate};
 use super::scalar::Scalar;
 use super::{Q, Real};
 
-/// A numerator and a denominator; or nothing, once it has grown too large. That spreads like not-a-number.
-#[derive(Clone, Debug)]
-pub struct Formula(Option<(Multivariate, Multivariate)>);
+#[derive(Clone)]
+pub struct Formula {
+    /// A numerator and a denominator; or nothing, once they have grown too large or the meter has
+    /// stopped the work. That spreads like not-a-number.
+    parts: Option<(Multivariate, Multivariate)>,
+    /// It passes from the variables to all that is made of them.
+    meter: Meter,
+}
 
 impl Formula {
-    fn reduced(numerator: Multivariate, denominator: Multivariate) -> Option<(Multivariate, Multivariate)> {
+    fn reduced(
+        numerator: Multivariate,
+        denominator: Multivariate,
+        meter: &Meter,
+    ) -> Option<(Multivariate, Multivariate)> {
         if numerator.is_zero() || denominator.is_zero() {
             return (!denominator.is_zero()).then(|| (numerator, Multivariate::constant(1)));
         }
-        let divisor = numerator.gcd(&denominator)?;
-        Some((numerator.over(&divisor)?, denominator.over(&divisor)?))
+        let divisor = numerator.gcd(&denominator, meter)?;
+        Some((numerator.over(&divisor, meter)?, denominator.over(&divisor, meter)?))
     }
 
-    pub fn variable(index: usize) -> Self {
-        Self(Some((Multivariate::power_of(index, 1), Multivariate::constant(1))))
+    pub fn variable(index: usize, meter: &Meter) -> Self {
+        Self {
+            parts: Some((Multivariate::power_of(index, 1), Multivariate::constant(1))),
+            meter: meter.clone(),
+        }
     }
 
     pub fn parts(&self) -> Option<(&Multivariate, &Multivariate)> {
-        self.0.as_ref().map(|(numerator, denominator)| (numerator, denominator))
+        self.parts.as_ref().map(|(numerator, denominator)| (numerator, denominator))
+    }
+
+    /// Lowest terms are unique up to their sign, so this takes no arithmetic.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.parts()
+            .zip(other.parts())
+            .is_some_and(|((a, b), (c, d))| a == c && b == d || *a == c.negated() && *b == d.negated())
     }
 
     pub fn as_constant(&self) -> Option<Q> {
@@ -42,26 +61,28 @@ impl Formula {
     }
 
     pub fn derivative(&self, variable: usize) -> Self {
-        self.combine(self, |[top, bottom, ..]| {
-            let numerator = top
-                .derivative(variable)
-                .times(bottom)?
-                .plus(top.times(&bottom.derivative(variable))?.negated());
-            Some((numerator, bottom.times(bottom)?))
+        self.combine(self, |[top, bottom, ..], meter| {
+            let falling = top.times(&bottom.derivative(variable), meter)?.negated();
+            Some((top.derivative(variable).times(bottom, meter)?.plus(falling), bottom.times(bottom, meter)?))
         })
+    }
+
+    /// The numerator alone, which is zero at the same values.
+    pub fn numerator(&self) -> Self {
+        self.combine(self, |[top, ..], _| Some((top.clone(), Multivariate::constant(1))))
     }
 
     fn combine(
         &self,
         other: &Self,
-        rule: impl Fn([&Multivariate; 4]) -> Option<(Multivariate, Multivariate)>,
+        rule: impl Fn([&Multivariate; 4], &Meter) -> Option<(Multivariate, Multivariate)>,
     ) -> Self {
-        Self(
-            self.parts()
-                .zip(other.parts())
-                .and_then(|((a, b), (c, d))| rule([a, b, c, d]))
-                .and_then(|(n, d)| Self::reduced(n, d)),
-        )
+        let meter = self.meter.or(&other.meter);
+        let parts = self.parts().zip(other.parts()).and_then(|((a, b), (c, d))| rule([a, b, c, d], meter));
+        Self {
+            parts: parts.and_then(|(top, bottom)| Self::reduced(top, bottom, meter)),
+            meter: meter.clone(),
+        }
     }
 
     /// The parts, with a denominator that is positive at these values.
@@ -97,7 +118,8 @@ impl Formula {
             return Some(format!("{} {} 0", self.written(names, values)?, symbol(order)));
         }
         let content = Multivariate::constant(numerator.common_term().0.into_values().sum::<IBig>());
-        let (gains, losses) = numerator.over(&content)?.0.into_iter().partition(|(_, c)| *c > IBig::ZERO);
+        let (gains, losses) =
+            numerator.over(&content, &self.meter)?.0.into_iter().partition(|(_, c)| *c > IBig::ZERO);
         let (gains, losses) = (Multivariate(gains), Multivariate(losses).negated());
         let (left, order, right) = if gains.as_constant().is_some() {
             (losses, order.reverse(), gains)
@@ -110,18 +132,20 @@ impl Formula {
 
 fn term_factors(monomial: &Monomial, coefficient: &IBig, names: &[String]) -> Vec<String> {
     let number = coefficient.unsigned_abs();
-    let powers = monomial.iter().zip(names).filter(|(power, _)| **power > 0);
-    let letters =
-        powers.map(|(&power, name)| if power == 1 { name.clone() } else { format!("{name}^{power}") });
-    (!number.is_one() || monomial.is_empty()).then(|| number.to_string()).into_iter().chain(letters).collect()
+    let letters = monomial
+        .powers()
+        .map(|(k, power)| if power == 1 { names[k].clone() } else { format!("{}^{power}", names[k]) });
+    (!number.is_one() || monomial.degree() == 0)
+        .then(|| number.to_string())
+        .into_iter()
+        .chain(letters)
+        .collect()
 }
 
 /// Positive terms first, then by falling degree, then in the order of the names.
 fn sum_text(polynomial: &Multivariate, names: &[String]) -> String {
     let mut terms: Vec<(&Monomial, &IBig)> = polynomial.0.iter().collect();
-    terms.sort_by_key(|&(monomial, c)| {
-        (*c < IBig::ZERO, Reverse(monomial.iter().sum::<u32>()), Reverse(monomial))
-    });
+    terms.sort_by_key(|&(monomial, c)| (*c < IBig::ZERO, Reverse(monomial.degree()), Reverse(monomial)));
     let signed = |(k, (monomial, c)): (usize, (&Monomial, &IBig))| {
         [["", "-"], [" + ", " - "]][usize::from(k > 0)][usize::from(*c < IBig::ZERO)].to_owned()
             + &term_factors(monomial, c, names).join("*")
@@ -140,37 +164,41 @@ fn factors(polynomial: &Multivariate, names: &[String]) -> Vec<String> {
         .iter()
         .flat_map(|(monomial, c)| term_factors(monomial, c, names))
         .filter(|factor| factor != "1");
-    outside.chain(polynomial.over(&common).map(|rest| format!("({})", sum_text(&rest, names)))).collect()
+    outside
+        .chain(
+            polynomial.over(&common, &Meter::default()).map(|rest| format!("({})", sum_text(&rest, names))),
+        )
+        .collect()
 }
 
 impl Scalar for Formula {
     fn of(value: &Q) -> Self {
-        Self(Some((
+        let parts = (
             Multivariate::constant(value.numerator().clone()),
             Multivariate::constant(value.denominator().clone()),
-        )))
+        );
+        Self { parts: Some(parts), meter: Meter::default() }
     }
 
     fn plus(&self, other: &Self) -> Self {
-        self.combine(other, |[a, b, c, d]| {
-            let shared = b.gcd(d)?;
-            let (b_only, d_only) = (b.over(&shared)?, d.over(&shared)?);
-            Some((a.times(&d_only)?.plus(c.times(&b_only)?), b.times(&d_only)?))
+        self.combine(other, |[a, b, c, d], meter| {
+            let shared = b.gcd(d, meter)?;
+            let (b_only, d_only) = (b.over(&shared, meter)?, d.over(&shared, meter)?);
+            Some((a.times(&d_only, meter)?.plus(c.times(&b_only, meter)?), b.times(&d_only, meter)?))
         })
     }
 
     fn minus(&self, other: &Self) -> Self {
-        self.plus(&Self(
-            other.parts().map(|(numerator, denominator)| (numerator.negated(), denominator.clone())),
-        ))
+        let parts = other.parts().map(|(numerator, denominator)| (numerator.negated(), denominator.clone()));
+        self.plus(&Self { parts, meter: other.meter.clone() })
     }
 
     fn times(&self, other: &Self) -> Self {
-        self.combine(other, |[a, b, c, d]| Some((a.times(c)?, b.times(d)?)))
+        self.combine(other, |[a, b, c, d], meter| Some((a.times(c, meter)?, b.times(d, meter)?)))
     }
 
     fn over(&self, other: &Self) -> Self {
-        self.combine(other, |[a, b, c, d]| Some((a.times(d)?, b.times(c)?)))
+        self.combine(other, |[a, b, c, d], meter| Some((a.times(d, meter)?, b.times(c, meter)?)))
     }
 
     fn vanishes(&self) -> bool {
@@ -191,10 +219,14 @@ mod tests {
         let mut random = || {
             let mut term = || {
                 (0..3).fold(Formula::of(&generator.random_range(1..4).into()), |product, k| {
-                    if generator.random_bool(0.4) { product.times(&Formula::variable(k)) } else { product }
+                    if generator.random_bool(0.4) {
+                        product.times(&Formula::variable(k, &Meter::default()))
+                    } else {
+                        product
+                    }
                 })
             };
-            term().plus(&term()).minus(&term()).plus(&Formula::variable(3))
+            term().plus(&term()).minus(&term()).plus(&Formula::variable(3, &Meter::default()))
         };
         let (names, values) = (["a", "b", "c", "d"].map(String::from), [2, 3, 5, 701].map(Q::from));
         for _ in 0..200 {

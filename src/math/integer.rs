@@ -7,6 +7,9 @@ use dashu_int::IBig;
 
 use crate::error::Error;
 
+/// Products that differ by this much, relative to their size, are in the same order exactly as in floats.
+const CLEAR_IN_FLOATS: f64 = 1e-12;
+
 /// The result does not fit; the caller starts again with wider integers.
 #[derive(Debug)]
 pub struct Overflow;
@@ -40,8 +43,12 @@ pub trait Integer: Clone + Send + Sync {
     #[inline(always)]
     fn compare_products(a: &Self, b: &Self, c: &Self, d: &Self) -> Ordering {
         let (left, right) = (a.rough() * b.rough(), c.rough() * d.rough());
-        if (left - right).abs() > 1e-12 * (left.abs() + right.abs()) {
+        if (left - right).abs() > CLEAR_IN_FLOATS * (left.abs() + right.abs()) {
             return left.total_cmp(&right);
+        }
+        // Floats hold small whole numbers exactly, which spares a degenerate game most of its big integers.
+        if left.abs() + right.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64 {
+            return (left + 0.0).total_cmp(&(right + 0.0));
         }
         (a.to_big() * b.to_big()).cmp(&(c.to_big() * d.to_big()))
     }
@@ -183,7 +190,7 @@ impl Integer for IBig {
 
     fn cost(&self) -> usize {
         let words = self.bit_len() / 64;
-        30 + words * words
+        30 + 10 * words + words * words
     }
 }
 

@@ -1,5 +1,6 @@
 //! Exact and floating-point tools that know nothing of games.
 
+mod complex_roots;
 pub mod eigen;
 pub mod extended;
 pub mod float;
@@ -14,6 +15,7 @@ pub mod polynomial;
 pub mod random;
 pub mod rational;
 mod roots;
+pub mod sampling;
 pub mod scalar;
 pub mod simplex;
 pub mod tableau;

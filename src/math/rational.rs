@@ -5,7 +5,12 @@ use std::cmp::Ordering;
 use dashu_base::{Abs, BitTest, Gcd, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
+use crate::control::Control;
+use crate::error::{Error, Result};
+
 pub type Q = dashu_ratio::RBig;
+
+const MOST_TABLE_BYTES: usize = 1 << 30;
 
 pub fn ratio(numerator: i64, denominator: u64) -> Q {
     Q::from_parts(numerator.into(), denominator.into())
@@ -69,9 +74,27 @@ pub fn primitive_integers(values: &[Q]) -> Vec<IBig> {
         }
     }
     if !divisor.is_zero() {
-        integers.iter_mut().for_each(|integer| *integer /= &divisor);
+        for integer in integers.iter_mut() {
+            *integer /= &divisor;
+        }
     }
     integers
+}
+
+/// The same for a whole table, whose common denominator can be far longer than any of its entries.
+pub fn table_of_integers(values: &[Q], control: &Control) -> Result<Vec<IBig>> {
+    let mut multiple = UBig::ONE;
+    for denominator in values.iter().map(Q::denominator).filter(|d| !d.is_one()) {
+        let factor = denominator / (&multiple).gcd(denominator);
+        // Every entry grows by this factor.
+        control.spend(multiple.bit_len() / 64 + values.len() * (factor.bit_len() - 1) / 2)?;
+        multiple *= factor;
+        if multiple.bit_len().saturating_mul(values.len()) > MOST_TABLE_BYTES.saturating_mul(8) {
+            return Err(Error::limit("the size of the payoffs over one denominator", "1 GiB")
+                .help("use fewer strategies, or leave this result out of `compute`"));
+        }
+    }
+    Ok(primitive_integers(values))
 }
 
 /// What the rest of the crate asks of a rational.

@@ -50,21 +50,22 @@ fn sign_at(c: &[IBig], x: &Q) -> Ordering {
 }
 
 /// Narrows an interval with one simple root, given the sign just after its start.
-fn narrow(c: &[IBig], (mut low, mut high): (Q, Q), opening: Ordering) -> (Q, Q) {
+fn narrow(c: &[IBig], (mut low, mut high): (Q, Q), opening: Ordering, control: &Control) -> Result<(Q, Q)> {
     let ends = (low.clone(), high.clone());
     for step in 0.. {
         // Leaving both ends behind keeps the place apart from its neighbours.
         if step >= PRECISION && low != ends.0 && high != ends.1 {
             break;
         }
+        control.check()?;
         let middle = (&low + &high) / Q::from(2);
         match sign_at(c, &middle) {
-            Ordering::Equal => return (middle.clone(), middle),
+            Ordering::Equal => return Ok((middle.clone(), middle)),
             sign if sign == opening => low = middle,
             _ => high = middle,
         }
     }
-    (low, high)
+    Ok((low, high))
 }
 
 /// The roots in (0, 1), and whether all were separated before `deepest`.
@@ -78,7 +79,7 @@ fn isolate(whole: &[IBig], deepest: usize, control: &Control) -> Result<(Vec<(Q,
         let middle = (&low + &high) / Q::from(2);
         match signs.windows(2).filter(|pair| pair[0] != pair[1]).count() {
             0 => {}
-            1 => places.push(narrow(whole, (low, high), signs[signs.len() - 1])),
+            1 => places.push(narrow(whole, (low, high), signs[signs.len() - 1], control)?),
             _ if depth >= deepest => {
                 places.push((low, high));
                 are_separated = false;
@@ -108,11 +109,13 @@ impl Polynomial {
         let mut on_unit = self.coefficients().to_vec();
         if !low.is_zero() || !width.is_one() {
             for start in 0..on_unit.len() {
-                (start + 1..on_unit.len())
-                    .rev()
-                    .for_each(|k| on_unit[k - 1] = &on_unit[k - 1] + low * &on_unit[k]);
+                for k in (start + 1..on_unit.len()).rev() {
+                    on_unit[k - 1] = &on_unit[k - 1] + low * &on_unit[k];
+                }
             }
-            on_unit.iter_mut().enumerate().for_each(|(power, c)| *c *= width.pow(power as _));
+            for (power, c) in on_unit.iter_mut().enumerate() {
+                *c *= width.pow(power as _);
+            }
         }
         let integers = primitive_integers(&on_unit);
         let (mut places, mut are_separated) = isolate(&integers, SUSPICIOUS_DEPTH, control)?;

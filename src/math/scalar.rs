@@ -1,6 +1,6 @@
 //! The arithmetic that numbers and formulas share, so that one piece of code can serve both.
 
-use super::Q;
+use dashu_ratio::RBig as Q;
 
 pub trait Scalar: Clone {
     fn of(value: &Q) -> Self;
@@ -17,6 +17,14 @@ pub trait Scalar: Clone {
 
     fn one() -> Self {
         Self::of(&Q::ONE)
+    }
+
+    fn sum(values: &[Self]) -> Self {
+        values.iter().fold(Self::zero(), |sum, value| sum.plus(value))
+    }
+
+    fn are_equal(a: &[Self], b: &[Self]) -> bool {
+        a.iter().zip(b).all(|(u, v)| u.minus(v).vanishes())
     }
 
     fn dot(a: &[Self], b: &[Self]) -> Self {

@@ -10,6 +10,9 @@ use super::{Matrix, Q};
 use crate::control::Control;
 use crate::error::{Error, Result};
 
+/// The work that choosing the entering column takes for each entry of the tableau.
+const PRICING_COST: usize = 10;
+
 /// An optimal point and the prices of the constraints.
 pub struct Optimum {
     pub primal: Vec<Q>,
@@ -37,7 +40,7 @@ pub fn maximise(a: &Matrix<IBig>, b: &[IBig], gains: &[IBig], control: &Control)
         let row = tableau
             .leaving_row(column)
             .ok_or_else(|| Error::unfinished("a linear programme has no bound"))?;
-        control.spend(m * n * tableau.scale.cost())?;
+        control.spend(m * n * (tableau.scale.cost() + PRICING_COST))?;
         task.advance(1)?;
         tableau = tableau.pivoted(row, column, &tableau.scale)?;
     }

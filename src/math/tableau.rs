@@ -80,9 +80,20 @@ impl<T: Integer> Tableau<T> {
             Some(j) => by_column(i, k, j),
             None => (self.basic[i] == slack).cmp(&(self.basic[k] == slack)),
         };
-        (0..self.basic.len()).filter(|&i| e[(i, column)].order().is_gt()).min_by(|&i, &k| {
+        let rows = || (0..self.basic.len()).filter(|&i| e[(i, column)].order().is_gt());
+        // Breaking a tie is costly, so it waits until the tie is known to be for first place.
+        let mut has_tie = false;
+        let first = rows().reduce(|first, i| {
+            let order = by_column(i, first, n);
+            has_tie = order.is_eq() || has_tie && order.is_gt();
+            if order.is_lt() { i } else { first }
+        })?;
+        if !has_tie {
+            return Some(first);
+        }
+        rows().filter(|&i| by_column(i, first, n).is_eq()).min_by(|&i, &k| {
             let mut ties = (n..n + self.basic.len()).map(|slack| by_slack(i, k, slack));
-            by_column(i, k, n).then_with(|| ties.find(|order| order.is_ne()).unwrap_or(Ordering::Equal))
+            ties.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
         })
     }
 

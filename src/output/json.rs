@@ -1,8 +1,17 @@
 //! `report.json`, laid out with one vector to a line, so that it can be read and compared as text.
 
+use crate::error::{Error, Result};
 use crate::report::Value;
+use crate::report::table::Store;
 
-pub fn write(value: &Value, depth: usize, out: &mut Vec<u8>) -> serde_json::Result<()> {
+pub fn write_report(data: &Value, store: &Store) -> Result<()> {
+    let mut text = Vec::new();
+    write(data, 0, &mut text).map_err(|cause| Error::output("report.json", cause))?;
+    text.push(b'\n');
+    store.put("report.json", &text)
+}
+
+fn write(value: &Value, depth: usize, out: &mut Vec<u8>) -> serde_json::Result<()> {
     let new_line = |index: usize, depth: usize, out: &mut Vec<u8>| {
         out.extend_from_slice(if index > 0 { b",\n" } else { b"\n" });
         out.resize(out.len() + 2 * depth, b' ');

@@ -47,8 +47,8 @@ fn block(block: &Block) -> String {
 pub fn render(
     document: &Document,
     stopped: Option<&Error>,
-    pictures: &[String],
-    animations: &[Vec<u8>],
+    svgs: &[impl AsRef<[u8]>],
+    gifs: &[impl AsRef<[u8]>],
 ) -> String {
     let title = escape(&document.title);
     let mut page = format!(
@@ -73,10 +73,14 @@ pub fn render(
         format!("<img alt=\"{name}\" src=\"data:image/{kind};base64,{}\">\n", STANDARD.encode(bytes))
     };
     page.extend(
-        document.charts.iter().zip(pictures).map(|(chart, svg)| image(chart.name, "svg+xml", svg.as_bytes())),
+        document.charts.iter().zip(svgs).map(|(chart, svg)| image(chart.name, "svg+xml", svg.as_ref())),
     );
     page.extend(
-        document.animations.iter().zip(animations).map(|(animation, gif)| image(animation.name, "gif", gif)),
+        document
+            .animations
+            .iter()
+            .zip(gifs)
+            .map(|(animation, gif)| image(animation.name, "gif", gif.as_ref())),
     );
     let seed = if let Some(Value::Integer(seed)) = document.data.get("seed") {
         format!(", seed {seed}")

@@ -47,7 +47,9 @@ fn table(rows: &[Vec<String>], out: &mut String) {
 pub fn render(document: &Document) -> String {
     let mut out = String::new();
     paragraph(&document.title, 0, &mut out);
-    document.description.iter().for_each(|description| paragraph(description, 0, &mut out));
+    for description in document.description.iter() {
+        paragraph(description, 0, &mut out);
+    }
     for section in &document.sections {
         let is_titled = !section.title.is_empty();
         if is_titled {
@@ -59,7 +61,9 @@ pub fn render(document: &Document) -> String {
                 Block::Text(text) => paragraph(text, if is_titled { 2 } else { 0 }, &mut out),
                 Block::Table(rows) => table(rows, &mut out),
                 Block::Drawing(lines) => {
-                    lines.lines().for_each(|line| out += &format!("  {}\n", printable(line)))
+                    for line in lines.lines() {
+                        out += &format!("  {}\n", printable(line));
+                    }
                 }
             }
         }

@@ -181,6 +181,8 @@ pub struct Chart {
     pub has_axes: bool,
     /// Whether a unit is as long on one axis as on the other.
     pub has_equal_units: bool,
+    /// Whether values at or below zero are part of what it says, so that no logarithmic axis will do.
+    pub needs_linear_y: bool,
     /// From back to front.
     pub layers: Vec<Layer>,
     pub legend: Vec<LegendEntry>,
@@ -198,6 +200,7 @@ impl Chart {
             y,
             has_axes: true,
             has_equal_units: false,
+            needs_linear_y: false,
             layers,
             legend,
             colour_bar: None,
@@ -207,6 +210,11 @@ impl Chart {
     /// A picture without axes, fitted to what it holds.
     pub fn picture(name: &'static str, title: impl Into<String>) -> Self {
         Self { has_axes: false, ..Self::new(name, title, Axis::new(""), Axis::new("")) }
+    }
+
+    pub fn allows_log_y(&self) -> bool {
+        let has_raster = self.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
+        self.has_axes && !self.needs_linear_y && !has_raster
     }
 
     pub fn line(&mut self, points: Vec<Point>, ink: Ink, stroke: Stroke) {
@@ -252,11 +260,16 @@ pub struct ChartStyle {
     pub words: Vec<(String, String)>,
 }
 
+impl ChartStyle {
+    pub const WIDTH: u32 = 900;
+    pub const HEIGHT: u32 = 560;
+}
+
 impl Default for ChartStyle {
     fn default() -> Self {
         Self {
-            width: 900,
-            height: 560,
+            width: Self::WIDTH,
+            height: Self::HEIGHT,
             x_label: None,
             y_label: None,
             log_y: false,

@@ -6,8 +6,8 @@ pub mod stored;
 pub mod table;
 mod value;
 
-pub use value::Value;
 pub(crate) use value::record;
+pub use value::{Meaning, Value};
 
 use chart::{Animation, Chart, ChartStyle};
 
@@ -78,4 +78,22 @@ pub struct Document {
     pub animations: Vec<Animation>,
     pub style: ChartStyle,
     pub warnings: Vec<String>,
+}
+
+impl Document {
+    /// Adds a section, if it says anything.
+    pub fn add(&mut self, section: Section) {
+        if !section.blocks.is_empty() {
+            self.sections.push(section);
+        }
+    }
+
+    /// Adds each warning that it does not have yet.
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl Into<String>>) {
+        for warning in warnings.into_iter().map(Into::into) {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
 }

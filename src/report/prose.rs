@@ -28,6 +28,16 @@ pub fn significant(value: f64, digits: usize) -> String {
         .map_or_else(|| text.clone(), |(mantissa, exponent)| format!("{}e{exponent}", trim(mantissa)))
 }
 
+/// The significant digits that show the width of an interval to two.
+pub fn interval_digits([low, high]: [f64; 2]) -> usize {
+    (2.0 + libm::log10(high / (high - low)).ceil()).clamp(3.0, 15.0) as usize
+}
+
+/// A standard error of 0 does not mean certainty: the runs were too few to differ.
+pub fn standard_error_text(error: f64) -> String {
+    if error > 0.0 { significant(error, 2) } else { "unknown: all runs agree".to_owned() }
+}
+
 /// The number whose natural logarithm is `log`, also far beyond floats.
 pub fn from_log(log: f64) -> String {
     let log10 = log / std::f64::consts::LN_10;

@@ -10,33 +10,6 @@ use super::{FORMAT, Value, newer_format};
 use crate::error::{Error, Result};
 use crate::math::Q;
 
-/// The keys under which a string is an exact quantity. Elsewhere it is text, even a strategy named "1".
-/// Each group is a parent and its children; positions in lists are left out.
-const EXACT_KEYS: [(&str, &[&str]); 22] = [
-    ("", &["parameters"]),
-    ("analysis", &["ess", "nash"]),
-    ("analysis.dominance.columns", &["by"]),
-    ("analysis.dominance.rows", &["by"]),
-    ("analysis.rest_points", &["x", "payoffs", "mean_payoff", "invader"]),
-    ("analysis.tests", &["x", "payoffs", "mean_payoff", "invader"]),
-    ("analysis.zero_sum", &["maximin", "minimax", "value", "row_strategy", "column_strategy"]),
-    ("analysis.zero_sum.deviation", &["row_gain", "column_gain"]),
-    ("coup", &["scores"]),
-    ("coup.matchups", &["first_wins"]),
-    ("dynamics", &["baseline", "mutation", "temperature", "initial", "column_initial", "rest_point"]),
-    ("dynamics.introduce", &["share"]),
-    ("dynamics.runs", &["initial", "column_initial", "rest_point"]),
-    ("game", &["payoffs", "column_payoffs"]),
-    ("network", &["selection", "initial"]),
-    ("population", &["selection", "mutation", "ess"]),
-    ("repeated", &["continuation", "noise"]),
-    ("repeated.ranking", &["score"]),
-    ("sweep.first_errors", &["parameters"]),
-    ("sweep.first_failed", &["parameters"]),
-    ("trait", &["attracting_ends"]),
-    ("tree", &["value"]),
-];
-
 #[derive(Deserialize)]
 struct Stamp {
     format: u64,
@@ -55,13 +28,13 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T> {
     serde_json::from_slice(bytes).map_err(|cause| damaged(what, cause))
 }
 
-/// The values of a `report.json`.
-pub fn parse_report(bytes: &[u8], what: &str) -> Result<Value> {
+/// The values of a `report.json`. Under the `exact` paths, which have no list positions, a string is a fraction.
+pub fn parse_report(bytes: &[u8], what: &str, exact: &[String]) -> Result<Value> {
     let mut data: Value = parse(bytes, what)?;
     if !matches!(data.get("complete"), Some(Value::Flag(_))) {
         return Err(damaged(what, "it has no key `complete`"));
     }
-    restore_exact(&mut data, "", false)
+    restore_exact(&mut data, "", exact, false)
         .map_err(|key| damaged(what, format!("`{key}` holds something other than a fraction")))?;
     Ok(data)
 }
@@ -73,15 +46,16 @@ fn fraction(text: &str) -> Option<Q> {
 }
 
 /// Fails with the key of a string that should be a fraction.
-fn restore_exact(value: &mut Value, path: &str, is_exact: bool) -> Result<(), String> {
+fn restore_exact(value: &mut Value, path: &str, exact: &[String], is_exact: bool) -> Result<(), String> {
     match value {
         Value::Text(text) if is_exact => *value = Value::Exact(fraction(text).ok_or(path)?),
-        Value::List(items) => items.iter_mut().try_for_each(|item| restore_exact(item, path, is_exact))?,
+        Value::List(items) => {
+            items.iter_mut().try_for_each(|item| restore_exact(item, path, exact, is_exact))?
+        }
         Value::Record(entries) => {
-            let exact_keys = EXACT_KEYS.iter().find(|group| group.0 == path).map_or(&[][..], |group| group.1);
             for (key, item) in entries {
                 let inner = if path.is_empty() { key.to_string() } else { format!("{path}.{key}") };
-                restore_exact(item, &inner, is_exact || exact_keys.contains(&&**key))?;
+                restore_exact(item, &inner, exact, is_exact || exact.contains(&inner))?;
             }
         }
         _ => {}

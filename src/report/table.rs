@@ -6,6 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Value;
 use crate::error::{Error, Result, printable};
 use crate::math::{Q, Real};
@@ -34,6 +37,10 @@ impl Rows {
     #[inline]
     pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
         self.cell(itoa::Buffer::new().format(value).as_bytes())
+    }
+
+    pub fn integers(&mut self, values: &[impl itoa::Integer]) -> &mut Self {
+        values.iter().fold(self, |rows, &value| rows.integer(value))
     }
 
     pub fn float(&mut self, value: f64) -> &mut Self {
@@ -66,14 +73,25 @@ impl Rows {
         if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.') {
             return self.cell(text.as_bytes());
         }
-        let mut text = printable(text);
-        if text.trim_start().starts_with(['=', '+', '-', '@']) {
-            text.insert(0, '\'');
+        self.verbatim(&guarded(text))
+    }
+
+    /// A cell as it is, in quotes if it needs them.
+    pub fn verbatim(&mut self, text: &str) -> &mut Self {
+        // Most cells are numbers, for which a CSV writer would take longer to set up than to use.
+        if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte)) {
+            return self.cell(text.as_bytes());
         }
-        if text.contains([',', '"', ';']) {
-            text = format!("\"{}\"", text.replace('"', "\"\""));
-        }
-        self.cell(text.as_bytes())
+        // Many spreadsheets split at semicolons, after which a formula could begin.
+        let style = if text.contains(';') { QuoteStyle::Always } else { QuoteStyle::Necessary };
+        WriterBuilder::new()
+            .quote_style(style)
+            .terminator(Terminator::Any(b','))
+            .buffer_capacity(2 * text.len() + 3)
+            .from_writer(&mut self.bytes)
+            .write_record([text])
+            .expect("writing to memory cannot fail");
+        self
     }
 
     pub fn texts(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> &mut Self {
@@ -87,7 +105,7 @@ impl Rows {
             Value::Integer(integer) => self.integer(*integer),
             Value::Exact(exact) => self.decimal(exact),
             Value::Float(float) => self.float(*float),
-            Value::Text(text) => self.text(text),
+            Value::Text(text) | Value::Algebra(_, text) => self.text(text),
             _ => self.empty(),
         }
     }
@@ -99,6 +117,32 @@ impl Rows {
             *last = b'\n';
         }
     }
+}
+
+/// Printable text, with an apostrophe before what a spreadsheet would run as a formula.
+fn guarded(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// The first of each name stays, and a repeat gets the first suffix `.1`, `.2`, ... that no column has.
+fn distinct(names: Vec<String>) -> Vec<String> {
+    let mut taken: FxHashSet<String> = names.iter().cloned().collect();
+    let mut suffixes: FxHashMap<String, usize> = FxHashMap::default();
+    let rename = |name: String| {
+        let Some(suffix) = suffixes.get_mut(&name) else {
+            suffixes.insert(name.clone(), 0);
+            return name;
+        };
+        loop {
+            *suffix += 1;
+            let candidate = format!("{name}.{suffix}");
+            if taken.insert(candidate.clone()) {
+                return candidate;
+            }
+        }
+    };
+    names.into_iter().map(rename).collect()
 }
 
 /// Where the streamed files of a run are kept.
@@ -131,10 +175,11 @@ impl Store {
         })
     }
 
-    /// Starts a table with its header row.
+    /// Starts a table with its header row, in which no two columns have one name.
     pub fn table(&self, name: &str, header: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Table<'_>> {
         let mut table = self.create(name)?;
-        table.rows.texts(header).end();
+        let names = header.into_iter().map(|name| guarded(name.as_ref())).collect();
+        table.rows.texts(distinct(names)).end();
         Ok(table)
     }
 
@@ -201,5 +246,30 @@ impl Table<'_> {
             files.lock().unwrap_or_else(PoisonError::into_inner).insert(self.name, self.rows.bytes);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn header(names: &[&str]) -> String {
+        let store = Store::in_memory();
+        store.table("t.csv", names).unwrap().finish().unwrap();
+        String::from_utf8(store.read("t.csv").unwrap()).unwrap()
+    }
+
+    #[test]
+    fn no_two_columns_have_one_name() {
+        assert_eq!(header(&["run", "time", "time", "run"]), "run,time,time.1,run.1\n");
+        assert_eq!(header(&["time", "time", "time.1", "time"]), "time,time.2,time.1,time.3\n");
+        assert_eq!(header(&["a\tb", "a b", "=c", "'=c"]), "a b,a b.1,'=c,'=c.1\n");
+    }
+
+    #[test]
+    fn text_is_quoted_and_guarded_but_numbers_are_not() {
+        let mut rows = Rows::default();
+        rows.texts(["a b", "a,b", "\"", "a;=1", "-1", " @a", ""]).float(-1.5).integer(-2).end();
+        assert_eq!(rows.bytes, b"a b,\"a,b\",\"\"\"\",\"a;=1\",'-1,' @a,,-1.5,-2\n");
     }
 }

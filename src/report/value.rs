@@ -19,12 +19,22 @@ pub enum Value {
     /// Always finite.
     Float(f64),
     Text(String),
+    /// Text that `[expect]` compares by its meaning, and not by its spelling.
+    Algebra(Meaning, String),
     List(Vec<Value>),
     /// A list whose order carries no meaning, such as one of equilibria.
     Set(Vec<Value>),
     /// A list with an item for each of these names, usually the strategies.
     Vector(Arc<[String]>, Vec<Value>),
     Record(Vec<(Key, Value)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    /// An expression in the parameters.
+    Formula,
+    /// A comparison of two such expressions.
+    Condition,
 }
 
 /// `record! { "key" => value, ... }`, for anything that converts to a [`Value`].
@@ -50,6 +60,14 @@ impl Value {
 
     pub fn matrix(rows: &Arc<[String]>, columns: &Arc<[String]>, entries: &Matrix<Q>) -> Self {
         Self::vector(rows, entries.each_row().map(|row| Self::vector(columns, row)))
+    }
+
+    pub fn formula(text: impl Into<String>) -> Self {
+        Self::Algebra(Meaning::Formula, text.into())
+    }
+
+    pub fn condition(text: impl Into<String>) -> Self {
+        Self::Algebra(Meaning::Condition, text.into())
     }
 
     /// Adds a key to a record.
@@ -120,7 +138,7 @@ impl Serialize for Value {
             Self::Exact(value) if value.is_zero() => serializer.serialize_str("0"),
             Self::Exact(value) => serializer.collect_str(value),
             Self::Float(value) => serializer.serialize_f64(*value),
-            Self::Text(value) => serializer.serialize_str(value),
+            Self::Text(value) | Self::Algebra(_, value) => serializer.serialize_str(value),
             Self::List(items) | Self::Set(items) | Self::Vector(_, items) => serializer.collect_seq(items),
             Self::Record(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
         }

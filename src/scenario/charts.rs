@@ -1,16 +1,19 @@
 //! `[charts]`: size, labels and colours.
 
 use super::field::Field;
-use super::schema::{Key, NAMES, Shape, key};
+use super::schema::{Key, Literal, NAMES, Shape, key};
 use crate::error::Result;
 use crate::report::chart::ChartStyle;
 
 pub const KEYS: &[Key] = &[
-    key("width", Shape::Number, "in points; the PNG has twice as many pixels"),
-    key("height", Shape::Number, "in points; the PNG has twice as many pixels"),
+    key("width", Shape::Number, "in points, of two pixels each in the PNG")
+        .or(Literal::Integer(ChartStyle::WIDTH as u64)),
+    key("height", Shape::Number, "in points, of two pixels each in the PNG")
+        .or(Literal::Integer(ChartStyle::HEIGHT as u64)),
     key("x_label", Shape::Text, "the label of the first chart's horizontal axis"),
     key("y_label", Shape::Text, "the label of the first chart's vertical axis"),
-    key("log_y", Shape::Flag, "whether the first chart's vertical axis is logarithmic"),
+    key("log_y", Shape::Flag, "whether the first chart's vertical axis is logarithmic")
+        .or(Literal::Flag(false)),
     key("colors", NAMES, "a colour for each strategy in turn, as in [\"#d55e00\", \"navy\"]"),
     key(
         "words",
@@ -20,16 +23,15 @@ pub const KEYS: &[Key] = &[
 ];
 
 pub fn read(table: Field) -> Result<ChartStyle> {
-    let default = ChartStyle::default();
-    let length = |key: &str| table.optional(key, |length| Ok(length.count(300..=4000)? as u32));
+    let length = |key: &str| table.setting(key)?.count(300..=4000).map(|length| length as u32);
     let label = |key: &str| table.optional(key, |label| Ok(label.text()?.to_owned()));
     let words = table.get("words").into_iter().flat_map(Field::entries);
     Ok(ChartStyle {
-        width: length("width")?.unwrap_or(default.width),
-        height: length("height")?.unwrap_or(default.height),
+        width: length("width")?,
+        height: length("height")?,
         x_label: label("x_label")?,
         y_label: label("y_label")?,
-        log_y: table.optional("log_y", Field::flag)?.unwrap_or(false),
+        log_y: table.setting("log_y")?.flag()?,
         colors: table.optional("colors", |colors| colors.each(colour))?.unwrap_or_default(),
         words: words
             .map(|(phrase, word)| Ok((phrase.to_owned(), word.text()?.to_owned())))

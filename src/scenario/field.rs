@@ -10,7 +10,9 @@ use crate::error::{Error, Result, shorten};
 use crate::game::Names;
 use crate::math::rational::sum;
 use crate::math::{Matrix, Q, Real};
+use crate::named::Named;
 use crate::report::prose;
+use crate::slips::{DECIMAL_CURE, PAIR_CURE};
 
 pub const MAX_STRATEGIES: usize = 1000;
 
@@ -50,6 +52,11 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// The value of `key`, or else the default that its [`Key`](super::schema::Key) states.
+    pub fn setting(self, key: &str) -> Result<Self> {
+        self.node.setting(key).map_or_else(|| self.require(key, "..."), |node| Ok(self.with(node)))
+    }
+
     /// Reads the value of `key`, if it is given.
     pub fn optional<T>(self, key: &str, read: impl FnOnce(Self) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
@@ -67,6 +74,19 @@ impl<'a> Field<'a> {
 
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
         self.node.entries().iter().map(move |entry| (entry.key.as_str(), self.with(&entry.value)))
+    }
+
+    /// This value, and all those inside it.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let field = pending.pop()?;
+            if let Kind::List(items) = &field.node.kind {
+                pending.extend(items.iter().map(|node| field.with(node)));
+            }
+            pending.extend(field.entries().map(|entry| entry.1));
+            Some(field)
+        })
     }
 
     pub fn is_list(self) -> bool {
@@ -98,9 +118,17 @@ impl<'a> Field<'a> {
                 self.path(),
                 prose::count(found, "item", "items")
             );
-            return Err(self.error(message, format!("give one for each {what}")));
+            let error = self.error(message, format!("give one for each {what}"));
+            return Err(if self.may_have_decimal_commas(length) { error.also(DECIMAL_CURE) } else { error });
         }
         self.each(read)
+    }
+
+    /// Whether this list would have the right `length` if some of its commas were decimal marks.
+    fn may_have_decimal_commas(self, length: usize) -> bool {
+        let commas = self.node.commas_between_digits();
+        (length..2 * length).contains(&commas.len())
+            && commas.len() < length + commas.iter().filter(|&&is_so| is_so).count()
     }
 
     pub fn text(self) -> Result<&'a str> {
@@ -181,6 +209,12 @@ impl<'a> Field<'a> {
             .ok_or_else(|| self.locate(Error::unknown(what, text, names)))
     }
 
+    /// The variant that this word names. The schema has already refused any other word.
+    pub fn variant<T: Named>(self) -> Result<T> {
+        let text = self.text()?;
+        T::from_name(text).ok_or_else(|| self.locate(Error::unknown("value", text, T::NAMES)))
+    }
+
     pub fn names(self) -> Result<Names> {
         distinct_names(self.list()?.map(|item| Ok((item.text()?.to_owned(), item.node))), self.node)
     }
@@ -198,11 +232,15 @@ impl<'a> Field<'a> {
         if total.is_one() {
             return Ok(weights);
         }
-        warnings.push(format!(
-            "the weights in `{}` sum to {}, and were scaled to sum to 1",
-            self.path(),
-            prose::exact(&total)
-        ));
+        let opening = format!("the weights in `{}` sum to ", self.path());
+        match warnings.last_mut().filter(|last| last.starts_with(&opening)) {
+            // A thousand starts must not give a thousand warnings.
+            Some(last) => {
+                *last =
+                    format!("{opening}other totals than 1 in several lists, and each was scaled to sum to 1")
+            }
+            None => warnings.push(format!("{opening}{}, and were scaled to sum to 1", prose::exact(&total))),
+        }
         Ok(weights.into_iter().map(|weight| weight / &total).collect())
     }
 
@@ -218,7 +256,14 @@ impl<'a> Field<'a> {
                     self.path(),
                     prose::count(found, "entry", "entries")
                 );
-                return Err(row.error(message, "give one entry for each column"));
+                let mut error = row.error(message, "give one entry for each column");
+                if row.may_have_decimal_commas(columns) {
+                    error = error.also(DECIMAL_CURE);
+                }
+                if found == 2 * columns && self.path() == "game.payoffs" {
+                    error = error.also(&format!("if these are pairs of payoffs, {PAIR_CURE}"));
+                }
+                return Err(error);
             }
             cells.extend(row.list()?.map(|cell| cell.node));
         }
@@ -226,7 +271,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn matrix(self, rows: usize, columns: usize) -> Result<Matrix<Q>> {
-        self.cells(rows, columns)?.try_map(|cell| self.scope.number(cell))
+        self.scope.numbers(&self.cells(rows, columns)?)
     }
 }
 

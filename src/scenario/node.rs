@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::source::Source;
+use super::syntax;
 use crate::error::{Error, Place, Result};
 use crate::expr::{Expr, parse_number};
 use crate::math::Q;
@@ -18,7 +19,14 @@ pub enum Kind {
     /// Parsed as an expression when first used as one.
     Text(String, OnceLock<Result<Expr>>),
     List(Vec<Node>),
+    /// The entries that were written come first, and then those that hold defaults.
     Table(Vec<Entry>),
+}
+
+impl Kind {
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.to_owned(), OnceLock::new())
+    }
 }
 
 #[derive(Debug)]
@@ -26,6 +34,7 @@ pub struct Entry {
     pub key: String,
     pub key_span: Range<usize>,
     pub value: Node,
+    is_default: bool,
 }
 
 #[derive(Debug)]
@@ -39,19 +48,19 @@ pub struct Node {
 
 impl Node {
     pub fn parse_toml(source: &Arc<Source>) -> Result<Self> {
-        let table = DeTable::parse(&source.text).map_err(|error| syntax_error(source, &error))?;
+        let table = DeTable::parse(&source.text).map_err(|error| syntax::error(source, &error))?;
         Self::convert(source, "".into(), &Spanned::new(table.span(), DeValue::Table(table.into_inner())))
     }
 
     pub fn text(text: &str, path: Arc<str>, source: &Arc<Source>, span: Range<usize>) -> Self {
-        Self { kind: Kind::Text(text.to_owned(), OnceLock::new()), path, source: source.clone(), span }
+        Self { kind: Kind::text(text), path, source: source.clone(), span }
     }
 
     fn convert(source: &Arc<Source>, path: Arc<str>, value: &Spanned<DeValue>) -> Result<Self> {
         let here = |error: Error| error.at(|| source.place(value.span()));
         let kind = match value.get_ref() {
             DeValue::Boolean(flag) => Kind::Flag(*flag),
-            DeValue::String(text) => Kind::Text(text.to_string(), OnceLock::new()),
+            DeValue::String(text) => Kind::text(text),
             DeValue::Integer(integer) if integer.radix() == 10 => {
                 Kind::Number(parse_number(integer.as_str()).map_err(here)?)
             }
@@ -81,7 +90,12 @@ impl Node {
                     let inner =
                         if path.is_empty() { key.to_string() } else { format!("{path}.{}", key.get_ref()) };
                     let value = Self::convert(source, crate::error::shorten(&inner, 100).into(), item)?;
-                    entries.push(Entry { key: key.get_ref().to_string(), key_span: key.span(), value });
+                    entries.push(Entry {
+                        key: key.get_ref().to_string(),
+                        key_span: key.span(),
+                        value,
+                        is_default: false,
+                    });
                 }
                 Kind::Table(entries)
             }
@@ -97,11 +111,49 @@ impl Node {
         error.at(|| self.place())
     }
 
+    /// For each comma of a list, whether it stands directly between two whole numbers, as a decimal comma would.
+    pub fn commas_between_digits(&self) -> Vec<bool> {
+        let Kind::List(items) = &self.kind else { return Vec::new() };
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let written = |item: &Self| &self.source.text[item.span.clone()];
+        let is_joined = |pair: &[Self]| {
+            pair[0].span.end + 1 == pair[1].span.start
+                && is_digits(written(&pair[0]).trim_start_matches('-'))
+                && is_digits(written(&pair[1]))
+        };
+        items.windows(2).map(is_joined).collect()
+    }
+
+    /// The entries that were written.
     pub fn entries(&self) -> &[Entry] {
         match &self.kind {
-            Kind::Table(entries) => entries,
+            Kind::Table(entries) => &entries[..entries.partition_point(|entry| !entry.is_default)],
             _ => &[],
         }
+    }
+
+    /// A value of our own, which has the place of this node.
+    pub fn child(&self, key: &str, kind: Kind) -> Self {
+        let path = if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) };
+        Self { kind, path: path.into(), source: self.source.clone(), span: self.span.clone() }
+    }
+
+    pub fn add_default(&mut self, key: &str, kind: Kind) {
+        let value = self.child(key, kind);
+        if let Kind::Table(entries) = &mut self.kind {
+            entries.push(Entry {
+                key: key.to_owned(),
+                key_span: value.span.clone(),
+                value,
+                is_default: true,
+            });
+        }
+    }
+
+    /// The value of `key`, or else its default.
+    pub fn setting(&self, key: &str) -> Option<&Self> {
+        let Kind::Table(entries) = &self.kind else { return None };
+        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
@@ -141,21 +193,4 @@ impl Entry {
     pub fn locate(&self, error: Error) -> Error {
         error.at(|| self.value.source.place(self.key_span.clone()))
     }
-}
-
-fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
-    let span = error.span().unwrap_or(0..0);
-    let rest = &source.text[source.text.floor_char_boundary(span.start)..];
-    let error = if error.message().contains("recurs") {
-        Error::limit("the nesting of this value", "80 levels")
-    } else {
-        Error::input(format!("this is not valid TOML: {}", error.message().trim())).help(match error.message() {
-            _ if rest.starts_with(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) => "use straight quotes: \"...\"",
-            _ if rest.chars().take(2).any(|c| c == '\u{a0}') => "replace the non-breaking space by an ordinary one",
-            message if message.contains("unicode") || message.contains("escape") => "write a path with `/`, or put it in 'single quotes'",
-            message if message.contains("duplicate") => "give each key and each table once",
-            _ => "names and expressions go in quotes, as in \"Hawk\" and \"1/3\"; decimals have a point, as in 0.5",
-        })
-    };
-    error.at(|| source.place(span))
 }

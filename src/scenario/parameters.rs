@@ -1,60 +1,93 @@
 //! `[parameters]`: definitions in any order, and their values at one point.
 
+use std::borrow::Borrow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::node::{Kind, Node};
+use super::schema::{self, Key};
 use super::source::Source;
-use crate::error::{Error, Result};
+use crate::control::Control;
+use crate::error::{Error, Result, shorten};
 use crate::expr::{Exact, Expr, is_name};
 use crate::game::Names;
-use crate::math::Q;
+use crate::math::{Matrix, Q};
+use crate::slips;
 
-const MAX_PARAMETERS: usize = 10_000;
+pub const MAX_PARAMETERS: usize = 10_000;
+const QUICK_CELLS: usize = 1000;
 
 #[derive(Clone)]
 pub struct Parameters {
     pub names: Names,
     index: FxHashMap<String, usize>,
     root: Arc<Node>,
+    /// The scenario's top-level keys, for the cure of a missing header.
+    top_keys: &'static [Key],
     /// Definitions that replace the scenario's own.
     replaced: Vec<Option<Arc<Node>>>,
     /// Each parameter comes after those that it uses.
     pub order: Vec<usize>,
+    /// Whether they belong to a bare matrix, which has no `[parameters]` of its own.
+    pub come_from_outside: bool,
+}
+
+pub fn bad_name(name: &str) -> Error {
+    Error::input(format!("`{}` cannot be the name of a parameter", shorten(name, 60)))
+        .help("use letters, digits and `_`, and begin with a letter")
 }
 
 impl Parameters {
-    pub fn new(root: &Arc<Node>) -> Result<Self> {
+    pub fn new(root: &Arc<Node>, top_keys: &'static [Key]) -> Result<Self> {
         let entries = root.get("parameters").map_or(&[][..], Node::entries);
         if let Some(entry) = entries.get(MAX_PARAMETERS) {
             return Err(entry.locate(Error::limit("the number of parameters", MAX_PARAMETERS)));
         }
         if let Some(entry) = entries.iter().find(|entry| !is_name(&entry.key)) {
-            return Err(entry.locate(
-                Error::input(format!("`{}` cannot be the name of a parameter", entry.key))
-                    .help("use letters, digits and `_`, and begin with a letter"),
-            ));
+            return Err(entry.locate(bad_name(&entry.key)));
         }
         let names: Names = entries.iter().map(|entry| entry.key.clone()).collect();
-        let index = names.iter().cloned().zip(0..).collect();
-        let mut parameters =
-            Self { replaced: vec![None; names.len()], names, index, root: root.clone(), order: Vec::new() };
+        let composed = names.iter().map(|name| name.nfc().collect()).zip(0..);
+        let index = composed.chain(names.iter().cloned().zip(0..)).collect();
+        let mut parameters = Self {
+            replaced: vec![None; names.len()],
+            names,
+            index,
+            root: root.clone(),
+            top_keys,
+            order: Vec::new(),
+            come_from_outside: false,
+        };
         parameters.order = parameters.sorted()?;
         Ok(parameters)
     }
 
+    /// An accented letter is the same whether it is stored as one character or as two.
+    fn position(&self, name: &str) -> Option<usize> {
+        let composed =
+            || (!name.is_ascii()).then(|| self.index.get(&name.nfc().collect::<String>())).flatten();
+        self.index.get(name).or_else(composed).copied()
+    }
+
     pub fn find(&self, name: &str) -> Result<usize> {
-        self.index.get(name).copied().ok_or_else(|| match self.names.is_empty() {
-            true => Error::input(format!("unknown parameter `{name}`")).help("define it under [parameters]"),
-            false => {
-                Error::unknown("parameter", name, self.names.iter()).also("a new one goes under [parameters]")
+        self.position(name).ok_or_else(|| {
+            let error = Error::unknown("parameter", name, self.names.iter());
+            match slips::name_cure(name, |part| self.has(part)) {
+                _ if self.come_from_outside => error.help(format!(
+                    "give it a value, as in `--set {}=2`, before anything that uses it",
+                    shorten(name, 60)
+                )),
+                Some(cure) => error.help(cure),
+                None if self.names.is_empty() => error.help("define it under [parameters]"),
+                None => error.also("a new one goes under [parameters]"),
             }
         })
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.index.contains_key(name)
+        self.position(name).is_some()
     }
 
     /// Whether the expression at `node` uses any of these parameters, directly or through others.
@@ -106,6 +139,16 @@ impl Parameters {
         Ok(changed)
     }
 
+    /// A word such as `kind = "logit"` under `[parameters]` shows that a header is missing.
+    fn with_header_cure(&self, index: usize, error: Error) -> Error {
+        let name = &self.names[index];
+        let is_word = self.definition(index).as_text().is_some_and(is_name) && !self.is_replaced(index);
+        match &schema::homes(name, self.top_keys)[..] {
+            homes @ [_, ..] if is_word => error.help(schema::header_cure(name, homes)),
+            _ => error,
+        }
+    }
+
     fn sorted(&self) -> Result<Vec<usize>> {
         let count = self.names.len();
         let mut uses: Vec<Vec<usize>> = Vec::with_capacity(count);
@@ -116,10 +159,12 @@ impl Parameters {
             uses.push(
                 names
                     .iter()
-                    .map(|name| self.find(name).map_err(|error| node.locate(error)))
+                    .map(|name| self.find(name).map_err(|error| node.locate(self.with_header_cure(i, error))))
                     .collect::<Result<_>>()?,
             );
-            uses[i].iter().for_each(|&used| users[used].push(i));
+            for &used in uses[i].iter() {
+                users[used].push(i);
+            }
         }
         let mut waiting: Vec<usize> = uses.iter().map(Vec::len).collect();
         let mut order: Vec<usize> = (0..count).filter(|&i| waiting[i] == 0).collect();
@@ -145,8 +190,12 @@ impl Parameters {
 
     /// Evaluates all parameters, taking the `fixed` ones as given.
     pub fn scope(&self, fixed: &[(usize, Q)]) -> Result<Scope<'_>> {
-        let mut scope =
-            Scope { parameters: self, values: vec![Q::ZERO; self.names.len()], rounded: Mutex::default() };
+        let mut scope = Scope {
+            parameters: self,
+            values: vec![Q::ZERO; self.names.len()],
+            control: Control::default(),
+            rounded: Mutex::default(),
+        };
         for &i in &self.order {
             scope.values[i] = match fixed.iter().find(|pair| pair.0 == i) {
                 Some((_, value)) => value.clone(),
@@ -161,10 +210,16 @@ impl Parameters {
 pub struct Scope<'a> {
     pub parameters: &'a Parameters,
     pub values: Vec<Q>,
+    /// For the long work that reading can take: large files, and the payoffs of repeated play.
+    pub control: Control,
     rounded: Mutex<Vec<Arc<str>>>,
 }
 
 impl Scope<'_> {
+    pub fn under(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
+    }
+
     pub fn value(&self, name: &str) -> Result<Q> {
         Ok(self.values[self.parameters.find(name)?].clone())
     }
@@ -180,11 +235,13 @@ impl Scope<'_> {
             Some(name) if local.is_empty() => {
                 self.parameters.find(name).map(drop).map_err(|error| node.locate(error))
             }
-            Some(name) => Err(node.locate(Error::unknown(
-                "name",
-                name,
-                local.iter().chain(self.parameters.names.iter()),
-            ))),
+            Some(name) => {
+                let error = Error::unknown("name", name, local.iter().chain(self.parameters.names.iter()));
+                let cure = slips::name_cure(name, |part| {
+                    self.parameters.has(part) || local.iter().any(|l| l == part)
+                });
+                Err(node.locate(cure.into_iter().fold(error, Error::help)))
+            }
         }
     }
 
@@ -217,6 +274,18 @@ impl Scope<'_> {
             }
             _ => Err(node.mismatch("a number or a quoted expression")),
         }
+    }
+
+    pub fn numbers(&self, cells: &Matrix<impl Borrow<Node>>) -> Result<Matrix<Q>> {
+        // A small matrix is never cut short, so that an interrupted run still has its game to report.
+        let count = cells.entries().len();
+        let task = (count > QUICK_CELLS).then(|| self.control.task("computing the payoffs", count as u64));
+        cells.try_map(|cell| {
+            if let Some(task) = &task {
+                task.advance(1)?;
+            }
+            self.number(cell.borrow())
+        })
     }
 
     /// The keys whose values were rounded so far.

@@ -1,18 +1,90 @@
 //! Which keys a scenario may hold.
 
-use super::node::{Kind, Node};
-use crate::error::{Error, Result};
+use std::fmt;
 
+use super::node::{Entry, Kind, Node};
+use crate::error::{Error, Result, near_miss, shorten};
+use crate::expr::{Expr, is_name, parse_number};
+use crate::slips::PAIR_CURE;
+
+#[derive(Clone, Copy)]
 pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
     pub about: &'static str,
+    /// A default that depends on other keys is not here; `about` describes it.
+    pub default: Option<Literal>,
+    pub lists: Lists,
 }
 
 pub const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
-    Key { name, shape, about }
+    Key { name, shape, about, default: None, lists: Lists::OnePerStrategy }
 }
 
+impl Key {
+    /// The reader gets this with [`Field::setting`](super::field::Field::setting), and the help says it.
+    pub const fn or(self, default: Literal) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub const fn with_long_lists(self) -> Self {
+        Self { lists: Lists::AnyLength, ..self }
+    }
+
+    pub fn help(&self) -> String {
+        match self.default {
+            Some(default) => format!("{}; {default} by default", self.about),
+            None => self.about.to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Literal {
+    Integer(u64),
+    Integers(&'static [u64]),
+    /// The digits of an exact number, such as `1e-10`.
+    Decimal(&'static str),
+    Flag(bool),
+    Word(&'static str),
+}
+
+impl Literal {
+    /// The value of `key` in a `table` that leaves it out.
+    fn kind(self, table: &Node, key: &str) -> Result<Kind> {
+        Ok(match self {
+            Self::Integer(integer) => Kind::Number(integer.into()),
+            Self::Integers(all) => Kind::List(
+                all.iter().map(|&integer| table.child(key, Kind::Number(integer.into()))).collect(),
+            ),
+            Self::Decimal(digits) => Kind::Number(parse_number(digits)?),
+            Self::Flag(flag) => Kind::Flag(flag),
+            Self::Word(word) => Kind::text(word),
+        })
+    }
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(integer) => integer.fmt(f),
+            Self::Integers(all) => write!(f, "{all:?}"),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Decimal(text) | Self::Word(text) => text.fmt(f),
+        }
+    }
+}
+
+/// How long the lists under a key may be, so that a huge scenario can be refused before it is parsed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lists {
+    OnePerStrategy,
+    /// Any number of lists, each with one item for each strategy.
+    AnyNumberOfVectors,
+    AnyLength,
+}
+
+#[derive(Clone, Copy)]
 pub enum Shape {
     /// A number, or an expression in a string.
     Number,
@@ -61,10 +133,21 @@ impl Shape {
         }
     }
 
+    /// The cure for a value of the wrong kind, where the slip behind it is plain.
+    fn cure(&self, node: &Node, top: &[Key]) -> Option<String> {
+        if let Some(name) = node.path.strip_prefix("parameters.") {
+            let homes = homes(name, top);
+            return (!homes.is_empty()).then(|| header_cure(name, &homes));
+        }
+        let is_pair = matches!((self, &node.kind), (Self::Number, Kind::List(items)) if items.len() == 2);
+        (is_pair && &*node.path == "game.payoffs")
+            .then(|| format!("if these are pairs of payoffs, {PAIR_CURE}"))
+    }
+
     /// Refuses unknown keys and values of the wrong kind, whatever the parameters may be.
     pub fn check(&self, node: &Node, top: &[Key], about: &str) -> Result<()> {
         if !self.admits(&node.kind) {
-            return Err(node.mismatch(&self.wanted()).help(about));
+            return Err(node.mismatch(&self.wanted()).help(self.cure(node, top).as_deref().unwrap_or(about)));
         }
         match (self, &node.kind) {
             (Self::Either(shapes), kind) => shapes
@@ -83,25 +166,92 @@ impl Shape {
             }
             (Self::Table(keys), _) => {
                 node.entries().iter().try_for_each(|entry| match keys.iter().find(|k| k.name == entry.key) {
-                    Some(key) => key.shape.check(&entry.value, top, key.about),
-                    None => Err(entry.locate(unknown_key(&entry.key, keys, top))),
+                    Some(key) => key.shape.check(&entry.value, top, &key.help()),
+                    None => Err(stray_entry(entry, keys, top)),
                 })
             }
             _ => Ok(()),
         }
     }
+
+    /// Gives each table in a checked `node` the defaults of its keys.
+    pub fn add_defaults(&self, node: &mut Node) -> Result<()> {
+        match (self, &mut node.kind) {
+            (Self::Either(shapes), kind) => {
+                if let Some(shape) = shapes.iter().find(|shape| shape.admits(kind)) {
+                    shape.add_defaults(node)?;
+                }
+            }
+            (Self::List(shape @ (Self::Table(_) | Self::Either(_))), Kind::List(items)) => {
+                for item in items {
+                    shape.add_defaults(item)?;
+                }
+            }
+            (Self::Table(keys), Kind::Table(entries)) => {
+                for entry in entries {
+                    if let Some(key) = keys.iter().find(|key| key.name == entry.key) {
+                        key.shape.add_defaults(&mut entry.value)?;
+                    }
+                }
+                for key in *keys {
+                    if let Some(default) = key.default {
+                        node.add_default(key.name, default.kind(node, key.name)?);
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
-fn unknown_key(name: &str, keys: &[Key], top: &[Key]) -> Error {
-    let error = Error::unknown("key", name, keys.iter().map(|key| key.name));
+/// The headers of the tables that have this key.
+pub fn homes(name: &str, top: &[Key]) -> Vec<String> {
     let holds_it =
         |table: &&Key| matches!(table.shape, Shape::Table(inner) if inner.iter().any(|key| key.name == name));
-    let homes: Vec<String> = top.iter().filter(holds_it).map(|table| format!("[{}]", table.name)).collect();
+    top.iter().filter(holds_it).map(|table| format!("[{}]", table.name)).collect()
+}
+
+pub fn header_cure(name: &str, homes: &[String]) -> String {
+    format!("`{name}` is a key of {}, so it goes below that header", homes.join(" or "))
+}
+
+pub fn unknown_key(name: &str, keys: &[Key], top: &[Key]) -> Error {
+    let error = Error::unknown("key", name, keys.iter().map(|key| key.name));
+    let homes = homes(name, top);
+    let is_misspelt =
+        keys.iter().any(|key| strsim::damerau_levenshtein(key.name, &shorten(name, 60).to_lowercase()) <= 1);
     if top.iter().any(|key| key.name == name) {
         error.help("it belongs at the top level, above the first [table] header")
     } else if homes.is_empty() {
         error
+    } else if is_misspelt {
+        error.also(&header_cure(name, &homes))
     } else {
-        error.also(&format!("`{name}` is a key of {}", homes.join(" and ")))
+        error.help(header_cure(name, &homes))
     }
+}
+
+/// A key with no home that holds a number is probably a parameter without its header.
+fn stray_entry(entry: &Entry, keys: &[Key], top: &[Key]) -> Error {
+    let (name, error) = (&entry.key, unknown_key(&entry.key, keys, top));
+    let is_number = matches!(entry.value.kind, Kind::Number(_))
+        || entry.value.expression().is_ok_and(|expr| expr.is_some_and(|expr| !matches!(expr, Expr::Name(_))));
+    let is_known = |key: &Key| key.name == name;
+    if keys.iter().any(|key| key.name == "count") && ["step", "by"].contains(&name.as_str()) {
+        return entry
+            .locate(error.help("give the number of values instead, as in { from = 0, to = 1, count = 11 }"));
+    }
+    let cure = "if it is a parameter, it goes below the header [parameters]";
+    entry.locate(
+        if !is_number || !is_name(name) || top.iter().any(is_known) || !homes(name, top).is_empty() {
+            error
+        } else if near_miss(name, keys.iter().map(|key| key.name)).is_none() {
+            error.help(cure)
+        } else if entry.value.path.contains('.') {
+            error
+        } else {
+            error.also(cure)
+        },
+    )
 }

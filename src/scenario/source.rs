@@ -7,11 +7,40 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Place, Result};
 
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;
+/// Detection is slow, so it sees this much of a file, from the first byte that is not ASCII.
+const SAMPLE_BYTES: usize = 1 << 18;
+
+const UNPACK: &str = "unpack it first, and name the file that was inside";
+const SAVE_AS_CSV: &str = "open it in the program that made it, and save the table as CSV";
+/// Formats that are not text: how a file starts, what it is, and the cure.
+const BINARY_FORMATS: &[(&[u8], &str, &str)] = &[
+    (b"\x1f\x8b", "compressed with gzip", UNPACK),
+    (b"BZh91AY", "compressed with bzip2", UNPACK),
+    (b"\xfd7zXZ", "compressed with xz", UNPACK),
+    (b"\x28\xb5\x2f\xfd", "compressed with Zstandard", UNPACK),
+    (b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
+    (b"PK\x03\x04", "a workbook or a zip archive", "save the sheet as CSV, or unpack the archive"),
+    (b"\xd0\xcf\x11\xe0", "an Excel workbook or a Word document", SAVE_AS_CSV),
+    (b"\x93NUMPY", "a NumPy array", "save it with numpy.savetxt"),
+    (b"\x80\x04\x95", "a Python pickle", SAVE_AS_CSV),
+    (b"\x80\x05\x95", "a Python pickle", SAVE_AS_CSV),
+    (b"MATLAB 5.0 MAT", "a MATLAB file", SAVE_AS_CSV),
+    (b"MATLAB 7.3 MAT", "a MATLAB file", SAVE_AS_CSV),
+    (b"\x89HDF", "an HDF5 file", SAVE_AS_CSV),
+    (b"PAR1\x15", "a Parquet file", SAVE_AS_CSV),
+    (b"ARROW1\0", "an Arrow or Feather file", SAVE_AS_CSV),
+    (b"SQLite format 3", "an SQLite database", SAVE_AS_CSV),
+    (b"%PDF-", "a PDF document", "copy its contents into a plain text file"),
+    (b"{\\rtf", "a document in Rich Text Format", "save it as plain text"),
+    (b"\x89PNG", "a PNG picture", "name a text file"),
+    (b"\xff\xd8\xff", "a JPEG picture", "name a text file"),
+];
 
 #[derive(Debug)]
 pub struct Source {
@@ -25,16 +54,35 @@ impl Source {
     }
 
     pub fn read(name: String, reader: impl Read, limit: u64) -> Result<Arc<Self>> {
+        Ok(Self::read_with_remark(name, reader, limit)?.0)
+    }
+
+    /// The text, and a sentence for the summary if its encoding had to be guessed.
+    pub fn read_with_remark(
+        name: String,
+        reader: impl Read,
+        limit: u64,
+    ) -> Result<(Arc<Self>, Option<String>)> {
         let mut bytes = Vec::new();
         reader.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&name, &cause))?;
+        if let Some((_, format, cure)) = BINARY_FORMATS.iter().find(|format| bytes.starts_with(format.0)) {
+            return Err(Error::input(format!("`{name}` is {format}, not plain text")).help(*cure));
+        }
         if bytes.len() as u64 > limit {
             return Err(too_large(&name, limit));
         }
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::input(format!("`{name}` is a workbook or an archive, not text"))
-                .help("save the sheet as CSV"));
+        let (text, encoding) = decode(&bytes);
+        if text.contains('\0') {
+            return Err(Error::input(format!("`{name}` holds zero bytes, so it is not plain text"))
+                .help("save it as text in UTF-8; UTF-16 is read only with a byte order mark"));
         }
-        Ok(Self::new(name, decode(bytes)))
+        let remark = (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| {
+            format!(
+                "The file is not in UTF-8, and its encoding was guessed to be {}. If a name looks wrong, save it as UTF-8.",
+                encoding.name()
+            )
+        });
+        Ok((Self::new(name, text), remark))
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {
@@ -65,23 +113,14 @@ pub fn open(path: &Path, limit: u64) -> Result<std::fs::File> {
     std::fs::File::open(path).map_err(|cause| unreadable(&name, &cause))
 }
 
-/// The encoding that the first bytes betray, by a byte order mark or by the zero bytes of UTF-16.
-pub fn marked_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0, _, 0, ..] => Some(UTF_16BE),
-        [_, 0, _, 0, ..] if Encoding::for_bom(start).is_none() => Some(UTF_16LE),
-        _ => Encoding::for_bom(start).map(|found| found.0),
-    }
-}
-
-/// UTF-8, UTF-16 or else Windows-1252, with lines that end in a line feed.
-pub fn decode(bytes: Vec<u8>) -> String {
-    let text = match marked_encoding(&bytes) {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+/// Text in any common encoding, with lines that end in a line feed.
+fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+    (text, encoding)
 }
 
 type Parsed = BTreeMap<(String, TypeId), Result<Arc<dyn Any + Send + Sync>>>;
@@ -102,6 +141,11 @@ impl Inputs {
 
     pub fn carried(files: BTreeMap<String, Vec<u8>>) -> Self {
         Self { carried: Some(files), ..Self::default() }
+    }
+
+    /// The same files, with nothing parsed yet.
+    pub fn unread(&self) -> Self {
+        Self { folder: self.folder.clone(), carried: self.carried.clone(), parsed: Mutex::default() }
     }
 
     /// The name to show for a file.
@@ -126,8 +170,12 @@ impl Inputs {
         parse: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
         let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry =
-            parsed.entry((name.to_owned(), TypeId::of::<T>())).or_insert_with(|| Ok(Arc::new(parse()?)));
-        entry.clone()?.downcast().map_err(|_| Error::input(format!("`{name}` was read as something else")))
+        let key = (name.to_owned(), TypeId::of::<T>());
+        let entry = parsed.entry(key.clone()).or_insert_with(|| Ok(Arc::new(parse()?))).clone();
+        // An interruption says nothing about the file, which the next run must read anew.
+        if entry.as_ref().is_err_and(|error| !error.is_bad_input()) {
+            parsed.remove(&key);
+        }
+        entry?.downcast().map_err(|_| Error::input(format!("`{name}` was read as something else")))
     }
 }

@@ -22,6 +22,25 @@ fn games_travel_to_gambit_and_back() {
 }
 
 #[test]
+fn any_names_become_labels_that_gambit_accepts_and_come_back() {
+    let text = r#"title = 'Épreuve \'
+        [game]
+        rows = [" é ", "e", "a  b", 'c\d', 'c\\"', "Ястреб", "\u200b"]
+        columns = ["x\ty; z"]
+        payoffs = [[1], [2], [3], [4], [5], [6], [7]]
+        zero_sum = true"#;
+    let exported = egtlab::Scenario::from_toml(text).unwrap().export(egtlab::ExportFormat::Nfg).unwrap();
+    let labels = r#"{ "e (1)" "e" "a b" "c\d" "c//\"" "Iastreb" "(7)" }"#;
+    assert!(
+        exported.is_ascii() && exported.contains(labels) && exported.contains("\"Epreuve /\""),
+        "{exported}"
+    );
+    let back = |file: &str| Desk::with_file("g.nfg", file, "game.file = \"g.nfg\"").unwrap();
+    assert_eq!(back(&exported).get("game"), run(text).get("game"));
+    assert!(back(&exported.replace("Iastreb", "Renamed")).summary().contains("Renamed"));
+}
+
+#[test]
 fn the_outcome_form_may_leave_cells_and_names_blank() {
     let text = "NFG 1 R \"\" { \"1\" \"2\" } { { \"\" \"\" } { \"a\" \"a\" } } \"note\" { { \"win\" 1.5, -1/2 } } 1 0 0 1";
     let report = Desk::with_file("g.nfg", text, "game.file = \"g.nfg\"").unwrap();

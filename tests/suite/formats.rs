@@ -1,5 +1,6 @@
-//! Files stored by a release keep opening. The folders under `formats` are never edited.
+//! Files stored by a release keep opening. The files under `formats` are never edited.
 
+use std::mem::discriminant;
 use std::path::Path;
 
 use egtlab::{Report, RunOptions, Scenario, Value};
@@ -20,19 +21,40 @@ fn a_checkpoint_of_format_1_resumes() {
     );
 }
 
-/// Fails if a key of the stored value is gone from the new one, or holds another kind of value.
-fn keeps_its_keys(stored: &Value, new: &Value, path: &str) {
-    assert_eq!(std::mem::discriminant(stored), std::mem::discriminant(new), "{path}");
-    match (stored, new) {
-        (Value::Table(stored), Value::Table(new)) => stored.iter().for_each(|(key, value)| {
-            let found = new.iter().find(|entry| entry.0 == *key).unwrap_or_else(|| panic!("{path}.{key}"));
-            keeps_its_keys(value, &found.1, &format!("{path}.{key}"));
-        }),
-        (Value::List(stored), Value::List(new)) => {
-            stored.iter().zip(new).for_each(|(stored, new)| keeps_its_keys(stored, new, path));
+/// The lines that say how today's value breaks with the stored one: a key or an item is gone, or holds another
+/// kind of value, or another value.
+fn differences(stored: &Value, new: &Value, path: &str) -> Vec<String> {
+    /// Relative to the stored number, or to 1 if that is smaller.
+    const TOLERANCE: f64 = 1e-7;
+    let is_kept = match (stored, new) {
+        (Value::Table(stored), Value::Table(new)) => {
+            let of_entry = |(key, value): &(String, Value)| match new.iter().find(|entry| entry.0 == *key) {
+                Some((_, found)) => differences(value, found, &format!("{path}{key}.")),
+                None => vec![format!("{path}{key} is gone")],
+            };
+            return stored.iter().flat_map(of_entry).collect();
         }
-        _ => {}
-    }
+        (Value::List(stored), Value::List(new)) if stored.len() == new.len() => {
+            let items = stored.iter().zip(new);
+            return items.flat_map(|(stored, new)| differences(stored, new, path)).collect();
+        }
+        (Value::List(_), _) => false,
+        _ if path == "version." => discriminant(stored) == discriminant(new),
+        (Value::Float(stored), Value::Float(new)) => {
+            (stored - new).abs() <= TOLERANCE * stored.abs().max(1.0)
+        }
+        _ => stored == new,
+    };
+    if is_kept { Vec::new() } else { vec![format!("{path} was {stored:?}, and is {new:?}")] }
+}
+
+#[track_caller]
+fn assert_kept(stored: &Report, scenario: &Path) {
+    let new = Scenario::from_path(scenario).unwrap().run(&RunOptions::new().charts(false)).unwrap();
+    let found = differences(&stored.get("").unwrap(), &new.get("").unwrap(), "");
+    assert!(found.is_empty(), "{}:\n{}", scenario.display(), found.join("\n"));
+    let status = |report: &Report| (report.is_complete(), report.expectations_hold());
+    assert_eq!(status(stored), status(&new), "{}", scenario.display());
 }
 
 #[test]
@@ -42,8 +64,22 @@ fn a_report_of_format_1_opens_and_its_keys_remain() {
     assert_eq!(stored.get("analysis.ess.0.0"), Some(Value::Exact("2/5".parse().unwrap())));
     assert_eq!(stored.get("game.strategies.0"), Some(Value::Text("1".into())));
     assert!(stored.is_complete() && stored.expectations_hold() && stored.file("sweep.csv").is_some());
-    let new = crate::holds(&std::fs::read_to_string(folder.join("reported.toml")).unwrap());
-    keeps_its_keys(&stored.get("").unwrap(), &new.get("").unwrap(), "");
+    assert_kept(&stored, &folder.join("reported.toml"));
+}
+
+/// Many names in these scenarios look like fractions. A fresh run knows which strings are exact quantities
+/// and which are text, so the comparison shows that opening tells them apart as well.
+#[test]
+fn each_models_report_of_format_1_opens_whole_and_its_values_remain() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1/models");
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let reports: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "json")).collect();
+    assert_eq!(reports.len(), 14);
+    for file in reports {
+        let stored = Report::open(&file).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(stored.to_json(), std::fs::read_to_string(&file).unwrap().trim_end());
+        assert_kept(&stored, &file.with_extension("toml"));
+    }
 }
 
 #[test]

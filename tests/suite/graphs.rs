@@ -47,27 +47,82 @@ fn damaged_pgsolver_files_are_refused_at_their_line() {
 }
 
 #[test]
-fn edge_lists_read_alike_in_every_dress() {
-    let scenario = "[arena]\nfile = \"e.csv\"\nplayer1 = [\"b\"]\ntarget = [\"c\"]";
-    for text in [
-        "a,b\nb,c\n",
-        "Moves\nfrom;to\na;b\nb;c",
-        "# made by hand\na b {}\nb c {'weight': 1, 'x': 2}\n",
-        ",target,source\n0,b,a\n1,c,b\n",
-    ] {
-        let report = Desk::with_file("e.csv", text, scenario).unwrap();
-        assert_eq!(
-            text_of(&report, "positions.csv"),
-            "name,owner,winner,rank,move\nb,1,0,1,\na,0,0,2,b\nc,0,0,0,\n",
-            "{text}"
-        );
-    }
+fn vertices_that_share_a_label_are_named_by_their_numbers_too() {
+    let names = |labels: [&str; 4]| {
+        let text: String =
+            (0..4).map(|v| format!("{v} {} 0 {} \"{}\";\n", v / 3 * 2, v + 1 - v / 3, labels[v])).collect();
+        let table = text_of(&Desk::with_file("a.pg", text, PRIORITY).unwrap(), "positions.csv");
+        let column =
+            |k: usize| table.lines().skip(1).map(|row| row.split(',').nth(k).unwrap()).collect::<Vec<_>>();
+        assert_eq!(column(0)[1..], column(4)[..3]);
+        column(0).join("|")
+    };
+    assert_eq!(names(["a", "b", "b", "c"]), "a|1: b|2: b|c");
+    assert_eq!(names(["3", "a", "b", ""]), "0: 3|a|b|3");
+    assert_eq!(names(["b", "b", "0: b", "c"]), "0: b|1: b|2: 0: b|3: c");
+    assert_eq!(names(["a b", "a\tb", "\u{e9}", "e\u{301}"]), "0: a b|1: a b|2: \u{e9}|3: \u{e9}");
+
+    let with_target = |name: &str| {
+        let scenario = format!("[arena]\nfile = 'a.pg'\ntarget = ['{name}']");
+        Desk::with_file("a.pg", "0 0 0 0 \"b\"; 1 0 0 0 \"b\";", &scenario)
+    };
+    assert!(with_target("b").unwrap_err().to_string().contains("as in \"0: b\""));
+    assert_eq!(with_target("1: b").unwrap().get("arena.attractor_size"), Some(egtlab::Value::Integer(1)));
+}
+
+#[test]
+fn pgsolver_labels_are_decoded_with_the_whole_file() {
+    let text = b"0 2 0 0 \"d\xe9j\xe0 gagn\xe9\";\n1 1 0 0 \"d\xe9part\";";
     assert!(
-        Desk::with_file("e.csv", "von,nach\nb,c", scenario)
-            .unwrap_err()
-            .to_string()
-            .contains("header = true")
+        text_of(&Desk::with_file("a.pg", text, PRIORITY).unwrap(), "positions.csv")
+            .contains("d\u{e9}part,0,0,1")
     );
+    assert!(Desk::with_file("a.pg", "digraph { a -> b }", PRIORITY).unwrap_err().message().contains("DOT"));
+}
+
+#[test]
+fn a_large_arena_stops_within_each_phase() {
+    let desk = Desk::new();
+    let path: String = (1..200_000).map(|v| format!("{v} 1 {} {} \"v{v}\";\n", v % 2, v - 1)).collect();
+    desk.write("a.pg", format!("0 2 0 1;\n{path}")).write("s.toml", PRIORITY);
+    for (task, most) in [
+        ("reading the arena, in bytes", 1_000_000),
+        ("comparing the labels", 100_000),
+        ("sorting the edges", 100_000),
+        ("attractor", 100_000),
+        ("checking the turns", 100_000),
+        ("writing positions.csv", 100_000),
+    ] {
+        let scenario = egtlab::Scenario::from_path(desk.path("s.toml")).unwrap();
+        assert!(crate::populations::interrupted_in(&scenario, task) < most, "{task}");
+    }
+}
+
+#[test]
+fn a_score_after_a_line_is_not_played() {
+    let solve = |game: &str, line: &str| {
+        crate::try_run(&format!("[board]\n{game}\ndepth = 1\npositions = [{line:?}]"))
+    };
+    let (four, wide, noughts) =
+        ("game = 'connect-four'", "game = 'connect-four'\nwidth = 10\nheight = 4", "game = 'tic-tac-toe'");
+    for (game, line) in [
+        (four, "4453 2"),
+        (four, "4453 12"),
+        (four, "4453,-2"),
+        (four, "4453\t0"),
+        (four, "44 11"),
+        (four, "4453 1 2 3 1 2 3 1"),
+        (four, "4,4,5,3 2"),
+        (wide, "10 4 5, 3"),
+        (noughts, "159 2"),
+    ] {
+        assert!(solve(game, line).unwrap_err().message().contains("may be a score"), "{line}");
+    }
+    let drawn = |line: &str| solve(four, line).unwrap().summary();
+    for line in [" 44531 ", "4 4 5 3 1", "4, 4, 5, 3, 1", "44 53 1", "4 4, 5 3, 1"] {
+        assert_eq!(drawn(line), drawn("44531"), "{line}");
+    }
+    assert!(solve(wide, "10 4 5 3").is_ok());
 }
 
 #[test]

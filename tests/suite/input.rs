@@ -3,10 +3,12 @@
 use egtlab::{ErrorKind, Value};
 use proptest::prelude::*;
 
-use crate::{Desk, HAWK_DOVE, holds, run, try_run};
+use crate::{Desk, HAWK_DOVE, assert_located, holds, run, try_run};
+
+const WITH_CSV: &str = "parameters.R = 2\ngame.file = \"m.csv\"";
 
 fn csv(contents: impl AsRef<[u8]>) -> Result<egtlab::Report, egtlab::Error> {
-    Desk::with_file("m.csv", contents, "parameters.R = 2\ngame.file = \"m.csv\"")
+    Desk::with_file("m.csv", contents, WITH_CSV)
 }
 
 #[test]
@@ -52,7 +54,7 @@ fn doubtful_matrices_are_refused_with_the_cause() {
         (",a,b\na,-1,5,2\nb,0,1\n", 2, "semicolons"),
         (",a,b\na,1,2\nb,,1\n", 3, "empty"),
         (",a,b\na,1,2\nc,0,1\n", 3, "same names"),
-        (",a,b\na,1,2\nb,n/a,1\n", 3, "unknown"),
+        (",a,b\na,1,2\nb,n/a,1\n", 3, "missing"),
         (",a,b\na,(1.5),2\nb,0,1\n", 2, "negative"),
         (",a,b\na,1/2/2025,2\nb,0,1\n", 2, "date"),
         (";a;b\na;3,3;0,5\nb;5,0;1,1\n", 2, "pairs"),
@@ -70,6 +72,50 @@ fn deep_nesting_is_past_a_limit() {
         [format!("a = {}{}", "[".repeat(9999), "]".repeat(9999)), format!("a{} = 1", ".a".repeat(9999))]
     {
         assert_eq!(try_run(&text).unwrap_err().kind(), ErrorKind::Limit);
+    }
+}
+
+#[test]
+fn a_huge_scenario_is_refused_at_its_first_fault() {
+    let repeated = |count: usize, item: fn(usize) -> String| (0..count).map(item).collect::<String>();
+    let (ones, padding) = ("1,".repeat(1001), format!("# {}\n", "-".repeat(1 << 20)));
+    for (text, cause) in [
+        (format!("[game]\npayoffs = [[{ones}"), "`game.payoffs` is past the limit"),
+        (format!("game = {{ rows = ['a'], 'payoffs' = [{}", "[1],\n".repeat(1001)), "`game.payoffs` is past"),
+        (format!("dynamics.initial = [{}", "[1, 2],".repeat(1001)), "`dynamics.initial` is past the limit"),
+        (format!("[parameters]\n{}", repeated(10_001, |k| format!("p{k} = 1\n"))), "number of parameters"),
+        (format!("[game.mixed]\n{}", repeated(1001, |k| format!("m{k} = [1]\n"))), "number of strategies"),
+        ("[[repeated.strategies]]\nname = 'a'\n".repeat(1001), "number of strategies"),
+        (format!("tree.leaves = {}", "[".repeat(81)), "nesting"),
+        (format!("analysis.test = [[{ones}"), "`analysis.test` is past the limit"),
+        ("1 ".repeat(500), "not valid TOML"),
+        ("[tree]\nleafs = [".to_owned(), "did you mean `leaves`"),
+    ] {
+        // The parser would stumble over the end, had it been reached.
+        let error = try_run(&format!("{padding}{text}\n] = =")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_large_scenario_within_the_limits_is_read() {
+    let names: Vec<String> = (0..1000).map(|k| format!("s{k}")).collect();
+    let text = format!(
+        "# {}\ngame = {{ rows = ['a'], columns = {names:?}, payoffs = [[{}]], zero_sum = true }}\n\
+         analysis.compute = []\n[tree]\nleaves = [{}2.5]\n[expect]\ntree = {{ value = 2.5 }}",
+        "-".repeat(1 << 20),
+        "1.5,".repeat(1000),
+        "1,".repeat(5000)
+    );
+    holds(&text);
+}
+
+#[test]
+fn an_accent_is_the_same_in_one_character_or_two() {
+    for (defined, used) in [("co\u{fb}t", "cou\u{302}t"), ("cou\u{302}t", "co\u{fb}t")] {
+        let game =
+            HAWK_DOVE.replace("P = 5", &format!("\"{defined}\" = 5")).replace("-P", &format!("-{used}"));
+        holds(&format!("{game}[expect]\nanalysis.ess = [[0.4, 0.6]]"));
     }
 }
 
@@ -106,7 +152,7 @@ fn expectations_hold_or_fail_as_documented() {
     }
 }
 
-fn seeded() -> ProptestConfig {
+pub fn seeded() -> ProptestConfig {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     ProptestConfig { cases: 400, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
@@ -117,15 +163,18 @@ proptest! {
     #[test]
     fn a_damaged_scenario_runs_or_is_refused_with_a_place(at in 0..200usize, cut in 0..6usize, patch in r#"[\[\]{}",.=0-9eé\n -]{0,3}"#) {
         let text = format!("{HAWK_DOVE}[dynamics]\ninitial = [0.1, 0.9]\ntime = 5\n[expect]\nanalysis.ess = [[0.4, 0.6]]\n{}", " ".repeat(30));
-        if let Err(error) = try_run(&format!("{}{patch}{}", &text[..at], &text[at + cut..])) {
-            prop_assert!(error.line().is_some() && !error.to_string().is_empty());
+        let damaged = format!("{}{patch}{}", &text[..at], &text[at + cut..]);
+        match try_run(&damaged) {
+            Ok(report) => prop_assert!(report.is_complete() && report.get("game.payoffs").is_some()),
+            Err(error) => assert_located(&error, &[("scenario", damaged.as_bytes())]),
         }
     }
 
     #[test]
     fn any_csv_is_read_or_refused_with_a_place(text in r#"[,;\t\n"' 0-2.aé-]{0,24}"#) {
-        if let Err(error) = csv(&text) {
-            prop_assert!(error.line().is_some() && !error.to_string().is_empty());
+        match csv(&text) {
+            Ok(report) => prop_assert!(report.is_complete() && report.get("game.payoffs.0.0").is_some()),
+            Err(error) => assert_located(&error, &[("m.csv", text.as_bytes()), ("s.toml", WITH_CSV.as_bytes())]),
         }
     }
 }

@@ -5,6 +5,18 @@ use std::path::Path;
 
 use egtlab::{RunOptions, Scenario, Value};
 
+/// These have nothing to draw. Every other lesson has a chart.
+const WITHOUT_CHARTS: [&str; 8] = [
+    "chomp",
+    "connect-four",
+    "nim",
+    "noisy-dilemma",
+    "tic-tac-toe",
+    "zero-sum-1",
+    "zero-sum-2",
+    "zero-sum-3",
+];
+
 fn files(folder: &str) -> Vec<std::path::PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -34,7 +46,10 @@ fn every_example_checks_itself_and_draws_its_charts() {
             "{name} expects nothing"
         );
         crate::opens_whole(&report);
+        assert_eq!(report.chart_names().is_empty(), WITHOUT_CHARTS.contains(&name), "the charts of {name}");
         for chart in report.chart_names() {
+            let svg = crate::text_of(&report, &format!("{chart}.svg"));
+            assert!(svg.contains("</text>") && svg.trim_end().ends_with("</svg>"), "{name}: {chart}");
             assert!(
                 report.file(&format!("{chart}.png")).is_some_and(|png| png.len() > 5000),
                 "{name}: {chart}"
@@ -52,11 +67,9 @@ fn every_scenario_in_the_manual_runs() {
     {
         for block in fs::read_to_string(&path).unwrap().split("```toml\n").skip(1) {
             let text = block.split("```").next().unwrap();
-            let is_whole = ["game", "group", "trait", "arena", "tree", "board", "coup"]
-                .iter()
-                .any(|t| text.contains(&format!("[{t}]")));
-            let whole = if is_whole { text.to_owned() } else { format!("{}{text}", crate::HAWK_DOVE) };
-            let report = crate::try_run(&whole).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+            let report = crate::try_run(text)
+                .or_else(|_| crate::try_run(&format!("{}{text}", crate::HAWK_DOVE)))
+                .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
             assert!(
                 report.is_complete() && report.expectations_hold(),
                 "{}: {}",

@@ -1,21 +1,30 @@
 //! egtlab as its users meet it. One test program links faster than many.
 
+mod charts;
 mod command_line;
+mod control;
 mod coup;
+mod edge_lists;
 mod equilibria;
 mod files;
 mod formats;
+mod formulas;
+mod generated;
 mod graphs;
 mod input;
+mod invariance;
 mod lessons;
+mod matrices;
 mod messages;
 mod models;
 mod outcomes;
 mod pairings;
 mod populations;
+mod presentation;
 mod sweeps;
+mod traits;
 
-use egtlab::{Report, RunOptions, Scenario, Value};
+use egtlab::{ErrorKind, Report, RunOptions, Scenario, Value};
 
 const HAWK_DOVE: &str = r#"
 [parameters]
@@ -62,6 +71,22 @@ fn holds(text: &str) -> Report {
 
 fn text_of(report: &Report, file: &str) -> String {
     String::from_utf8(report.file(file).unwrap_or_else(|| panic!("no {file}"))).unwrap()
+}
+
+/// Fails unless the error blames the input, points at a line that one of the named `files` has, and quotes it.
+#[track_caller]
+fn assert_located(error: &egtlab::Error, files: &[(&str, &[u8])]) {
+    /// A longer line is quoted only in part.
+    const SHORT_LINE: usize = 40;
+    assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit), "{error}");
+    let (Some(file), Some(number)) = (error.file(), error.line()) else { panic!("no place: {error}") };
+    let found = files.iter().find(|(name, _)| file.ends_with(name));
+    let (_, bytes) = found.unwrap_or_else(|| panic!("in another file: {error}"));
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let line = text.split('\n').nth(number - 1).unwrap_or_else(|| panic!("past the end: {error}"));
+    if line.len() <= SHORT_LINE && line.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+        assert!(error.to_string().contains(format!("{number} | {line}").trim_end()), "{line:?}: {error}");
+    }
 }
 
 /// A scratch folder to run the program in.

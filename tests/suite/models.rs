@@ -53,6 +53,43 @@ fn an_automaton_equals_the_memory_one_strategy_that_it_spells_and_has_formulas()
     );
 }
 
+/// It defects once the other has defected `states - 1` times in a row.
+fn patient(name: &str, states: usize) -> String {
+    let state = |k: usize| {
+        let (cooperate, next) = (u8::from(k + 1 < states), (k + 1).min(states - 1));
+        format!("{{ name = '{k}', cooperate = {cooperate}, next = ['0', '{next}', '0', '{next}'] }}")
+    };
+    format!("{{ name = '{name}', states = [{}] }}", (0..states).map(state).collect::<Vec<_>>().join(", "))
+}
+
+#[test]
+fn the_largest_automata_play_with_and_without_noise() {
+    for (settings, expectation) in [
+        ("rounds = 1e12", "ALLD.P = '1 + 31*4/1e12'"),
+        ("continuation = 0.5", "P.ALLD = '0.5^31'"),
+        // With this much noise every move is a coin toss, yet all 1,024 joint states occur.
+        ("noise = 0.5", "P.P = 2.25"),
+        ("noise = 0.5\nrounds = 1e9", "P.P = 2.25"),
+    ] {
+        let strategies = format!("strategies = ['ALLD', {}]", patient("P", 32));
+        holds(&format!("{DILEMMA}{strategies}\n{settings}\n[expect]\ngame.payoffs.{expectation}"));
+    }
+}
+
+#[test]
+fn two_hundred_strategies_play_and_too_many_large_ones_are_refused() {
+    let reactive = |k: usize| format!("{{ name = 's{k}', first = 1, after = [1, '{k}/200', 1, '{k}/200'] }}");
+    let strategies: Vec<String> = (0..200).map(reactive).collect();
+    holds(&format!(
+        "{DILEMMA}strategies = ['ALLD', {}]\n[analysis]\ncompute = []\n[expect]\ngame.payoffs.ALLD.s50 = 2",
+        strategies.join(", ")
+    ));
+    let strategies: Vec<String> = (0..14).map(|k| patient(&format!("p{k}"), 32)).collect();
+    let error = crate::try_run(&format!("{DILEMMA}noise = 0.1\nstrategies = [{}]", strategies.join(", ")))
+        .unwrap_err();
+    assert!(error.message().contains("joint states"), "{error}");
+}
+
 #[test]
 fn a_group_of_two_moves_as_the_matrix_game_does() {
     for rule in [

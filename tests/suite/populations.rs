@@ -1,9 +1,12 @@
 //! Finite populations, as scenarios.
 
-use egtlab::{RunOptions, Scenario};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use egtlab::{ErrorKind, RunOptions, Scenario, Value};
 
 use crate::messages::refusals;
-use crate::{Desk, HAWK_DOVE, holds};
+use crate::{HAWK_DOVE, holds, run, text_of};
 
 #[test]
 fn two_deep_wells_are_weighed_rightly() {
@@ -31,36 +34,6 @@ fn no_sample_depends_on_the_threads() {
             .to_json()
     };
     assert_eq!(json(1), json(3));
-}
-
-#[test]
-fn an_edge_list_may_list_both_directions_but_not_isolate_a_node() {
-    let scenario = format!("{HAWK_DOVE}[network]\nfile = \"e.txt\"\nupdate = \"imitate-best\"");
-    let report = Desk::with_file("e.txt", "id_a,id_b\n1,2\n2,1\n2,3\n", &scenario).unwrap();
-    assert!(report.to_json().contains(r#""size":3,"edges":2"#));
-    for text in ["a b\nb c\nd\n", "a b\nb c\nd d\n"] {
-        let error = Desk::with_file("e.txt", text, &scenario).unwrap_err();
-        assert!(error.line() == Some(3) && error.message().contains("isolated"), "{error}");
-    }
-}
-
-#[test]
-fn a_triangle_reads_as_one_however_it_was_saved() {
-    let scenario = format!("{HAWK_DOVE}[network]\nfile = \"e.txt\"\nupdate = \"imitate-best\"");
-    for text in [
-        "(0, 0) (1, 0) {}\n(1, 0) (1, 1) {}\n(1, 1) (0, 0) {}",
-        "source,target\n0,1.0\n1,2.0\n2,0.0",
-        "from to\n1 a b\n2 b c\n3 c a",
-        ",u,v\n0,5,6\n1,6,7\n2,7,5",
-        "0 1\n1 2 # a bridge, weak\n2 0",
-    ] {
-        let report =
-            Desk::with_file("e.txt", text, &scenario).unwrap_or_else(|error| panic!("{text}\n{error}"));
-        assert!(report.to_json().contains(r#""size":3,"edges":3"#), "{text}");
-    }
-    for (text, cause) in [("0,1,1\n1,0,1\n1,1,0", "matrix"), ("New York Boston {}", "spaces")] {
-        assert!(Desk::with_file("e.txt", text, &scenario).unwrap_err().message().contains(cause));
-    }
 }
 
 #[test]
@@ -102,4 +75,124 @@ fn runs_that_never_leave_their_start_are_warned_of() {
     let report = crate::run(&format!("seed = 1\n{}{population}", crate::HAWK_DOVE));
     assert!(report.warnings()[0].contains("too short to forget their start"));
     assert_eq!(report.get("population.simulation.mean.Hawk"), Some(egtlab::Value::Float(1.0)));
+}
+
+fn float(report: &egtlab::Report, key: &str) -> f64 {
+    match report.get(key) {
+        Some(Value::Float(value)) => value,
+        other => panic!("{key}: {other:?}"),
+    }
+}
+
+#[test]
+fn a_sampled_chance_of_none_or_all_has_an_interval() {
+    // With all of n runs fixed, the lowest chance is 0.025^(1/n).
+    let lowest = 0.025f64.powf(1.0 / 60.0);
+    for (table, settings) in
+        [("population", "size = 6\nprocess"), ("network", "graph = 'cycle'\nsize = 6\nupdate")]
+    {
+        for (pair, expected) in [
+            ("invader = 'B', resident = 'A'", [lowest, 1.0]),
+            ("invader = 'A', resident = 'B'", [0.0, 1.0 - lowest]),
+        ] {
+            let report = run(&format!(
+                "seed = 1\ngame = {{ strategies = ['A', 'B'], payoffs = [[0, 0], [1, 1]] }}\n[{table}]\n{settings} = 'fermi'\nselection = 99\ninvasion = {{ {pair}, runs = 60 }}"
+            ));
+            for (end, expected) in expected.into_iter().enumerate() {
+                assert!(
+                    (float(&report, &format!("{table}.invasion.interval.{end}")) - expected).abs() < 1e-12
+                );
+            }
+            let summary = report.summary();
+            assert!(summary.contains("95% confidence") && !summary.contains('\u{b1}'), "{summary}");
+        }
+    }
+}
+
+#[test]
+fn unfinished_invasions_widen_the_interval() {
+    let report = run(&format!(
+        "seed = 1\n{HAWK_DOVE}[population]\nsize = 50\nprocess = 'fermi'\nselection = 0\ninvasion = {{ invader = 'Hawk', resident = 'Dove', max_steps = 1 }}"
+    ));
+    assert_eq!(float(&report, "population.invasion.interval.0"), 0.0);
+    assert!((0.48..0.54).contains(&float(&report, "population.invasion.interval.1")));
+}
+
+#[test]
+fn runs_that_all_agree_do_not_claim_to_be_exact() {
+    let population =
+        "[population]\nsize = 9\nprocess = 'fermi'\nselection = 1\nsimulation.initial_counts = [9, 0]";
+    assert!(run(&format!("{HAWK_DOVE}{population}")).summary().contains("unknown: all runs agree"));
+}
+
+#[test]
+fn strategies_may_have_the_names_of_columns() {
+    let report = run("game = { strategies = ['generation', 'step', 'probability'], payoffs = [[0, 1, 1], [1, 0, 1], [1, 1, 0]] }
+        population = { size = 4, process = 'fermi', selection = 1, mutation = 0.1, simulation.steps = 9 }
+        network = { lattice = [3, 3], update = 'imitate-best', generations = 1 }");
+    for (file, start) in
+        [("network.csv", "generation,"), ("paths.csv", "run,step,"), ("stationary.csv", "count.")]
+    {
+        let text = text_of(&report, file);
+        let header: Vec<&str> = text.lines().next().unwrap().split(',').collect();
+        assert!(
+            text.starts_with(start) && (1..header.len()).all(|k| !header[..k].contains(&header[k])),
+            "{header:?}"
+        );
+    }
+}
+
+/// Interrupts a run when it first reports `task`, and gives the units that were done by then.
+/// Only pieces of that task that were under way may report after it.
+pub fn interrupted_in(scenario: &Scenario, task: &'static str) -> u64 {
+    let (flag, seen) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let (options, log) = (RunOptions::new().charts(false).threads(1).cancel_on(flag.clone()), seen.clone());
+    let options = options.on_progress(move |name, done, _| {
+        if name == task || flag.load(Relaxed) {
+            flag.store(true, Relaxed);
+            log.lock().unwrap().push((name.to_owned(), done));
+        }
+    });
+    let kind = scenario
+        .run(&options)
+        .map_or_else(|error| Some(error.kind()), |report| report.stopped_by().map(|error| error.kind()));
+    let seen = seen.lock().unwrap();
+    assert!(
+        kind == Some(ErrorKind::Cancelled) && seen.len() <= 3 && seen.iter().all(|(name, _)| name == task),
+        "{task}: {kind:?} after {seen:?}"
+    );
+    seen[0].1
+}
+
+#[test]
+fn every_phase_shows_progress_and_stops_within_itself() {
+    let lattice =
+        |update: &str| format!("[network]\nlattice = [400, 400]\ngenerations = 1\nupdate = {update}");
+    let graph = |family: &str| {
+        format!(
+            "[network]\ngraph = '{family}'\nsize = 160000\ndegree = 2\ngenerations = 1\nupdate = 'imitate-best'"
+        )
+    };
+    let birth_death = lattice("'birth-death'\nselection = 0.01");
+    let population =
+        "[population]\nsize = 160000\nprocess = 'fermi'\nselection = 0\nmutation = 0.1\ncompute = ";
+    for (table, task) in [
+        (birth_death.clone(), "placing the strategies"),
+        (birth_death.clone(), "building the lattice"),
+        (birth_death.clone(), "playing the first games"),
+        (birth_death, "updating the nodes"),
+        (lattice("'imitate-best'"), "updating the nodes"),
+        (graph("cycle"), "laying the edges"),
+        (graph("cycle"), "sorting the edges"),
+        (graph("cycle"), "checking that the graph is connected"),
+        (graph("cycle"), "updating the nodes"),
+        (graph("random-regular"), "shuffling the edges"),
+        (graph("barabasi-albert"), "attaching the nodes"),
+        (format!("{population}['fixation']"), "fixation chances"),
+        (format!("{population}['stationary_mean']"), "solving the chain"),
+        (format!("{population}['stationary_mean']"), "writing stationary.csv"),
+    ] {
+        let scenario = Scenario::from_toml(&format!("{HAWK_DOVE}{table}")).unwrap();
+        assert!(interrupted_in(&scenario, task) < 100_000, "{task}");
+    }
 }

@@ -108,3 +108,66 @@ fn basins_have_the_size_of_their_interval() {
     );
     assert_eq!(text_of(&report, "starts.csv").lines().count(), 4001);
 }
+
+#[test]
+fn every_point_has_the_same_random_graph_however_the_sweep_is_run() {
+    // Under imitate-best, whether an invader fixes depends only on the graph and on where it starts.
+    let scenario = |rest: &str| {
+        format!(
+            "seed = 3\nparameters.unused = 0\ngame = {{ strategies = ['A', 'B'], payoffs = [[1, 1], [1, 1]] }}
+            [network]\ngraph = 'barabasi-albert'\nsize = 12\ndegree = 4\nupdate = 'imitate-best'
+            invasion = {{ invader = 'B', resident = 'A', runs = 3000 }}\n{rest}"
+        )
+        .replace("[1, 1]]", "[1.1, 1.1]]")
+    };
+    let Some(Value::Float(alone)) = run(&scenario("")).get("network.invasion.probability") else { panic!() };
+    let swept = scenario("[sweep.grid]\nunused = { from = 1, to = 8, count = 8 }");
+    let table = text_of(&run(&swept), "sweep.csv");
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    let header = reader.headers().unwrap().clone();
+    let column =
+        |name: &str| header.iter().position(|own| own == format!("network.invasion.{name}")).unwrap();
+    for row in reader.records().map(Result::unwrap) {
+        let [low, chance, high] = ["interval.low", "probability", "interval.high"]
+            .map(|name| row[column(name)].parse::<f64>().unwrap());
+        assert!(low < chance && chance < high && (chance - alone).abs() < 0.04, "{chance} against {alone}");
+    }
+    let (scenario, options) = (Scenario::from_toml(&swept).unwrap(), RunOptions::new().charts(false));
+    let parts = [0..3, 3..8].map(|points| scenario.run_sweep_range(points, &options).unwrap());
+    assert_eq!(text_of(&scenario.merge_sweep(&parts, &options).unwrap(), "sweep.csv"), table);
+}
+
+#[test]
+fn no_name_changes_what_is_plotted() {
+    let plotted = |strategy: &str, parameter: &str, table: &str| {
+        let report = run(&format!(
+            "seed = 1\nparameters.{parameter} = 1\ngame = {{ strategies = ['A', '{strategy}'], payoffs = [[0, '{parameter}'], [1, 0]] }}
+            sweep.grid.{parameter} = [1, 2]\nexpect.parameters.{parameter} = '{parameter}'\n{table}"
+        ));
+        report.get("sweep.plot")
+    };
+    for table in [
+        "",
+        "population = { size = 6, process = 'fermi', selection = 1, compute = [], simulation.steps = 9 }",
+        "network = { lattice = [3, 3], update = 'imitate-best', generations = 1 }",
+    ] {
+        let usual = plotted("B", "b", table);
+        assert!(matches!(usual, Some(Value::Text(_))));
+        for name in ["final", "mean", "value", "ess", "probability"] {
+            assert_eq!(plotted(name, name, table), usual, "{name} {table}");
+        }
+    }
+}
+
+#[test]
+fn a_checkpoint_without_a_whole_header_starts_afresh() {
+    let desk = Desk::new();
+    desk.write("s.toml", format!("{HAWK_DOVE}[sweep.grid]\nR = [1, 2]"));
+    std::fs::create_dir_all(desk.path("outputs/s")).unwrap();
+    for start in ["", "\n", "{\"format\":1,\"finger", "\0\0\0\0"] {
+        let outcome =
+            desk.write("outputs/s/sweep.checkpoint", start).egtlab("run s.toml --resume --no-charts");
+        assert!(outcome.code == 0 && !outcome.err.contains("anew"), "{}", outcome.err);
+        assert_eq!(desk.read("outputs/s/sweep.csv").lines().count(), 3);
+    }
+}

@@ -4,13 +4,14 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use plotters::style::text_anchor::HPos;
 
+use super::bitmap;
 use super::canvas::{Canvas, Pen};
 use super::font::{self, LINE};
-use super::geometry::Rect;
+use super::geometry::{Rect, SLACK};
 use super::palette::{BLACK, GREY, GRID};
 use super::plot::{Plot, Span};
+use super::progress::Cause;
 use super::ticks::{self, Tick};
-use super::{Cause, bitmap};
 use crate::report::chart::{Axis, Ink, Point, Raster, Scale};
 
 // In units of the canvas.
@@ -46,8 +47,10 @@ fn title_room(canvas: &Canvas, axis: &Axis) -> f64 {
 /// Names, each given `pitch` font sizes along the axis and cut to `room`. The type shrinks before any is left out.
 fn names(canvas: &Canvas, axis: &Axis, span: Span, length: f64, pitch: f64, room: f64) -> (Vec<Tick>, f64) {
     let size = (length / span.length().abs() / pitch).clamp(0.65 * canvas.small_type(), canvas.small_type());
-    let mut ticks = ticks::choose(&axis.scale, span, (length / (pitch * size) + 1e-6) as usize);
-    ticks.iter_mut().for_each(|tick| tick.label = font::cut(&tick.label, size, room));
+    let mut ticks = ticks::choose(&axis.scale, span, (length / (pitch * size) + SLACK) as usize);
+    for tick in ticks.iter_mut() {
+        tick.label = font::cut(&tick.label, size, room);
+    }
     (ticks, size)
 }
 

@@ -1,38 +1,38 @@
-//! Pixel formats: the PNG of a chart, the PNG of a raster inside it, and animated GIFs.
+//! Pixel formats: PNG, for a chart or a raster inside it, and animated GIF.
 
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+use std::io::Write;
 
 use super::palette::{Colour, Palette, WHITE};
-use super::{Cause, failure};
+use super::progress::{Cause, Progress, failure};
 use crate::error::Result;
 use crate::report::chart::{Animation, ChartStyle, Raster};
 
-/// PNG pixels to one pixel of the SVG.
-const DENSITY: f32 = 2.0;
+/// How many bytes of pixels are compressed between two looks at Ctrl-C.
+const PIECE_BYTES: usize = 1 << 20;
 /// The size to which the longer side of an animation is scaled up.
 const ANIMATION_SIDE: usize = 500;
 /// In hundredths of a second; the last frame lingers to mark the end of the loop.
 const FRAME_DELAY: u16 = 12;
 const LAST_FRAME_DELAY: u16 = 150;
 
-pub fn rasterise(svg: &str, fonts: &FontdbResolver) -> Result<Vec<u8>, Cause> {
-    let tree = Tree::from_str(svg, &Options::default(), &Resolvers { font: fonts, ..Resolvers::default() })?;
-    let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * DENSITY) as u32);
-    let mut pixmap = Pixmap::new(width, height).ok_or("it has no area")?;
-    resvg::render(&tree, Transform::from_scale(DENSITY, DENSITY), &mut pixmap.as_mut());
-    // The page is opaque, so premultiplied pixels are plain ones.
-    encode_png(pixmap.data(), width, height, png::ColorType::Rgba)
-}
-
-fn encode_png(pixels: &[u8], width: u32, height: u32, colours: png::ColorType) -> Result<Vec<u8>, Cause> {
+pub fn encode_png(
+    pixels: &[u8],
+    [width, height]: [u32; 2],
+    colours: png::ColorType,
+    progress: Progress,
+) -> Result<Vec<u8>, Cause> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(colours);
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels)?;
+    let mut stream = writer.stream_writer_with_size(PIECE_BYTES)?;
+    for (index, piece) in pixels.chunks(PIECE_BYTES).enumerate() {
+        progress((index * PIECE_BYTES) as f64 / pixels.len() as f64)?;
+        stream.write_all(piece)?;
+    }
+    stream.finish()?;
     writer.finish()?;
     Ok(bytes)
 }
@@ -63,15 +63,16 @@ pub fn raster_png(
             pixels.extend(colours[usize::from(raster.cells[row * columns + column])]);
         }
     }
-    encode_png(&pixels, columns.try_into()?, rows.try_into()?, png::ColorType::Rgb)
+    encode_png(&pixels, [columns.try_into()?, rows.try_into()?], png::ColorType::Rgb, &|_| Ok(()))
 }
 
 /// A GIF that loops for ever.
-pub fn animate(animation: &Animation, style: &ChartStyle) -> Result<Vec<u8>> {
-    encode_gif(&animation.frames, &Palette::new(style)).map_err(|cause| failure(animation.name, cause))
+pub fn animate(animation: &Animation, style: &ChartStyle, progress: Progress) -> Result<Vec<u8>> {
+    encode_gif(&animation.frames, &Palette::new(style), progress)
+        .map_err(|cause| failure(animation.name, cause))
 }
 
-fn encode_gif(frames: &[Raster], palette: &Palette) -> Result<Vec<u8>, Cause> {
+fn encode_gif(frames: &[Raster], palette: &Palette, progress: Progress) -> Result<Vec<u8>, Cause> {
     let shape = |raster: &Raster| (raster.columns, rows(raster));
     let (columns, rows) = frames.first().map(shape).filter(|shape| shape.1 > 0).ok_or("it has no cells")?;
     if frames.iter().any(|raster| shape(raster) != (columns, rows)) {
@@ -83,6 +84,7 @@ fn encode_gif(frames: &[Raster], palette: &Palette) -> Result<Vec<u8>, Cause> {
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     for (index, raster) in frames.iter().enumerate() {
+        progress(index as f64 / frames.len() as f64)?;
         let mut pixels = Vec::with_capacity(columns * rows * zoom * zoom);
         for row in raster.cells.chunks_exact(columns).rev() {
             let line: Vec<u8> = row.iter().flat_map(|&cell| std::iter::repeat_n(cell, zoom)).collect();

@@ -17,6 +17,25 @@ const FONT_FACTOR: f64 = 1.24;
 const TOP_TO_MIDDLE: f64 = 0.40;
 /// Dots share paths to keep the file small, but a path with very many is slow to fill.
 const DOTS_PER_PATH: usize = 32;
+/// Keeps each element of a cloud small, since the PNG is painted in slices of whole elements.
+const DOTS_PER_GROUP: usize = 32 * DOTS_PER_PATH;
+/// About how much of the SVG is painted between two looks at Ctrl-C.
+const SLICE_BYTES: usize = 1 << 14;
+
+pub struct Svg {
+    pub text: String,
+    /// Offsets between whole elements, from the end of the opening tag to the start of the closing one.
+    cuts: Vec<usize>,
+}
+
+impl Svg {
+    /// Small documents that make the whole picture when each is painted over those before it.
+    #[cfg_attr(not(feature = "png"), allow(dead_code))]
+    pub fn slices(&self) -> impl ExactSizeIterator<Item = String> {
+        let opening = &self.text[..self.cuts[0]];
+        self.cuts.windows(2).map(move |cut| format!("{opening}{}</svg>", &self.text[cut[0]..cut[1]]))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Pen {
@@ -37,6 +56,8 @@ pub struct Canvas {
     pub unit: f64,
     pub palette: Palette,
     svg: String,
+    cuts: Vec<usize>,
+    open_groups: usize,
 }
 
 fn fine(length: f64) -> i32 {
@@ -63,13 +84,21 @@ impl Canvas {
             fine(height)
         );
         let page = Rect::between((0.0, 0.0), (width, height));
-        let mut canvas = Self { page, unit, palette: Palette::new(style), svg };
+        let mut canvas =
+            Self { page, unit, palette: Palette::new(style), cuts: vec![svg.len()], svg, open_groups: 0 };
         canvas.rectangle(page, WHITE);
         canvas
     }
 
-    pub fn finish(self) -> String {
-        self.svg + "</svg>\n"
+    pub fn finish(mut self) -> Svg {
+        self.cuts.push(self.svg.len());
+        Svg { text: self.svg + "</svg>\n", cuts: self.cuts }
+    }
+
+    fn end_element(&mut self) {
+        if self.open_groups == 0 && self.cuts.last().is_some_and(|cut| self.svg.len() > cut + SLICE_BYTES) {
+            self.cuts.push(self.svg.len());
+        }
     }
 
     /// The size of tick labels, legends and other small text.
@@ -85,12 +114,16 @@ impl Canvas {
         debug_assert!(outcome.is_ok(), "only a backend that writes to a file can fail");
         self.svg.extend(document.lines().skip(1).filter(|&line| line != "</svg>"));
         self.svg.push('\n');
+        self.end_element();
     }
 
     fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self)) {
         self.svg += &format!("<g {attributes}>\n");
+        self.open_groups += 1;
         draw(self);
+        self.open_groups -= 1;
         self.svg += "</g>\n";
+        self.end_element();
     }
 
     pub fn line(&mut self, points: &[Point], pen: Pen) {
@@ -131,13 +164,15 @@ impl Canvas {
             "fill=\"none\" stroke=\"#{red:02X}{green:02X}{blue:02X}\" stroke-width=\"{}\"",
             fine(2.0 * radius)
         );
-        self.group(&pen, |canvas| {
-            for batch in places.chunks(DOTS_PER_PATH) {
-                canvas.svg += "<path d=\"";
-                canvas.svg.extend(batch.iter().map(|(x, y)| format!("M{x} {y}h0")));
-                canvas.svg += "\"/>\n";
-            }
-        });
+        for places in places.chunks(DOTS_PER_GROUP) {
+            self.group(&pen, |canvas| {
+                for batch in places.chunks(DOTS_PER_PATH) {
+                    canvas.svg += "<path d=\"";
+                    canvas.svg.extend(batch.iter().map(|(x, y)| format!("M{x} {y}h0")));
+                    canvas.svg += "\"/>\n";
+                }
+            });
+        }
     }
 
     /// One line of printable text, whose middle is level with `at`.

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::Canvas;
 use super::geometry::{
-    Rect, bearing, distance, distance_to_segment, heading, left_of, part_way, simplify, step,
+    Rect, SLACK, bearing, distance, distance_to_segment, heading, left_of, part_way, simplify, step,
 };
 use super::nodes::{self, Shape};
 use super::palette::{WHITE, legible};
@@ -41,7 +41,9 @@ pub fn draw(canvas: &mut Canvas, plot: &Plot, nodes: &[Node], edges: &[Edge]) {
     let shapes = nodes::shapes(canvas, plot, nodes, edges);
     let mut routes = routes(canvas, plot.frame, &shapes, edges);
     routes.retain(|route| route.path.len() > 1);
-    routes.iter().for_each(|route| draw_edge(canvas, route));
+    for route in routes.iter() {
+        draw_edge(canvas, route);
+    }
     for (node, shape) in nodes.iter().zip(&shapes) {
         if let Some(shape) = shape {
             shape.draw(canvas, node);
@@ -160,7 +162,7 @@ fn self_loop(shape: &Shape, radius: f64, obstacles: &[&Shape], paths: &[&[Point]
 
 fn is_inside(point: Point, corners: &[Point]) -> bool {
     let mut sides = corners.iter().zip(corners.iter().cycle().skip(1));
-    sides.all(|(a, b)| (b.0 - a.0) * (point.1 - a.1) - (b.1 - a.1) * (point.0 - a.0) >= -1e-6)
+    sides.all(|(a, b)| (b.0 - a.0) * (point.1 - a.1) - (b.1 - a.1) * (point.0 - a.0) >= -SLACK)
 }
 
 /// Where the segment crosses the outline, by bisection.

@@ -1,62 +1,27 @@
-//! The embedded font: how wide text is, how to make it fit, and what stands in for missing glyphs.
+//! The embedded font: how wide text is, and how to make it fit.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef};
-use resvg::usvg::FontdbResolver;
-use resvg::usvg::fontdb::{Database, Source};
+use super::geometry::SLACK;
+
+use ttf_parser::{Face, GlyphId};
 
 pub const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 /// The height of a line of text, in font sizes.
 pub const LINE: f64 = 1.25;
 
-static DEJAVU: LazyLock<FontRef> =
-    LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid"));
-static EMBEDDED_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(embedded));
-static ALL_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(|| ALL_FACES.clone()));
-static ALL_FACES: LazyLock<Arc<Database>> = LazyLock::new(|| {
-    let mut faces = embedded();
-    faces.load_system_fonts();
-    Arc::new(faces)
-});
+pub static DEJAVU: LazyLock<Face> =
+    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the embedded font is valid"));
 
-fn embedded() -> Database {
-    let mut faces = Database::new();
-    faces.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())));
-    faces
-}
-
-fn has_glyph(font: &FontRef, character: char) -> bool {
-    font.glyph_id(character).0 != 0
-}
-
-/// The fonts that `svg` needs, and whether a glyph is missing from them all.
-pub fn fonts_for(svg: &str) -> (&'static FontdbResolver, bool) {
-    let mut lacking: BTreeSet<char> =
-        svg.chars().filter(|&c| !c.is_ascii() && !has_glyph(&DEJAVU, c)).collect();
-    if lacking.is_empty() {
-        return (&EMBEDDED_FONTS, false);
-    }
-    let are_all_found = ALL_FACES.faces().any(|face| {
-        ALL_FACES.with_face_data(face.id, |data, index| {
-            if let Ok(font) = FontRef::try_from_slice_and_index(data, index) {
-                lacking.retain(|&c| !has_glyph(&font, c));
-            }
-        });
-        lacking.is_empty()
-    });
-    (&ALL_FONTS, !are_all_found)
+/// Glyph 0 is the box that stands for a missing character.
+pub fn glyph(font: &Face, character: char) -> Option<GlyphId> {
+    font.glyph_index(character).filter(|glyph| glyph.0 != 0)
 }
 
 /// In font sizes. A glyph from another font is taken to be square, as most ideographs are.
 fn advance(character: char) -> f64 {
-    match DEJAVU.units_per_em() {
-        Some(em) if has_glyph(&DEJAVU, character) => {
-            f64::from(DEJAVU.h_advance_unscaled(DEJAVU.glyph_id(character)) / em)
-        }
-        _ => 1.0,
-    }
+    let units = glyph(&DEJAVU, character).and_then(|glyph| DEJAVU.glyph_hor_advance(glyph));
+    units.map_or(1.0, |units| f64::from(units) / f64::from(DEJAVU.units_per_em()))
 }
 
 pub fn width(text: &str, size: f64) -> f64 {
@@ -72,7 +37,7 @@ fn fitting_bytes(text: &str, size: f64, room: f64) -> usize {
     let mut used = 0.0;
     let overflow = text.char_indices().find(|&(_, character)| {
         used += size * advance(character);
-        used > room + 1e-6
+        used > room + SLACK
     });
     overflow.map_or(text.len(), |(at, _)| at)
 }

@@ -2,6 +2,8 @@
 
 use crate::report::chart::Point;
 
+/// Added to a length in points, or to a count of labels, so that rounding does not decide whether something fits.
+pub const SLACK: f64 = 1e-6;
 /// How far a thinned line may stray from the true one.
 const TOLERANCE: f64 = 0.1;
 /// Thinning is quadratic at worst, so it works on stretches of this many points.

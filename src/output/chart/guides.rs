@@ -4,6 +4,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, Pen};
 use super::font::{self, LINE};
+use super::geometry::SLACK;
 use super::palette::{Colour, GREY, legible};
 use super::plot::Plot;
 use crate::report::chart::{Chart, Layer};
@@ -92,7 +93,7 @@ impl Guides {
 
 /// An even selection, if there are more guides than `capacity`.
 fn thinned(guides: &[Guide], capacity: f64) -> Vec<&Guide> {
-    let stride = guides.len().div_ceil(((capacity + 1e-6) as usize).max(1));
+    let stride = guides.len().div_ceil(((capacity + SLACK) as usize).max(1));
     guides.iter().step_by(stride.max(1)).collect()
 }
 

@@ -8,7 +8,8 @@ use super::geometry::{Rect, clip_line, is_finite, simplify};
 use super::marks::{self, DOT_RADIUS, MARKER_REACH};
 use super::palette::{self, Colour};
 use super::plot::Plot;
-use super::{Cause, bitmap, diagram};
+use super::progress::{Cause, Progress};
+use super::{bitmap, diagram};
 use crate::report::chart::{Chart, Ink, Layer, Marker, Point, Raster, Scale, Side, Stroke};
 
 /// In pixels; smaller text in a cell would be a smudge.
@@ -16,9 +17,10 @@ const LEAST_CELL_TYPE: f64 = 5.0;
 /// A line that crosses itself all over takes quadratic time to fill, so it goes in pieces of this length.
 const SCRIBBLE_SEGMENTS: usize = 64;
 
-pub fn draw(canvas: &mut Canvas, chart: &Chart, plot: &Plot) -> Result<(), Cause> {
+pub fn draw(canvas: &mut Canvas, chart: &Chart, plot: &Plot, progress: Progress) -> Result<(), Cause> {
     let mut backdrop = None;
-    for layer in &chart.layers {
+    for (index, layer) in chart.layers.iter().enumerate() {
+        progress(index as f64 / chart.layers.len() as f64)?;
         match layer {
             Layer::Line { points, ink, stroke } => {
                 draw_line(canvas, plot, points, marks::pen(canvas, *ink, *stroke))
@@ -108,7 +110,9 @@ fn draw_markers(canvas: &mut Canvas, plot: &Plot, points: &[Point], ink: Ink, ma
         let fineness = if places.len() > 2000 { 0.55 } else { 1.0 };
         canvas.dots(&places, fineness * DOT_RADIUS * canvas.unit, colour);
     } else {
-        places.into_iter().for_each(|place| marks::marker(canvas, place, marker, colour));
+        for place in places {
+            marks::marker(canvas, place, marker, colour);
+        }
     }
 }
 

@@ -7,16 +7,17 @@ use super::canvas::Canvas;
 use super::font::{self, LINE};
 use super::geometry::Rect;
 use super::guides::Guides;
+use super::layers;
 use super::legend::Legend;
 use super::palette::BLACK;
 use super::plot::Plot;
-use super::{Cause, layers};
+use super::progress::{Cause, Progress};
 use crate::report::chart::{Chart, Layer};
 
 /// Margins depend on the size of the plot, which depends on them; this many rounds settle both.
 const ROUNDS: usize = 8;
 
-pub fn compose(canvas: &mut Canvas, chart: &Chart) -> Result<(), Cause> {
+pub fn compose(canvas: &mut Canvas, chart: &Chart, progress: Progress) -> Result<(), Cause> {
     let mut room = canvas.page.grown(-14.0 * canvas.unit);
     room.top += draw_title(canvas, &chart.title, room);
     let legend = Legend::new(canvas, &chart.legend, room.width());
@@ -35,7 +36,7 @@ pub fn compose(canvas: &mut Canvas, chart: &Chart) -> Result<(), Cause> {
     } else {
         fit_picture(canvas, chart, plot, Rect { right: room.right - beside, ..room })
     };
-    layers::draw(canvas, chart, &plot)?;
+    layers::draw(canvas, chart, &plot, progress)?;
     guides.draw(canvas, &plot);
     let taken = if chart.has_axes { plot.frame } else { layers::bounds(canvas, chart, &plot) };
     bar.map_or(Ok(()), |bar| bar.draw(canvas, Rect { right: taken.right + guides.right, ..plot.area }))

@@ -3,6 +3,13 @@
 use super::geometry::{Rect, heading, is_finite};
 use crate::report::chart::{Axis, Chart, Layer, Point, Scale};
 
+/// The least width of a stated range and of fitted data, relative to their size, that is not shown as a constant.
+const NARROWEST_RANGE: f64 = 1e-12;
+const NARROWEST_DATA: f64 = 1e-8;
+/// The room on each side of a constant is at least this, relative to it.
+const LEAST_PAD: f64 = 1e-6;
+/// A value this far outside an axis, relative to its length, still counts as on it.
+const ON_THE_EDGE: f64 = 1e-9;
 /// Values are held within this, so that differences stay finite.
 const LARGEST: f64 = 1e307;
 /// Points are held within this many plot sizes, where clipping is still accurate.
@@ -21,9 +28,9 @@ impl Span {
         // Fitted data that vary only by rounding errors are shown as the constant that they are.
         let ((from, to), margin, resolution) =
             match (axis.range.filter(|&range| is_finite(range)), &axis.scale) {
-                (Some(range), _) => (range, 0.0, 1e-12),
+                (Some(range), _) => (range, 0.0, NARROWEST_RANGE),
                 (None, Scale::Names(names)) => ((-0.5, names.len().max(1) as f64 - 0.5), 0.0, 0.0),
-                (None, _) => (extent.unwrap_or((0.0, 1.0)), margin, 1e-8),
+                (None, _) => (extent.unwrap_or((0.0, 1.0)), margin, NARROWEST_DATA),
             };
         let (from, to) = (from.clamp(-LARGEST, LARGEST), to.clamp(-LARGEST, LARGEST));
         let is_logarithmic = axis.scale == Scale::Log10;
@@ -31,7 +38,7 @@ impl Span {
         let pad = if (to - from).abs() > (resolution * size).max(1.0 / LARGEST) {
             margin * (to - from)
         } else if is_logarithmic || size < 10.0 / LARGEST {
-            (size * 1e-6).max(1.0)
+            (size * LEAST_PAD).max(1.0)
         } else {
             size / 10.0
         };
@@ -48,7 +55,7 @@ impl Span {
     }
 
     pub fn holds(self, value: f64) -> bool {
-        (-1e-9..=1.0 + 1e-9).contains(&self.share(value))
+        (-ON_THE_EDGE..=1.0 + ON_THE_EDGE).contains(&self.share(value))
     }
 }
 
@@ -66,12 +73,20 @@ pub fn extents(layers: &[Layer]) -> [Option<(f64, f64)>; 2] {
             Layer::Line { points, .. } | Layer::Markers { points, .. } => {
                 points.iter().for_each(&mut include);
             }
-            Layer::Arrows { arrows, .. } => arrows.iter().for_each(|(at, _)| include(at)),
+            Layer::Arrows { arrows, .. } => {
+                for (at, _) in arrows.iter() {
+                    include(at);
+                }
+            }
             Layer::Label { at, .. } => include(at),
             Layer::Level { y, .. } => include(&(f64::NAN, *y)),
             Layer::Moment { x, .. } => include(&(*x, f64::NAN)),
             Layer::Raster(raster) => raster.corners.iter().for_each(&mut include),
-            Layer::Diagram { nodes, .. } => nodes.iter().for_each(|node| include(&node.at)),
+            Layer::Diagram { nodes, .. } => {
+                for node in nodes.iter() {
+                    include(&node.at);
+                }
+            }
         }
     }
     extents

@@ -17,12 +17,17 @@ pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
                 axis.label = printable(label);
             }
         }
-        let has_raster = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
-        if style.log_y && chart.has_axes && chart.y.scale == Scale::Linear && !has_raster {
+        if style.log_y && chart.allows_log_y() && chart.y.scale == Scale::Linear {
             make_logarithmic(&mut chart);
         }
     }
     chart
+}
+
+/// All that the restyled chart says, before the layout shortens any of it.
+#[cfg(feature = "png")]
+pub fn wording(chart: &Chart, style: &ChartStyle, is_first: bool) -> String {
+    texts(&mut apply(chart, style, is_first)).into_iter().map(|text| text.as_str()).collect()
 }
 
 /// The phrases of `words` that none of the charts says.
@@ -111,7 +116,11 @@ fn make_logarithmic(chart: &mut Chart) {
             }
             Layer::Label { at, .. } => lift(at),
             Layer::Level { y, .. } => *y = logarithm(*y),
-            Layer::Diagram { nodes, .. } => nodes.iter_mut().for_each(|node| lift(&mut node.at)),
+            Layer::Diagram { nodes, .. } => {
+                for node in nodes.iter_mut() {
+                    lift(&mut node.at);
+                }
+            }
             Layer::Moment { .. } | Layer::Raster(_) => {}
         }
     }

@@ -2,8 +2,22 @@
 
 use resvg::usvg::roxmltree::Document;
 
-use super::{animate, draw, svg};
+use super::{Progress, lacks_glyphs, rasteriser};
+use crate::error::Result;
 use crate::report::chart::*;
+
+fn png(chart: &Chart, style: &ChartStyle) -> Vec<u8> {
+    let svg = super::svg(chart, style, true, &|_| Ok(())).unwrap();
+    super::png(chart.name, &svg, &|_| Ok(())).unwrap()
+}
+
+fn svg(chart: &Chart, style: &ChartStyle, is_first: bool) -> Result<String> {
+    super::svg(chart, style, is_first, &|_| Ok(())).map(|svg| svg.text)
+}
+
+fn animate(animation: &Animation, style: &ChartStyle) -> Result<Vec<u8>> {
+    super::animate(animation, style, &|_| Ok(()))
+}
 
 fn texts(svg: &str) -> Vec<String> {
     let document = Document::parse(svg).unwrap();
@@ -23,14 +37,18 @@ fn raster(cells: Vec<u8>, corners: [Point; 2]) -> Raster {
 fn text_stays_text() {
     let mut chart = Chart::picture("test", "<b>Épervier</b> & \"x\"\u{1b}\n</svg>");
     chart.explain("</svg>", Swatch::Area, Ink::Black);
-    let drawn = draw(&chart, &ChartStyle::default(), true).unwrap();
-    assert_eq!(texts(&drawn.svg), ["<b>Épervier</b> & \"x\"\u{fffd} </svg>", "</svg>"]);
-    assert!(!drawn.missing_glyphs);
+    let svg = svg(&chart, &ChartStyle::default(), true).unwrap();
+    assert_eq!(texts(&svg), ["<b>Épervier</b> & \"x\"\u{fffd} </svg>", "</svg>"]);
+    assert!(!lacks_glyphs(&chart, &small(), true) && png(&chart, &small()).starts_with(b"\x89PNG"));
 }
 
 #[test]
 fn a_character_in_no_font_is_reported() {
-    assert!(draw(&Chart::picture("test", "\u{5ffff}"), &small(), true).unwrap().missing_glyphs);
+    let (odd, plain) = (Chart::picture("test", "\u{5ffff}"), Chart::picture("test", "plain"));
+    assert!(lacks_glyphs(&odd, &small(), true));
+    let replacing = |a: &str, b: &str| ChartStyle { words: vec![(a.into(), b.into())], ..small() };
+    assert!(lacks_glyphs(&plain, &replacing("plain", "\u{5ffff}"), true));
+    assert!(!lacks_glyphs(&odd, &replacing("\u{5ffff}", "plain"), true));
 }
 
 #[test]
@@ -45,7 +63,7 @@ fn the_first_cell_is_at_the_bottom_left_in_the_chosen_colour() {
     let (mut chart, cells) = (Chart::picture("test", ""), raster(vec![0, 1, 1, 1], [(0.0, 0.0), (1.0, 1.0)]));
     chart.layers.push(Layer::Raster(cells.clone()));
     let style = ChartStyle { colors: vec![[1, 2, 3]], ..small() };
-    let png = resvg::tiny_skia::Pixmap::decode_png(&draw(&chart, &style, true).unwrap().png).unwrap();
+    let png = resvg::tiny_skia::Pixmap::decode_png(&png(&chart, &style)).unwrap();
     assert_eq!((png.width(), png.height()), (600, 600));
     assert_eq!(
         [(290, 450), (310, 450), (290, 150)].map(|(x, y)| png.pixel(x, y).unwrap().blue()),
@@ -58,6 +76,44 @@ fn the_first_cell_is_at_the_bottom_left_in_the_chosen_colour() {
     assert_eq!((frame.width, frame.buffer[0], frame.buffer[499 * 500]), (500, 1, 0));
     assert_eq!(frame.palette.as_ref().unwrap()[..3], [1, 2, 3]);
     assert!(animate(&Animation { name: "test", frames: Vec::new() }, &style).is_err());
+}
+
+fn busy_chart() -> Chart {
+    let mut chart = Chart::new("test", "Busy", Axis::new("x"), Axis::new("y"));
+    let point = |k: usize| (libm::sin(k as f64), libm::cos(1.7 * k as f64));
+    for line in 0..60 {
+        let stroke = if line % 7 == 0 { Stroke::Dashed } else { Stroke::Thin };
+        chart.line((60 * line..60 * line + 60).map(point).collect(), Ink::Series(line), stroke);
+    }
+    chart.markers((0..3000).map(point).collect(), Ink::Black, Marker::Dot);
+    chart
+}
+
+#[test]
+fn a_picture_painted_in_slices_is_the_whole_picture() {
+    use resvg::{tiny_skia, usvg};
+    assert!(super::svg(&busy_chart(), &small(), true, &|_| Ok(())).unwrap().slices().len() > 3);
+    let svg = svg(&busy_chart(), &small(), true).unwrap();
+    let resolvers = usvg::Resolvers { font: rasteriser::fonts_for(""), ..usvg::Resolvers::default() };
+    let tree = usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers).unwrap();
+    let mut whole = tiny_skia::Pixmap::new(600, 600).unwrap();
+    resvg::render(&tree, tiny_skia::Transform::from_scale(2.0, 2.0), &mut whole.as_mut());
+    assert!(tiny_skia::Pixmap::decode_png(&png(&busy_chart(), &small())).unwrap() == whole);
+}
+
+#[test]
+fn drawing_stops_when_it_is_told_to() {
+    use crate::error::{Error, ErrorKind};
+    let svg = super::svg(&busy_chart(), &small(), true, &|_| Ok(())).unwrap();
+    let stop_at = |moment: f64, draw: &dyn Fn(Progress) -> Option<Error>| {
+        let progress =
+            |share| if share < moment { Ok(()) } else { Err(Error::new(ErrorKind::Cancelled, "stop")) };
+        assert_eq!(draw(&progress).map(|error| error.kind()), Some(ErrorKind::Cancelled));
+    };
+    stop_at(0.5, &|progress| super::svg(&busy_chart(), &small(), true, progress).err());
+    for moment in [0.5, 1.0] {
+        stop_at(moment, &|progress| super::png("test", &svg, progress).err());
+    }
 }
 
 fn every_layer(a: f64, b: f64) -> Vec<Layer> {

@@ -1,7 +1,11 @@
 //! Round values along an axis, and short labels for them.
 
+use super::geometry::SLACK;
 use super::plot::Span;
 use crate::report::chart::Scale;
+
+/// A tick this far outside the axis, in steps or in decades, is there only through rounding.
+const ON_THE_EDGE: f64 = 1e-9;
 
 pub struct Tick {
     pub value: f64,
@@ -65,10 +69,11 @@ fn round_numbers(low: f64, high: f64, parts: f64) -> Vec<Decimal> {
     for exponent in (magnitude - 2..=magnitude).rev() {
         for digits in [5, 2, 1] {
             let step = Decimal { digits, exponent }.value();
-            if chosen.len() >= 2 && (high - low) / step > parts + 1e-6 {
+            if chosen.len() >= 2 && (high - low) / step > parts + SLACK {
                 return chosen;
             }
-            let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
+            let multiples =
+                (low / step - ON_THE_EDGE).ceil() as i64..=(high / step + ON_THE_EDGE).floor() as i64;
             chosen = multiples.map(|k| Decimal { digits: k * digits, exponent }).collect();
         }
     }
@@ -100,7 +105,7 @@ fn logarithmic(low: f64, high: f64, parts: f64) -> Vec<Tick> {
     let base = low.floor() as i64;
     let numbers: Vec<Decimal> = if decades >= 0.9 {
         let all = (base..base + 3).flat_map(|exponent| [1, 2, 5].map(|digits| Decimal { digits, exponent }));
-        all.filter(|&number| (low - 1e-9..=high + 1e-9).contains(&position(number))).collect()
+        all.filter(|&number| (low - ON_THE_EDGE..=high + ON_THE_EDGE).contains(&position(number))).collect()
     } else {
         // The power is set aside, as it may be beyond the range of floats.
         let [from, to] = [low, high].map(|end| libm::exp10(end - base as f64));

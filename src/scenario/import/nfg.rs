@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use super::gambit_labels::originals;
 use crate::error::{Error, Result};
 use crate::expr::parse_number;
 use crate::game::{Game, MatrixGame, Names, TwoRoleGame};
 use crate::math::{Matrix, Q, Real};
 use crate::scenario::field::MAX_STRATEGIES;
 use crate::scenario::source::Source;
+
+/// A list that should have an item for each of two players is read this far, to say how many it has.
+const MOST_PLAYERS_COUNTED: usize = 1000;
 
 struct Parser<'a> {
     source: &'a Source,
@@ -88,10 +92,14 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| self.locate(too_large()))
     }
 
-    fn braced<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    /// A list in braces of at most `most` items.
+    fn braced<T>(&mut self, most: usize, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.expect("`{`", |token| token == "{")?;
         let mut items = Vec::new();
         while self.take_if(|token| token == "}").is_none() {
+            if items.len() == most {
+                return Err(self.locate(Error::limit("the length of this list", most)));
+            }
             items.push(item(self)?);
         }
         Ok(items)
@@ -110,16 +118,12 @@ impl<'a> Parser<'a> {
     fn strategies(&mut self) -> Result<Names> {
         let too_many = || Error::limit("the number of strategies", MAX_STRATEGIES);
         let labels = if self.peek() == "{" {
-            self.braced(Self::text)?
+            self.braced(MAX_STRATEGIES, Self::text)?
         } else {
             vec![String::new(); self.whole_number(MAX_STRATEGIES, too_many)?]
         };
-        if labels.is_empty() || labels.len() > MAX_STRATEGIES {
-            return Err(self.locate(if labels.is_empty() {
-                Error::input("a player has no strategy")
-            } else {
-                too_many()
-            }));
+        if labels.is_empty() {
+            return Err(self.locate(Error::input("a player has no strategy")));
         }
         let mut names: Vec<String> = Vec::new();
         for (number, label) in (1..).zip(labels) {
@@ -137,8 +141,8 @@ impl<'a> Parser<'a> {
         if self.peek() != "{" {
             return (0..count).map(|_| Ok([self.number()?, self.number()?])).collect();
         }
-        let outcomes = self.braced(|parser| {
-            let payoffs = parser.braced(|parser| {
+        let outcomes = self.braced(usize::MAX, |parser| {
+            let payoffs = parser.braced(MOST_PLAYERS_COUNTED, |parser| {
                 if parser.peek().starts_with('"') {
                     parser.text().map(|_| None)
                 } else {
@@ -167,11 +171,14 @@ pub fn read(source: &Source) -> Result<Game> {
     parser.expect("the version 1", |token| token == "1")?;
     parser.expect("`R` or `D`", |token| token == "R" || token == "D")?;
     parser.text()?;
-    let players = parser.braced(Parser::text)?;
+    let players = parser.braced(MOST_PLAYERS_COUNTED, Parser::text)?;
     parser.two(players, "players")?;
-    let lists = parser.braced(Parser::strategies)?;
+    let lists = parser.braced(MOST_PLAYERS_COUNTED, Parser::strategies)?;
     let [rows, columns] = parser.two(lists, "sets of strategies")?;
-    parser.take_if(|comment| comment.starts_with('"'));
+    let comment = parser.take_if(|comment| comment.starts_with('"')).unwrap_or("").trim_matches('"');
+    let restored =
+        |player: usize, found: Names| originals(comment, player, &found).map_or(found, Names::from);
+    let (rows, columns) = (restored(0, rows), restored(1, columns));
     let cells = parser.cells(rows.len() * columns.len())?;
     if !parser.peek().is_empty() {
         return Err(parser.locate(

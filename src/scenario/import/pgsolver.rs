@@ -1,14 +1,18 @@
 //! PGSolver's syntax: `parity HIGHEST;`, then `ID PRIORITY OWNER SUCCESSOR,... "LABEL";` for each
 //! vertex. The file is read in pieces, so that its text is never in memory whole.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader, Read};
 
 use rustc_hash::FxHashMap;
 
+use super::edge_list::{formats, names};
 use super::position_names::PositionNames;
+use crate::control::Control;
+use crate::engines::graph::arena::{Arena, MAX_MOVES, MAX_POSITIONS};
+use crate::engines::graph::stretches::STRETCH;
 use crate::error::{Error, Place, Result};
-use crate::graph::arena::{Arena, MAX_MOVES, MAX_POSITIONS};
-use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, decode, marked_encoding, unreadable};
+use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, unreadable};
 
 const MAX_BYTES: u64 = 16 << 30;
 const PIECE_BYTES: u64 = 1 << 18;
@@ -25,6 +29,8 @@ pub struct Parity {
 enum Stop {
     /// The statement goes on in the next piece.
     Incomplete,
+    /// A label is not in UTF-8.
+    NeedsDecoding,
     Fault(usize, Error),
 }
 
@@ -48,7 +54,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn expected(&self, what: &str) -> Stop {
-        let help = "each vertex reads: id priority owner successor,successor \"label\";";
+        let help = "each vertex reads: id priority owner successor,successor \"label\"; (if the file is an edge list, add `player0` or `player1` to the scenario)";
         Stop::Fault(self.at, Error::input(format!("expected {what} here")).help(help))
     }
 
@@ -139,11 +145,12 @@ impl Parity {
         moves.close();
         self.arena.owners.push(owner as u8);
         self.priorities.push(priority);
-        if label.is_empty() {
-            self.names.push(id, "")
+        let label = if label.is_empty() {
+            ""
         } else {
-            self.names.push(id, &decode(label.to_vec()))
-        }
+            std::str::from_utf8(label).map_err(|_| Stop::NeedsDecoding)?
+        };
+        self.names.push(id, &names::composed(label));
         Ok(())
     }
 }
@@ -151,15 +158,24 @@ impl Parity {
 struct File<'a> {
     inputs: &'a Inputs,
     name: &'a str,
+    control: &'a Control,
+    needs_decoding: Cell<bool>,
 }
 
 impl File<'_> {
     fn open(&self) -> Result<Box<dyn BufRead + '_>> {
         let mut reader = BufReader::new(self.inputs.open(self.name, MAX_BYTES)?);
-        if marked_encoding(reader.fill_buf().map_err(|cause| unreadable(self.name, &cause))?).is_none() {
+        // Only a file that starts as this syntax does in ASCII is read in pieces; any other needs decoding first.
+        let start = reader.fill_buf().map_err(|cause| unreadable(self.name, &cause))?.trim_ascii_start();
+        let is_ascii = start.starts_with(b"parity")
+            || start.starts_with(b"start")
+            || matches!(start, [b'0'..=b'9', 1..=127, ..]);
+        if is_ascii && !self.needs_decoding.get() {
             return Ok(Box::new(reader));
         }
-        Ok(Box::new(std::io::Cursor::new(self.inputs.source(self.name, 8 * MAX_TEXT_BYTES)?.text.clone())))
+        let source = self.inputs.source(self.name, 8 * MAX_TEXT_BYTES)?;
+        formats::refuse_all_but(&source, &["PGSolver"])?;
+        Ok(Box::new(std::io::Cursor::new(source.text.clone())))
     }
 
     /// Reads the file again to find the line at `offset`.
@@ -174,6 +190,9 @@ impl File<'_> {
         {
             (offset, number) = (offset - line.len(), number + 1);
             line.clear();
+            if let Err(cancelled) = self.control.check() {
+                return cancelled;
+            }
         }
         error.at(|| {
             Place::new(
@@ -189,6 +208,7 @@ impl File<'_> {
     fn parse(&self, most: usize) -> Result<(Parity, usize)> {
         let (mut reader, mut game) = (self.open()?, Parity::default());
         let (mut piece, mut offset, mut last) = (Vec::new(), 0, 0);
+        let task = self.control.task("reading the arena, in bytes", 0);
         loop {
             let wanted = PIECE_BYTES.max(piece.len() as u64);
             let added = reader
@@ -196,6 +216,7 @@ impl File<'_> {
                 .take(wanted)
                 .read_to_end(&mut piece)
                 .map_err(|cause| unreadable(self.name, &cause))?;
+            task.advance(added as u64)?;
             let mut cursor = Cursor { bytes: &piece, at: 0 };
             let done = loop {
                 let is_blank = cursor.peek().is_err();
@@ -203,6 +224,10 @@ impl File<'_> {
                 match game.statement(&mut cursor) {
                     Ok(()) if game.arena.len() > most => return Ok((game, offset + start)),
                     Ok(()) => last = offset + start,
+                    Err(Stop::NeedsDecoding) => {
+                        self.needs_decoding.set(true);
+                        return self.parse(most);
+                    }
                     Err(Stop::Fault(at, error)) => return Err(self.locate(error, offset + at)),
                     Err(Stop::Incomplete) if added == 0 && is_blank => return Ok((game, last)),
                     Err(Stop::Incomplete) if added == 0 || piece.len() as u64 > 4 * MAX_TEXT_BYTES => {
@@ -224,13 +249,14 @@ impl File<'_> {
     }
 }
 
-pub fn read(inputs: &Inputs, name: &str) -> Result<Parity> {
-    let file = File { inputs, name };
+pub fn read(inputs: &Inputs, name: &str, control: &Control) -> Result<Parity> {
+    let file = File { inputs, name, control, needs_decoding: Cell::new(false) };
     let (mut game, last) = file.parse(usize::MAX)?;
     let count = game.arena.len();
     // Where each id is its vertex's place in the file, as it nearly always is, there is nothing to look up.
-    let mut places = FxHashMap::default();
+    let mut places = FxHashMap::with_capacity_and_hasher(game.names.numbers.len(), Default::default());
     for (vertex, &id) in game.names.numbers.iter().enumerate() {
+        control.check()?;
         if places.insert(id, vertex as u32).is_some() {
             return Err(file.at_vertex(
                 vertex,
@@ -247,7 +273,11 @@ pub fn read(inputs: &Inputs, name: &str) -> Result<Parity> {
         }
     };
     let moves = &mut game.arena.moves;
+    let task = control.task("checking the moves", moves.items.len() as u64);
     for (index, to) in moves.items.iter_mut().enumerate() {
+        if (index + 1).is_multiple_of(STRETCH) {
+            task.advance(STRETCH as u64)?;
+        }
         *to = place(*to).ok_or_else(|| {
             let vertex = moves.starts.partition_point(|&start| start as usize <= index) - 1;
             file.at_vertex(
@@ -272,5 +302,6 @@ pub fn read(inputs: &Inputs, name: &str) -> Result<Parity> {
     };
     game.start =
         game.start.map(|id| place(id as u32).map(|v| v as usize).ok_or_else(|| undefined(id))).transpose()?;
+    game.names = game.names.made_distinct(control)?;
     Ok(game)
 }

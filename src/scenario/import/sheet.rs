@@ -36,6 +36,11 @@ impl Row {
 
 /// The rows that are not blank, one by one.
 pub fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
+    rows_cut_at(source, delimiter, usize::MAX)
+}
+
+/// Like [`rows`], but a row keeps only its first `most` cells, so that a huge one takes little memory.
+pub fn rows_cut_at(source: &Source, delimiter: u8, most: usize) -> impl Iterator<Item = Result<Row>> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -53,23 +58,28 @@ pub fn rows(source: &Source, delimiter: u8) -> impl Iterator<Item = Result<Row>>
         }
         let end = reader.position().byte() as usize;
         let start = end - source.text.get(start..end).map_or(0, |text| text.trim_start_matches('\n').len());
-        let mut cells: Vec<String> =
-            record.iter().map(clean).filter(|cell| delimiter != b' ' || !cell.is_empty()).collect();
-        while cells.last().is_some_and(String::is_empty) {
-            cells.pop();
-        }
+        let unused = record.iter().rev().take_while(|cell| clean(cell).is_empty()).count();
+        let cells = record.iter().take(record.len() - unused).map(clean);
+        let cells = cells
+            .filter(|cell| delimiter != b' ' || !cell.is_empty())
+            .take(most)
+            .map(str::to_owned)
+            .collect();
         Some(Ok(Row { cells, span: start..end }))
     };
     std::iter::from_fn(next)
         .filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty() || row.cells[0].starts_with("sep=")))
 }
 
-/// Drops padding, quotes after padding, and the apostrophe that guards against formulas.
-fn clean(cell: &str) -> String {
-    let cell =
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
-    let cell = cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell);
-    cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell).to_owned()
+/// Drops padding, and the apostrophe that guards against formulas.
+fn clean(padded: &str) -> &str {
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
+    let mut cell = padded.trim_matches(is_padding);
+    // In CSV a quote after padding is part of the text, but people type `"a", "b"`.
+    if padded.starts_with(is_padding) {
+        cell = cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell);
+    }
+    cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }
 
 /// The delimiter that splits most of the first rows.

@@ -1,0 +1,21 @@
+//! Exact analysis of games.
+
+pub mod classify;
+mod concave;
+mod cone;
+pub mod dominance;
+pub mod ess;
+mod face;
+pub mod float_noise;
+pub mod formulas;
+pub mod group;
+pub mod nash;
+pub mod rest_points;
+pub mod stability;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod two_role_tests;
+pub mod verdict;
+mod vertices;
+pub mod zero_sum;

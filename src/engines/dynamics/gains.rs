@@ -1,0 +1,91 @@
+//! How strongly each strategy is favoured over the commonest of its population.
+//!
+//! Every rule rests where the gains of those present are zero and no other is positive. A gain is
+//! always judged against the terms that cancel in it at this very state, so no verdict depends on the
+//! payoffs' unit, or on a payoff that nobody earns.
+
+use super::flow::{Flow, Law, SMALLEST_SHARE};
+
+/// Terms smaller than this, relative to the largest payoff, have lost digits to underflow.
+const SMALLEST_TERMS: f64 = 1e-290;
+/// The rounding error of a gain, relative to its terms. It grows with the co-players, from [`LARGE_GROUP`] on.
+const GAIN_ROUNDING: f64 = 1e-13;
+const LARGE_GROUP: f64 = 50.0;
+/// A gain's sign is trusted from this many times its rounding error.
+pub const ROUNDING_MARGIN: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gain {
+    /// f_i - f_r, for the reference r. Under the mutator it is x_i'/x_i - x_r'/x_r, and under logit
+    /// beta (f_i - f_r) - ln(x_i / x_r).
+    pub value: f64,
+    /// The sum of the magnitudes of its terms.
+    pub size: f64,
+    /// The value over the size, from -1 to 1.
+    pub relative: f64,
+    /// Whether others turn into this strategy, so that it can grow from nothing.
+    pub has_inflow: bool,
+}
+
+impl Flow {
+    /// The relative gain that rounding alone can cause. A group's chances lose digits as it grows.
+    pub fn rounding_error(&self) -> f64 {
+        GAIN_ROUNDING * (self.payoffs.co_players() / LARGE_GROUP).max(1.0)
+    }
+
+    /// b + f_i for each strategy, under a rule with a baseline.
+    pub fn fitnesses(&self, chances: &[f64]) -> Vec<f64> {
+        (self.len()..self.payoffs.table.rows()).map(|row| self.payoffs.terms(row, chances).0).collect()
+    }
+
+    /// What mutation brings to each strategy and takes from it, per head; nothing under another rule.
+    fn mutation_flows(&self, x: &[f64], chances: &[f64]) -> Vec<(f64, f64)> {
+        let Law::Mutator(mutation) = &self.law else { return Vec::new() };
+        let fitness = self.fitnesses(chances);
+        let flows = |i: usize| {
+            let inflow: f64 =
+                (0..x.len()).filter(|&j| j != i).map(|j| x[j] * fitness[j] * mutation[(j, i)]).sum();
+            (inflow / x[i].max(SMALLEST_SHARE), -fitness[i] * mutation[(i, i)])
+        };
+        (0..x.len()).map(flows).collect()
+    }
+
+    /// The gains at the frequencies `x`, over the given `references`.
+    pub fn gains(&self, x: &[f64], references: &[usize]) -> Vec<Gain> {
+        let chances = self.payoffs.chances(x);
+        let flows = self.mutation_flows(x, &chances);
+        let gain = |(i, &reference): (usize, &usize)| {
+            if i == reference {
+                return Gain::default();
+            }
+            let (difference, terms) = self.payoffs.difference(i, reference, &chances);
+            let (value, size, has_inflow) = match self.law {
+                Law::Replicator => (difference, terms, false),
+                Law::Smith | Law::Bnn => (difference, terms, difference >= 0.0),
+                Law::Logit { beta } => {
+                    let log_ratio = libm::log(x[i].max(SMALLEST_SHARE) / x[reference]);
+                    (beta * difference - log_ratio, beta * terms + log_ratio.abs() + 1.0, true)
+                }
+                Law::Mutator(_) => {
+                    let ((inflow, outflow), (reference_in, reference_out)) = (flows[i], flows[reference]);
+                    let size =
+                        terms + inflow.abs() + outflow.abs() + reference_in.abs() + reference_out.abs();
+                    (difference + (inflow - outflow) - (reference_in - reference_out), size, inflow > 0.0)
+                }
+            };
+            let relative = match value {
+                _ if size < SMALLEST_TERMS && !self.payoffs.is_of_pairs() => {
+                    self.payoffs.rescaled_difference(i, reference, x)
+                }
+                0.0 => 0.0,
+                _ => value / size,
+            };
+            Gain { value, size, relative, has_inflow }
+        };
+        references.iter().enumerate().map(gain).collect()
+    }
+
+    pub fn gains_at(&self, x: &[f64]) -> Vec<Gain> {
+        self.gains(x, &self.references(x))
+    }
+}

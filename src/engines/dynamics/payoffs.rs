@@ -1,0 +1,175 @@
+//! Expected payoffs in floats: f_i is the sum, over the encounters k, of their chance times a_ik.
+//! An encounter is with one opponent, or with one composition of a group's other members.
+
+use std::borrow::Cow;
+
+use crate::game::GroupGame;
+use crate::math::Matrix;
+use crate::math::float::{largest, log_factorial, normalise_logs};
+use crate::math::lanes::{LOG_UNDERFLOW, Lanes};
+
+/// Stands for ln 0 where it is multiplied by a count.
+const LOG_OF_ZERO: f64 = -1e200;
+/// The integrator leaves out a group if ln(its chance * the largest payoff / the smallest) is below this.
+const NEGLIGIBLE_LOG: f64 = -120.0;
+
+#[derive(Clone, Debug)]
+pub struct Payoffs {
+    /// A column for each encounter and a row for each strategy, with entries of size 1 at most.
+    /// Under a rule with a baseline, a second row for each strategy follows, with its fitness.
+    pub table: Matrix<f64>,
+    groups: Option<Groups>,
+}
+
+/// Co-players are multinomial: the counts k have the chance (sum k_j)! / prod k_j! times prod x_j^k_j.
+#[derive(Clone, Debug)]
+struct Groups {
+    /// The head counts of the co-players, a row for each encounter.
+    others: Matrix<f64>,
+    /// The logarithms of the multinomial coefficients.
+    log_coefficients: Vec<f64>,
+    /// An encounter whose chance has a lower logarithm is left out.
+    negligible_log: f64,
+}
+
+fn smallest_entry(table: &Matrix<f64>) -> f64 {
+    table.entries().iter().map(|entry| entry.abs()).filter(|&entry| entry > 0.0).fold(1.0, f64::min)
+}
+
+#[inline(always)]
+fn weighted<const L: usize>(values: &[Lanes<L>], weights: &[f64], entry: impl Fn(f64) -> f64) -> Lanes<L> {
+    let mut sum = Lanes::ZERO;
+    for (&value, &weight) in values.iter().zip(weights) {
+        sum += value * entry(weight);
+    }
+    sum
+}
+
+impl Payoffs {
+    pub fn of_pairs(table: Matrix<f64>) -> Self {
+        Self { table, groups: None }
+    }
+
+    pub fn of_groups(game: &GroupGame, table: Matrix<f64>) -> Self {
+        let others = game.others.map(|&count| f64::from(count));
+        let log_coefficient = |counts: &[f64]| {
+            log_factorial(game.size as f64 - 1.0) - counts.iter().map(|&k| log_factorial(k)).sum::<f64>()
+        };
+        let negligible_log = (NEGLIGIBLE_LOG + libm::log(smallest_entry(&table))).max(LOG_UNDERFLOW);
+        let groups = Groups {
+            log_coefficients: others.each_row().map(log_coefficient).collect(),
+            others,
+            negligible_log,
+        };
+        Self { table, groups: Some(groups) }
+    }
+
+    pub fn is_of_pairs(&self) -> bool {
+        self.groups.is_none()
+    }
+
+    /// How many others one player meets at a time.
+    pub fn co_players(&self) -> f64 {
+        self.groups.as_ref().map_or(1.0, |groups| groups.others.row(0).iter().sum())
+    }
+
+    /// The largest entry over the smallest that is not zero: how much slower one change can be than another.
+    pub fn span(&self) -> f64 {
+        1.0 / smallest_entry(&self.table)
+    }
+
+    /// Whether the encounter `k` is with at least one player of strategy `j`.
+    pub fn involves(&self, k: usize, j: usize) -> bool {
+        self.groups.as_ref().map_or(k == j, |groups| groups.others[(k, j)] > 0.0)
+    }
+
+    /// Fills `f` with the expectation of `entry(a_ik)` at the frequencies `x`.
+    #[inline(always)]
+    pub fn expect<const L: usize>(
+        &self,
+        x: &[Lanes<L>],
+        entry: impl Fn(f64) -> f64 + Copy,
+        f: &mut [Lanes<L>],
+        scratch: &mut [Lanes<L>],
+    ) {
+        let Some(Groups { others, log_coefficients, negligible_log }) = &self.groups else {
+            for (payoff, row) in f.iter_mut().zip(self.table.entries().chunks_exact(x.len())) {
+                *payoff = weighted(x, row, entry);
+            }
+            return;
+        };
+        for (log, share) in scratch.iter_mut().zip(x) {
+            *log = share.map(|share| libm::log(share).max(LOG_OF_ZERO));
+        }
+        f.fill(Lanes::ZERO);
+        let mut total_chance = Lanes::ZERO;
+        for (k, &log_coefficient) in log_coefficients.iter().enumerate() {
+            let log = weighted(scratch, others.row(k), |count| count) + log_coefficient;
+            if log.0.iter().all(|log| log < negligible_log) {
+                continue;
+            }
+            let chance = log.zip(log.exp(), |log, chance| if log < *negligible_log { 0.0 } else { chance });
+            total_chance += chance;
+            for i in 0..f.len() {
+                f[i] += chance * entry(self.table[(i, k)]);
+            }
+        }
+        for payoff in f {
+            *payoff = *payoff / total_chance;
+        }
+    }
+
+    /// The logarithm of each encounter's chance, for shares with these logarithms.
+    pub fn log_chances(&self, logs: &[f64]) -> Vec<f64> {
+        let Some(groups) = &self.groups else { return logs.to_vec() };
+        let log_chance = |(counts, log_coefficient): (&[f64], &f64)| {
+            let present = counts.iter().zip(logs).filter(|(count, _)| **count > 0.0);
+            present.fold(*log_coefficient, |sum, (count, log)| sum + count * log)
+        };
+        let mut log_chances: Vec<f64> =
+            groups.others.each_row().zip(&groups.log_coefficients).map(log_chance).collect();
+        normalise_logs(&mut log_chances);
+        log_chances
+    }
+
+    /// The chance of each encounter at the frequencies `x`, with none left out.
+    pub fn chances<'a>(&self, x: &'a [f64]) -> Cow<'a, [f64]> {
+        if self.is_of_pairs() {
+            return x.into();
+        }
+        self.log_chances(&logarithms(x)).into_iter().map(libm::exp).collect()
+    }
+
+    /// The sums of p_k a_ik and of p_k |a_ik|, for the row i and the `chances` p.
+    pub fn terms(&self, row: usize, chances: &[f64]) -> (f64, f64) {
+        signed_sums(self.table.row(row).iter().copied(), chances)
+    }
+
+    /// The same for the difference of two rows.
+    pub fn difference(&self, row: usize, other: usize, chances: &[f64]) -> (f64, f64) {
+        signed_sums(self.table.row(row).iter().zip(self.table.row(other)).map(|(a, b)| a - b), chances)
+    }
+
+    /// The first of those sums over the second, where the rows differ only in groups too unlikely for a float.
+    pub fn rescaled_difference(&self, row: usize, other: usize, x: &[f64]) -> f64 {
+        let differs = |k: usize| self.table[(row, k)] != self.table[(other, k)];
+        let logs = self.log_chances(&logarithms(x));
+        let log_largest = largest((0..logs.len()).filter(|&k| differs(k)).map(|k| logs[k]));
+        if log_largest == f64::NEG_INFINITY {
+            return 0.0;
+        }
+        let scaled: Vec<f64> = logs.iter().map(|log| libm::exp((log - log_largest).min(0.0))).collect();
+        let (sum, size) = self.difference(row, other, &scaled);
+        sum / size
+    }
+}
+
+fn logarithms(x: &[f64]) -> Vec<f64> {
+    x.iter().map(|&share| libm::log(share)).collect()
+}
+
+fn signed_sums(entries: impl Iterator<Item = f64>, chances: &[f64]) -> (f64, f64) {
+    entries
+        .zip(chances)
+        .fold((0.0, 0.0), |sums, (a, chance)| (sums.0 + a * chance, sums.1 + a.abs() * chance))
+}

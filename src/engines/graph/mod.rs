@@ -1,0 +1,12 @@
+//! Games on graphs: reachability by attractors, and minimax where the graph is too large.
+
+pub mod arena;
+pub mod boards;
+pub mod minimax;
+mod pages;
+pub mod rules;
+pub mod stretches;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+pub mod unfold;

@@ -1,0 +1,157 @@
+//! Sampled invasions. No run is dropped: one that reaches its limit is counted as unfinished.
+
+use rand::{Rng, RngExt};
+use rand_distr::Binomial;
+use rayon::prelude::*;
+
+use super::fixation::log_weights;
+use super::process::logistic;
+use super::{Population, Process};
+use crate::control::{Control, Task};
+use crate::error::Result;
+use crate::math::random::{Generator, Seed};
+use crate::math::sampling::{binomial_standard_error, confidence_interval};
+
+const BATCHES: u64 = 256;
+/// Changes between checks for cancelling.
+const CHECK_INTERVAL: u64 = 1 << 14;
+
+#[derive(Clone, Copy)]
+pub struct Invasions {
+    pub invader: usize,
+    pub resident: usize,
+    pub runs: u64,
+    /// Steps that change nothing are jumped over, and do not count.
+    pub max_steps: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Lost,
+    Fixed,
+    Unfinished,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub fixed: u64,
+    pub unfinished: u64,
+}
+
+/// What a tally says of the chance of fixation.
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    pub plan: Invasions,
+    pub tally: Tally,
+    /// The unfinished runs that might yet have fixed.
+    pub undecided: u64,
+    pub probability: f64,
+    pub standard_error: f64,
+    /// A 95% confidence interval, which holds however the undecided runs would have ended.
+    pub interval: [f64; 2],
+}
+
+impl Estimate {
+    pub fn new(plan: Invasions, tally: Tally, can_fix: bool) -> Self {
+        let probability = tally.fixed as f64 / plan.runs as f64;
+        let undecided = if can_fix { tally.unfinished } else { 0 };
+        Self {
+            plan,
+            tally,
+            undecided,
+            probability,
+            standard_error: binomial_standard_error(tally.fixed, plan.runs),
+            interval: confidence_interval([tally.fixed, tally.fixed + undecided], plan.runs),
+        }
+    }
+}
+
+/// Counts the fates of `runs` runs. `start` makes the state that a batch of them reuses.
+/// A long run advances the task by nothing now and then, which shows the progress and may cancel it.
+pub fn tally<S>(
+    runs: u64,
+    seed: Seed,
+    control: &Control,
+    start: impl Fn() -> Result<S> + Sync,
+    run: impl Fn(&mut S, &mut Generator, &Task) -> Result<Fate> + Sync,
+) -> Result<Tally> {
+    let (task, length) = (control.task("invasions", runs), runs.div_ceil(BATCHES));
+    let batch = |index: u64| {
+        control.check()?;
+        let (mut state, mut generator, mut tally) =
+            (start()?, seed.part(index).generator(), Tally::default());
+        let count = length.min(runs - index * length);
+        for done in 1..=count {
+            control.check()?;
+            let fate = run(&mut state, &mut generator, &task)?;
+            tally.fixed += u64::from(fate == Fate::Fixed);
+            tally.unfinished += u64::from(fate == Fate::Unfinished);
+            if done.is_multiple_of(256) {
+                task.advance(256)?;
+            }
+        }
+        task.advance(count % 256).map(|()| tally)
+    };
+    let add =
+        |a: Tally, b: Tally| Ok(Tally { fixed: a.fixed + b.fixed, unfinished: a.unfinished + b.unfinished });
+    (0..runs.div_ceil(length)).into_par_iter().map(batch).try_reduce(Tally::default, add)
+}
+
+/// A draw of how many of `count` succeed.
+pub fn binomial(count: u32, chance: f64, generator: &mut Generator) -> u32 {
+    Binomial::new(count.into(), chance.clamp(0.0, 1.0)).map_or(0, |law| generator.sample(law) as u32)
+}
+
+pub fn sample(population: &Population, plan: &Invasions, seed: Seed, control: &Control) -> Result<Tally> {
+    let pair = population.pair(plan.invader, plan.resident);
+    let size = pair.size;
+    // The chance that the next change is upward; under Wright-Fisher, that an offspring is an invader.
+    let task = control.task("the chances of a step", size.into());
+    let chance = |invaders: u32| {
+        task.advance(1)?;
+        let [own, other] = log_weights(&pair, invaders.clamp(1, size - 1));
+        let heads = if pair.process == Process::WrightFisher {
+            libm::log(f64::from(invaders) / f64::from(size - invaders))
+        } else {
+            0.0
+        };
+        Ok(logistic(own - other + heads))
+    };
+    let chances = (0..size).map(chance).collect::<Result<Vec<f64>>>()?;
+    if pair.process == Process::WrightFisher {
+        return tally(
+            plan.runs,
+            seed,
+            control,
+            || Ok(()),
+            |(), generator, task| walk(size, plan, task, |k| binomial(size, chances[k as usize], generator)),
+        );
+    }
+    let thresholds: Vec<u64> = chances.iter().map(|chance| (chance * (1u64 << 63) as f64) as u64).collect();
+    let step = |k: u32, generator: &mut Generator| {
+        k - 1 + 2 * u32::from(generator.next_u64() >> 1 < thresholds[k as usize])
+    };
+    tally(
+        plan.runs,
+        seed,
+        control,
+        || Ok(()),
+        |(), generator, task| walk(size, plan, task, |k| step(k, generator)),
+    )
+}
+
+#[inline(always)]
+fn walk(size: u32, plan: &Invasions, task: &Task, mut step: impl FnMut(u32) -> u32) -> Result<Fate> {
+    let (mut invaders, mut left) = (1, plan.max_steps);
+    while left > 0 {
+        for _ in 0..left.min(CHECK_INTERVAL) {
+            invaders = step(invaders);
+            if invaders.wrapping_sub(1) >= size - 1 {
+                return Ok(if invaders == 0 { Fate::Lost } else { Fate::Fixed });
+            }
+        }
+        left = left.saturating_sub(CHECK_INTERVAL);
+        task.advance(0)?;
+    }
+    Ok(Fate::Unfinished)
+}

@@ -1,0 +1,168 @@
+//! Each computed value against a plain chain or a closed form, and each sampler against the computed value.
+
+use std::convert::identity;
+
+use super::fixation::{fixation, small_mutation_limit};
+use super::invasion::{Invasions, sample};
+use super::simulation::{Simulation, simulate_by};
+use super::{Fitness, Population, Process, stationary};
+use crate::control::Control;
+use crate::game::{Game, GroupGame, compositions};
+use crate::math::float::distance;
+use crate::math::random::Seed;
+use crate::math::rational::ratio;
+use crate::math::{Matrix, Q};
+use crate::testing::{game, matrix, names};
+
+const PROCESSES: [(Process, Fitness); 4] = [
+    (Process::Fermi, Fitness::Exponential),
+    (Process::Moran, Fitness::Linear),
+    (Process::Moran, Fitness::Exponential),
+    (Process::WrightFisher, Fitness::Linear),
+];
+
+fn games() -> [Game; 2] {
+    let others = compositions(2, 3);
+    let payoffs = Matrix::from_fn(others.rows(), 3, |row, own| {
+        Q::from((others[(row, 0)] * 2 + others[(row, own)].pow(2)) as usize + own)
+    });
+    [
+        game(matrix(&[[3, 0, 3], [5, 1, 2], [3, 1, 4]])),
+        Game::Group(GroupGame { size: 3, strategies: names(3), others, payoffs }),
+    ]
+}
+
+fn each_population(mutation: f64) -> impl Iterator<Item = Population> {
+    games().into_iter().flat_map(move |game| {
+        PROCESSES.map(|(process, fitness)| {
+            Population::new(&game, 8, process, fitness, &ratio(1, 3), mutation, identity).unwrap()
+        })
+    })
+}
+
+fn fate(pair: &Population) -> super::fixation::Fixation {
+    let control = Control::default();
+    fixation(pair, &control, &control.task("", 0)).unwrap()
+}
+
+#[test]
+fn fixation_chances_and_times_agree_with_following_the_distribution() {
+    for pair in each_population(0.0).map(|population| population.pair(2, 1)) {
+        let mut now = [0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        let (mut fixed, mut absorption, mut conditional) = (0.0, 0.0, 0.0);
+        for step in 1..4000 {
+            let mut next = [0.0; 9];
+            for k in 1..8usize {
+                let counts = [k as u32, 8 - k as u32];
+                if pair.process == Process::WrightFisher {
+                    let (mut scores, mut p) = ([0.0; 2], [0.0; 2]);
+                    pair.score(&counts, &mut scores);
+                    pair.offspring(&counts, &scores, &mut p);
+                    let ways = [1.0, 8.0, 28.0, 56.0, 70.0, 56.0, 28.0, 8.0, 1.0];
+                    (0..=8).for_each(|j| {
+                        next[j] += now[k] * ways[j] * p[0].powi(j as i32) * p[1].powi(8 - j as i32)
+                    });
+                } else {
+                    next[k] += now[k];
+                    pair.changes(&counts, |from, _, chance| {
+                        next[k] -= now[k] * chance;
+                        next[k + 2 * from - 1] += now[k] * chance;
+                    });
+                }
+            }
+            fixed += next[8];
+            absorption += f64::from(step) * (next[0] + next[8]);
+            conditional += f64::from(step) * next[8];
+            now = next;
+        }
+        let found = fate(&pair);
+        let found = [found.log_probability, found.log_absorption_time, found.log_fixation_time];
+        assert!(distance(&found, &[fixed, absorption, conditional / fixed].map(f64::ln)) < 1e-9, "{pair:?}");
+    }
+}
+
+#[test]
+fn a_constant_disadvantage_has_its_closed_form_at_any_size() {
+    let population = Population::new(
+        &game(matrix(&[[0, 0], [1, 1]])),
+        100_000,
+        Process::Fermi,
+        Fitness::Exponential,
+        &Q::from(3),
+        0.0,
+        identity,
+    )
+    .unwrap();
+    let found = fate(&population).log_probability;
+    assert!((found - (3f64.exp_m1().ln() - 300_000.0)).abs() < 1e-8);
+}
+
+#[test]
+fn samplers_agree_with_the_computed_values() {
+    let control = Control::default();
+    for population in each_population(0.05) {
+        let exact = stationary::solve(&population, &control).unwrap().mean;
+        for with_cache in [true, false] {
+            let plan = Simulation { runs: 40, steps: 40_000, burn_in: 4000, initial_counts: vec![8, 0, 0] };
+            let found = simulate_by(with_cache, &population, &plan, Seed(1), &control).unwrap();
+            assert!(
+                (0..3).all(|i| (found.mean[i] - exact[i]).abs() < 4.5 * found.standard_error[i]),
+                "{population:?}: {:?} {exact:?}",
+                found.mean
+            );
+            assert!((found.mean.iter().sum::<f64>() - 1.0).abs() < 1e-12 && found.standard_error[0] < 0.03);
+        }
+        let chance = fate(&population.pair(2, 1)).log_probability.exp();
+        let tally = sample(
+            &population,
+            &Invasions { invader: 2, resident: 1, runs: 100_000, max_steps: 1 << 30 },
+            Seed(2),
+            &control,
+        )
+        .unwrap();
+        assert!((tally.fixed as f64 / 1e5 - chance).abs() < 4.0 * (chance / 1e5).sqrt());
+    }
+}
+
+#[test]
+fn rare_mutation_tends_to_its_limit_across_barriers_that_floats_cannot_hold() {
+    let (game, control) = (game(matrix(&[[30, 0, 0], [0, 30, 0], [0, 0, 30]])), Control::default());
+    let tilted = crate::testing::game(matrix(&[[3, 0, 1], [1, 2, 0], [0, 1, 3]]));
+    for (game, selection, mutation) in [(&game, 10, 1e-40), (&tilted, 1, 1e-30)] {
+        let population = Population::new(
+            game,
+            30,
+            Process::Fermi,
+            Fitness::Exponential,
+            &Q::from(selection),
+            mutation,
+            identity,
+        )
+        .unwrap();
+        let logs = Matrix::from_fn(3, 3, |i, j| fate(&population.pair(i, j)).log_probability);
+        let limit = small_mutation_limit(&logs, &control).unwrap().unwrap();
+        assert!(distance(&stationary::solve(&population, &control).unwrap().mean, &limit) < 1e-9);
+    }
+}
+
+#[test]
+fn a_run_at_its_limit_is_counted() {
+    let population = Population::new(
+        &game(matrix(&[[-1, 2], [0, 1]])),
+        500,
+        Process::Fermi,
+        Fitness::Exponential,
+        &Q::ONE,
+        0.0,
+        identity,
+    )
+    .unwrap();
+    let tally = sample(
+        &population,
+        &Invasions { invader: 0, resident: 1, runs: 100, max_steps: 10_000 },
+        Seed(1),
+        &Control::default(),
+    )
+    .unwrap();
+    assert!(tally.fixed == 0 && tally.unfinished > 40);
+}

@@ -1,0 +1,88 @@
+//! The keys of `[analysis]`: which exact results to compute, and which strategies to judge.
+
+use crate::error::Result;
+use crate::game::Game;
+use crate::math::Q;
+use crate::models::common::Reading;
+use crate::named::{Named, named_enum};
+use crate::scenario::field::Field;
+use crate::scenario::game::Definition;
+use crate::scenario::schema::{Key, Lists, MATRIX, Shape, key};
+
+named_enum! {
+    /// The results that `compute` can name.
+    pub enum Part {
+        Ess = "ess",
+        RestPoints = "rest_points",
+        Formulas = "formulas",
+        Nash = "nash",
+        Pareto = "pareto",
+        Dominance = "dominance",
+        ZeroSum = "zero_sum",
+    }
+}
+
+impl Part {
+    pub fn is_of_two_roles(self) -> bool {
+        matches!(self, Self::Nash | Self::Pareto | Self::Dominance | Self::ZeroSum)
+    }
+}
+
+pub const KEYS: &[Key] = &[
+    key(
+        "compute",
+        Shape::List(&Shape::Choice(Part::NAMES)),
+        "the results to compute; left out, all that are quick",
+    ),
+    Key {
+        lists: Lists::AnyNumberOfVectors,
+        ..key("test", MATRIX, "mixed strategies to judge, as in [[0.5, 0.5]]")
+    },
+];
+
+pub struct Input {
+    pub definition: Definition,
+    /// `None` asks for all that applies and is quick.
+    pub compute: Option<Vec<Part>>,
+    pub tests: Vec<Vec<Q>>,
+}
+
+impl Input {
+    pub fn game(&self) -> &Game {
+        &self.definition.game
+    }
+}
+
+pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+    let definition = reading.definition()?.clone();
+    let game = &*definition.game;
+    let mut compute = table.optional("compute", |list| list.each(|part| read_part(part, game)))?;
+    // Formulas are those of the rest points.
+    if let Some(parts) = &mut compute
+        && parts.contains(&Part::Formulas)
+    {
+        parts.push(Part::RestPoints);
+    }
+    if !matches!(game, Game::Matrix(_)) {
+        table.forbid(&["test"], "judges strategies of a symmetric two-player game only")?;
+    }
+    let n = game.strategies().len();
+    let tests = table.optional("test", |list| list.each(|x| x.weights(n, &mut reading.warnings)))?;
+    Ok(Input { definition, compute, tests: tests.unwrap_or_default() })
+}
+
+/// Refuses a part that this game does not have.
+fn read_part(field: Field, game: &Game) -> Result<Part> {
+    const CONSTANT_SUM: &str = "payoffs whose sum is the same in every outcome";
+    let part: Part = field.variant()?;
+    let lacks = match game {
+        Game::Group(_) if part != Part::RestPoints => "a two-player game",
+        Game::TwoRoles(_) if !part.is_of_two_roles() => "a symmetric game, given by `strategies`",
+        Game::TwoRoles(game) if part == Part::ZeroSum && game.constant_sum().is_none() => CONSTANT_SUM,
+        Game::Matrix(game) if part == Part::ZeroSum && game.in_two_roles().constant_sum().is_none() => {
+            CONSTANT_SUM
+        }
+        _ => return Ok(part),
+    };
+    Err(field.error(format!("`{}` needs {lacks}", part.name()), "remove it from `compute`"))
+}

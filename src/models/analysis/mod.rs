@@ -1,0 +1,60 @@
+//! `[analysis]`: the exact results about a game. It runs whenever the scenario has one.
+
+mod closed_forms;
+mod input;
+mod output;
+mod present;
+mod present_closed_forms;
+mod present_group;
+mod present_symmetric;
+mod present_two_roles;
+mod solve;
+
+use input::Input;
+pub use output::Output;
+
+use super::common::plotted::Plotted;
+use super::common::{Context, Model, Partial, Reading, Role, Table, Wanted};
+use crate::error::Result;
+use crate::report::{Section, Value};
+use crate::scenario::field::Field;
+use crate::scenario::game;
+
+pub struct AnalysisModel;
+
+impl Model for AnalysisModel {
+    const TABLE: Table =
+        Table::new(Role::ActsOnGame, "analysis", input::KEYS, "the exact analysis, which runs by default")
+            .exact(present::EXACT);
+
+    type Input = Input;
+    type Output = Output;
+
+    fn applies(root: Field) -> bool {
+        game::is_defined(root)
+    }
+
+    fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+        input::read(table, reading)
+    }
+
+    fn solve(input: &Input, context: &Context) -> Partial<Output> {
+        solve::solve(input, context)
+    }
+
+    fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
+        present::values(input, output, wanted)
+    }
+
+    fn text(input: &Input, output: &Output) -> Vec<Section> {
+        present::text(input, output)
+    }
+
+    fn warnings(_: &Input, output: &Output) -> Vec<String> {
+        present::warnings(output)
+    }
+
+    fn plotted(input: &Input, output: &Output) -> Plotted {
+        present::plotted(input, output)
+    }
+}

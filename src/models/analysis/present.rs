@@ -1,0 +1,104 @@
+//! Puts the parts of the analysis together, for the report and for a sweep's charts.
+
+use super::input::Input;
+use super::output::{Fragile, Output};
+use super::{present_group, present_symmetric, present_two_roles};
+use crate::engines::analysis::stability::Stability;
+use crate::engines::dynamics::search::NumericalPoint;
+use crate::game::Game;
+use crate::math::rational::support;
+use crate::math::{Q, Real};
+use crate::models::common::Wanted;
+use crate::models::common::plotted::{Branch, Kind, Measure, Plotted};
+use crate::report::{Section, Value, prose, record};
+
+pub const EXACT: &[&str] = &[
+    "ess",
+    "nash",
+    "dominance.rows.by",
+    "dominance.columns.by",
+    "rest_points.x",
+    "rest_points.payoffs",
+    "rest_points.mean_payoff",
+    "rest_points.invader",
+    "tests.x",
+    "tests.payoffs",
+    "tests.mean_payoff",
+    "tests.invader",
+    "zero_sum.maximin",
+    "zero_sum.minimax",
+    "zero_sum.value",
+    "zero_sum.row_strategy",
+    "zero_sum.column_strategy",
+    "zero_sum.deviation.row_gain",
+    "zero_sum.deviation.column_gain",
+];
+
+pub fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
+    let mut values = match (input.game(), &output.group) {
+        (Game::Matrix(game), _) => present_symmetric::values(game, input, output, wanted),
+        (game, Some(found)) => present_group::values(game.strategies(), found),
+        _ => record! {},
+    };
+    if let Some(found) = &output.two_roles {
+        values.merge(present_two_roles::values(found));
+    }
+    if let Some(plan) = &output.plan {
+        values.merge(plan.values(wanted));
+    }
+    values
+}
+
+pub fn text(input: &Input, output: &Output) -> Vec<Section> {
+    let mut sections = match (input.game(), &output.group) {
+        (Game::Matrix(game), _) => present_symmetric::sections(game, input, output),
+        (game, Some(found)) => vec![present_group::section(game.strategies(), found)],
+        _ => Vec::new(),
+    };
+    sections.extend(output.two_roles.iter().flat_map(present_two_roles::sections));
+    sections.extend(output.plan.as_ref().map(|plan| plan.section("analysis")));
+    sections
+}
+
+pub fn warnings(output: &Output) -> Vec<String> {
+    let warning = |result: &Fragile| {
+        let what = match result {
+            Fragile::Ess => "which strategies are an ESS",
+            Fragile::Nash => "the Nash equilibria",
+            Fragile::NotZeroSum => "that the game is not zero-sum",
+        };
+        format!(
+            "some payoffs have 15 or more digits, and those last digits decide {what}; if they are rounding noise from floating-point arithmetic, round the payoffs or write them as fractions"
+        )
+    };
+    output.decided_by_last_digits.iter().map(warning).collect()
+}
+
+pub fn plotted(input: &Input, output: &Output) -> Plotted {
+    let names = input.game().strategies();
+    let mut measures = Vec::new();
+    if let [only] = output.ess() {
+        measures.push(Measure::new(format!("ess.{}", names[0]), Kind::Ess, only[0].float()));
+    }
+    if let Some(solved) = output.two_roles.as_ref().and_then(|found| found.zero_sum.as_ref()) {
+        measures.push(Measure::new("zero_sum.value", Kind::MatrixValue, solved.value.float()));
+    }
+    let branch = |point: NumericalPoint| Branch::at(&point.x, point.stability.or(Some(Stability::Undecided)));
+    Plotted {
+        measures,
+        branches: output.diagram_points().map(|points| points.into_iter().map(branch).collect()),
+        first_strategy: Some(names[0].clone()),
+        regime: output.ess.as_ref().map(|ess| regime(names, ess)),
+        expected_state: Some("ess"),
+        ..Plotted::default()
+    }
+}
+
+/// The strategies that each ESS uses.
+fn regime(names: &[String], ess: &[Vec<Q>]) -> String {
+    if ess.is_empty() {
+        return "no ESS".to_owned();
+    }
+    let used = |x: &Vec<Q>| prose::joined(support(x).into_iter().map(|i| prose::name(&names[i])), " + ");
+    prose::joined(ess.iter().rev().map(used), " or ")
+}

@@ -1,0 +1,166 @@
+//! Decides what is computed, and calls the engines.
+
+use super::closed_forms::{self, ClosedForms};
+use super::input::{Input, Part};
+use super::output::{Dominance, Fragile, MOST_EXPLAINED, Output, TwoRoles};
+use crate::control::Control;
+use crate::engines::analysis::classify::classify_all;
+use crate::engines::analysis::dominance::{dominated, eliminate, pareto_optima};
+use crate::engines::analysis::ess::all_ess;
+use crate::engines::analysis::float_noise::{decides_ess, decides_nash, hides_constant_sum};
+use crate::engines::analysis::nash::extreme_equilibria;
+use crate::engines::analysis::rest_points::MAX_STRATEGIES;
+use crate::engines::analysis::verdict::{invades, judge};
+use crate::engines::analysis::zero_sum::solve_zero_sum;
+use crate::engines::dynamics::search::{self, MAX_GROUP_STRATEGIES};
+use crate::error::Result;
+use crate::game::{Game, GroupGame, MatrixGame, TwoRoleGame};
+use crate::math::rational::unit;
+use crate::math::{Matrix, Q};
+use crate::models::common::planner::{MOST_STRATEGIES_FOR_ESS, Planner, QUICK_WORK, SMALL_GAME};
+use crate::models::common::{Context, Partial, keeping};
+
+/// By default, a result is not tried on a larger game than these.
+const MOST_STRATEGIES_FOR_FORMULAS: usize = 4;
+const MOST_CELLS_FOR_NASH: usize = 900;
+const MOST_CELLS_FOR_DOMINANCE: usize = 400;
+const MOST_CELLS_FOR_PARETO: usize = 10_000;
+const MOST_STRATEGIES_IN_GROUPS: usize = 6;
+/// The payoffs of a group game, times about the number of its faces.
+const MOST_PAYOFFS_SEARCHED: usize = 200_000;
+
+pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
+    let game = input.game();
+    let size = game.strategies().len().max(game.columns().map_or(0, |columns| columns.len()));
+    let planner = Planner::new(input.compute.as_deref(), context.control, size <= SMALL_GAME);
+    let mut solver = Solver { input, context, planner, output: Output::default() };
+    let work = match game {
+        Game::Matrix(game) => solver.symmetric(game),
+        Game::TwoRoles(game) => solver.two_roles(game.clone(), false),
+        Game::Group(group) => solver.group(group),
+    };
+    let plan = work.is_ok().then_some(solver.planner.plan);
+    keeping(Output { plan, ..solver.output }, work)
+}
+
+struct Solver<'a> {
+    input: &'a Input,
+    context: &'a Context<'a>,
+    planner: Planner<'a, Part>,
+    output: Output,
+}
+
+impl Solver<'_> {
+    fn symmetric(&mut self, game: &MatrixGame) -> Result<()> {
+        self.ess(&game.payoffs)?;
+        let verdicts = self.input.tests.iter().map(|x| judge(&game.payoffs, x, self.context.control));
+        self.output.tests = Some(verdicts.collect::<Result<_>>()?);
+        self.rest_points(game)?;
+        if self.input.compute.as_ref().is_none_or(|parts| parts.iter().any(|part| part.is_of_two_roles())) {
+            self.two_roles(game.in_two_roles(), true)?;
+        }
+        Ok(())
+    }
+
+    fn ess(&mut self, a: &Matrix<Q>) -> Result<()> {
+        let (n, context) = (a.rows(), self.context);
+        let found =
+            self.planner.run(Part::Ess, n <= MOST_STRATEGIES_FOR_ESS, |control| all_ess(a, control))?;
+        let Some(ess) = found else { return Ok(()) };
+        let ess = &*self.output.ess.insert(ess);
+        if is_fragile(context, |control| decides_ess(a, ess, control))? {
+            self.output.decided_by_last_digits.push(Fragile::Ess);
+        }
+        if n <= SMALL_GAME && context.wanted.has_any(&["invasions", "protected_polymorphisms"]) {
+            let pairs = (0..n).flat_map(|i| (0..n).map(move |j| (i, j)));
+            self.output.invasions = Some(pairs.filter(|&(i, j)| invades(a, i, j)).collect());
+        }
+        if context.has_text() {
+            let pure = (0..if n <= SMALL_GAME { n } else { 0 }).map(|i| unit(n, i));
+            let states = pure.filter(|x| !ess.contains(x)).chain(ess.iter().take(MOST_EXPLAINED).cloned());
+            let judged = states.map(|x| judge(a, &x, context.control).map(|verdict| (x, verdict)));
+            self.output.explained = Some(judged.collect::<Result<_>>()?);
+        }
+        Ok(())
+    }
+
+    fn rest_points(&mut self, game: &MatrixGame) -> Result<()> {
+        let (n, context, planner) = (game.strategies.len(), self.context, &mut self.planner);
+        if n > MAX_STRATEGIES {
+            planner.rule_out(Part::RestPoints, format!("{MAX_STRATEGIES} strategies"));
+        }
+        self.output.rest_points =
+            planner.run(Part::RestPoints, n <= SMALL_GAME, |control| classify_all(&game.payoffs, control))?;
+        let Some(found) = &self.output.rest_points else { return Ok(()) };
+        let is_quick = n <= MOST_STRATEGIES_FOR_FORMULAS;
+        // A large game without parameters has no formulas worth mentioning as skipped.
+        let is_relevant = is_quick || !context.root.scope.values.is_empty();
+        if planner.is_named(Part::Formulas)
+            || is_relevant && context.wanted.has_any_inside(&closed_forms::REPORT_KEYS)
+        {
+            self.output.closed_forms = planner.run(Part::Formulas, is_quick, |control| {
+                ClosedForms::derive(self.input, game, &found.points, &Context { control, ..*context })
+            })?;
+        }
+        Ok(())
+    }
+
+    fn two_roles(&mut self, game: TwoRoleGame, is_symmetric: bool) -> Result<()> {
+        let (cells, context, planner) = (game.payoffs.entries().len(), self.context, &mut self.planner);
+        let empty =
+            TwoRoles { game, is_symmetric, nash: None, pareto: None, dominance: None, zero_sum: None };
+        let found = self.output.two_roles.insert(empty);
+        let game = &found.game;
+        found.nash = planner
+            .run(Part::Nash, cells <= MOST_CELLS_FOR_NASH, |control| extreme_equilibria(game, control))?;
+        found.pareto =
+            planner.run(Part::Pareto, cells <= MOST_CELLS_FOR_PARETO, |_| Ok(pareto_optima(game)))?;
+        if let Some(nash) = &found.nash
+            && is_fragile(context, |control| decides_nash(game, nash, control))?
+        {
+            self.output.decided_by_last_digits.push(Fragile::Nash);
+        }
+        if planner.is_named(Part::Dominance) || context.wanted.has("dominance") {
+            found.dominance = planner.run(Part::Dominance, cells <= MOST_CELLS_FOR_DOMINANCE, |control| {
+                dominance(game, control)
+            })?;
+        }
+        if is_fragile(context, |_| Ok(hides_constant_sum(game)))? {
+            self.output.decided_by_last_digits.push(Fragile::NotZeroSum);
+        }
+        if game.constant_sum().is_some() {
+            found.zero_sum =
+                planner.run(Part::ZeroSum, true, |control| solve_zero_sum(&game.payoffs, control))?;
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, group: &GroupGame) -> Result<()> {
+        let n = group.strategies.len();
+        if n > MAX_GROUP_STRATEGIES {
+            self.planner.rule_out(Part::RestPoints, format!("{MAX_GROUP_STRATEGIES} strategies"));
+        }
+        let is_quick = n <= 2
+            || n <= MOST_STRATEGIES_IN_GROUPS
+                && group.payoffs.entries().len() << (n - 3) <= MOST_PAYOFFS_SEARCHED;
+        self.output.group = self
+            .planner
+            .run(Part::RestPoints, is_quick, |control| search::of_group(self.input.game(), group, control))?;
+        Ok(())
+    }
+}
+
+/// Whether a quick `check` shows that the payoffs' last digits decide a result. A sweep does not spend time on it.
+fn is_fragile(context: &Context, check: impl FnOnce(&Control) -> Result<bool>) -> Result<bool> {
+    Ok(context.has_text() && context.control.within(QUICK_WORK / 2, check)? == Some(true))
+}
+
+fn dominance(game: &TwoRoleGame, control: &Control) -> Result<Dominance> {
+    Ok(Dominance {
+        dominated: [
+            dominated(&game.payoffs, control)?,
+            dominated(&game.column_payoffs.transpose(), control)?,
+        ],
+        elimination: eliminate(game, control)?,
+    })
+}

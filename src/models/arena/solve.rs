@@ -1,0 +1,36 @@
+//! The attractor of the target, and with it both players' strategies.
+
+use super::input::Input;
+use crate::control::Control;
+use crate::engines::graph::arena::Attractor;
+use crate::error::Result;
+
+/// A larger arena is not listed in the report, or written for Graphviz.
+pub const MOST_LISTED: usize = 10_000;
+
+pub struct Output {
+    pub attractor: Attractor,
+    pub is_bipartite: bool,
+}
+
+pub fn solve(input: &Input, control: &Control) -> Result<Output> {
+    let arena = &input.graph.arena;
+    Ok(Output {
+        attractor: arena.attractor(&input.is_target, control)?,
+        is_bipartite: arena.is_bipartite(control)?,
+    })
+}
+
+/// The distinct moves, each with whether it belongs to a winning strategy.
+pub fn marked_moves(input: &Input, found: &Attractor) -> Vec<(usize, usize, bool)> {
+    let arena = &input.graph.arena;
+    let chosen: Vec<Option<usize>> = (0..arena.len()).map(|v| found.winning_move(arena, v)).collect();
+    let mut moves: Vec<_> = arena
+        .moves
+        .pairs()
+        .map(|(from, to)| (from as usize, to as usize, chosen[from as usize] == Some(to as usize)))
+        .collect();
+    moves.sort_by_key(|&(from, to, is_chosen)| (is_chosen, from, to));
+    moves.dedup();
+    moves
+}

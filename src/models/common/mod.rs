@@ -1,0 +1,15 @@
+//! The trait that every model implements, and what several of them share.
+
+pub mod axes;
+mod context;
+pub mod edge_list;
+pub mod finite_population;
+pub mod invasions;
+mod model;
+pub mod planner;
+pub mod plotted;
+mod table;
+
+pub use context::{ChartSetup, Context, Purpose, Reading, Wanted};
+pub use model::{Model, Partial, keeping};
+pub use table::{Role, Table};

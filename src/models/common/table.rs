@@ -1,0 +1,42 @@
+//! What is known of a model before any scenario is read.
+
+use crate::scenario::schema::{Key, Shape, key};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It describes something to solve. A scenario needs at least one such table.
+    Subject,
+    /// It changes the game of `[game]`.
+    ChangesGame,
+    /// It needs a `[game]` or a `[group]`.
+    ActsOnGame,
+    /// It is not written in scenarios, and adds only charts to the report.
+    Illustration,
+}
+
+#[derive(Clone, Copy)]
+pub struct Table {
+    /// The table as a key of the scenario, with its own keys.
+    pub key: Key,
+    pub role: Role,
+    /// The key of its results in the report.
+    pub report_key: &'static str,
+    /// The results under which a string in a stored report is a fraction, as dotted paths without list positions.
+    /// Elsewhere a string is text, even a strategy named "1".
+    pub exact: &'static [&'static str],
+}
+
+impl Table {
+    pub const fn new(role: Role, name: &'static str, keys: &'static [Key], about: &'static str) -> Self {
+        Self { key: key(name, Shape::Table(keys), about), role, report_key: name, exact: &[] }
+    }
+
+    pub const fn exact(self, exact: &'static [&'static str]) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// Its lists may be longer than one item for each strategy.
+    pub const fn with_long_lists(self) -> Self {
+        Self { key: self.key.with_long_lists(), ..self }
+    }
+}

@@ -1,0 +1,69 @@
+//! Analyses the trait, and lets a population evolve if that is asked for.
+
+use super::input::Input;
+use crate::engines::adaptive::simulation::{Cluster, Moments, Plan, clusters, simulate};
+use crate::engines::adaptive::{Landscape, Trait};
+use crate::error::Result;
+use crate::math::Matrix;
+use crate::models::common::{Context, Partial, keeping};
+
+/// The cells on each side of the pairwise invasibility plot.
+const PLOT_CELLS: usize = 500;
+const SNAPSHOTS: u64 = 300;
+const INDIVIDUALS_PER_SNAPSHOT: usize = 40;
+
+pub struct Output {
+    pub landscape: Landscape,
+    /// Whether the row's mutant invades the column's residents. Only for charts.
+    pub invasibility: Option<Matrix<bool>>,
+    pub simulation: Option<Simulation>,
+}
+
+/// One population, after its last generation.
+pub struct Simulation {
+    pub plan: Plan,
+    pub moments: Moments,
+    pub clusters: Vec<Cluster>,
+    /// The generation and the trait of some individuals on the way. Only for charts.
+    pub sample: Vec<(f64, f64)>,
+}
+
+pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
+    let mut output = Output {
+        landscape: input.model.analyse(context.control)?,
+        invasibility: context.has_charts().then(|| input.model.pairwise_invasibility(PLOT_CELLS)),
+        simulation: None,
+    };
+    let Some(plan) = input.plan else { return Ok(output) };
+    match evolve(&input.model, plan, context) {
+        Ok(simulation) => output.simulation = Some(simulation),
+        Err(cause) => return keeping(output, Err(cause)),
+    }
+    Ok(output)
+}
+
+fn evolve(model: &Trait, plan: Plan, context: &Context) -> Result<Simulation> {
+    let header = ["generation", "mean", "standard_deviation"];
+    let mut table = context.store().map(|store| store.table("traits.csv", header)).transpose()?;
+    let (mut sample, period) = (Vec::new(), plan.generations.div_ceil(SNAPSHOTS));
+    let watch = |generation: u64, traits: &[f64]| {
+        if !generation.is_multiple_of(period) && generation != plan.generations {
+            return Ok(());
+        }
+        if context.has_charts() {
+            let individuals = traits.iter().take(INDIVIDUALS_PER_SNAPSHOT);
+            sample.extend(individuals.map(|&value| (generation as f64, value)));
+        }
+        if let Some(table) = &mut table {
+            let Moments { mean, standard_deviation } = Moments::of(traits);
+            table.row(|row| row.integer(generation).float(mean).float(standard_deviation))?;
+        }
+        Ok(())
+    };
+    let mut traits = simulate(model, &plan, context.seed.named("trait"), context.control, watch)?;
+    if let Some(table) = table {
+        table.finish()?;
+    }
+    traits.sort_by(f64::total_cmp);
+    Ok(Simulation { plan, moments: Moments::of(&traits), clusters: clusters(&traits, model.ends()), sample })
+}

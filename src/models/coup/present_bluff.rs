@@ -1,0 +1,144 @@
+//! Bluffing: the bounds, and what the equilibrium tells a player.
+
+use super::input::BluffInput;
+use super::labels::{SEATS, card_header, card_names};
+use super::solve::BluffSolution;
+use crate::engines::coup::advice::Advice;
+use crate::engines::coup::bluff::Move;
+use crate::engines::coup::hidden::{Bounds, ByType};
+use crate::engines::coup::rules::Card;
+use crate::engines::coup::tally::{Claim, Frequency, Tally};
+use crate::error::Result;
+use crate::named::Named;
+use crate::report::table::Store;
+use crate::report::{Section, Value, prose, record};
+
+/// A claim made fewer times in a game than this rounds to none, so how often it is true is not shown.
+const RAREST_CLAIM_SHOWN: f64 = 5e-4;
+
+pub fn values(input: &BluffInput, solution: &BluffSolution) -> Value {
+    let BluffSolution { bounds, always_tax, tally, advice, .. } = solution;
+    let by_seat = |[first, second]: [Value; 2]| record! { "first" => first, "second" => second };
+    record! {
+        "turns" => input.game.turns,
+        "gap" => input.gap,
+        "memory" => input.memory,
+        "lower" => bounds.lower,
+        "upper" => bounds.upper,
+        "iterations" => bounds.iterations,
+        "nodes" => bounds.nodes,
+        "always_tax" => by_seat(always_tax.map(Value::from)),
+        "card_values" => by_seat(tally.card_values.map(by_card)),
+        "claims" => Value::list(tally.claims.iter().map(|(&choice, claim)| claim_values(choice, claim))),
+        "advice" => Value::list(advice.iter().map(advice_values)),
+    }
+}
+
+fn by_card(numbers: ByType) -> Value {
+    Value::vector(&card_names(), numbers)
+}
+
+fn claim_values(choice: Move, claim: &Claim) -> Value {
+    record! {
+        "move" => choice.name(),
+        "card" => choice.claim().map(Card::name),
+        "opening_chance" => claim.at_the_opening.made,
+        "opening_true" => claim.at_the_opening.honest_share(),
+        "per_game" => claim.in_all.made,
+        "true" => claim.in_all.honest_share(),
+    }
+}
+
+fn advice_values(advice: &Advice) -> Value {
+    let moves = advice.moves.iter().map(|&(choice, chances)| (choice.name().into(), by_card(chances)));
+    record! {
+        "history" => Value::list(advice.history.iter().map(|choice| choice.name())),
+        "player" => SEATS[advice.player],
+        "chance" => advice.chance,
+        "belief" => by_card(advice.belief),
+        "best_reply_cards" => Value::set(advice.off_path.iter().map(|card| card.name())),
+        "moves" => Value::Record(moves.collect()),
+    }
+}
+
+pub fn write_bounds(store: &Store, history: &[Bounds]) -> Result<()> {
+    let mut table = store.table("bounds.csv", ["iterations", "nodes", "lower", "upper"])?;
+    for &Bounds { iterations, nodes, lower, upper } in history {
+        table.row(|row| row.integer(iterations).integer(nodes).float(lower).float(upper))?;
+    }
+    table.finish()
+}
+
+fn percent(chance: f64) -> String {
+    if chance.is_nan() { "-".to_owned() } else { format!("{:.1}%", 100.0 * chance) }
+}
+
+fn card_row(label: String, chances: ByType) -> Vec<String> {
+    std::iter::once(label).chain(chances.map(percent)).collect()
+}
+
+pub fn text(solution: &BluffSolution) -> Vec<Section> {
+    let mut sections = vec![bounds_section(solution)];
+    if solution.has_converged {
+        sections.push(claims_section(&solution.tally));
+        sections.extend(solution.advice.iter().map(advice_section));
+    }
+    sections
+}
+
+fn bounds_section(solution: &BluffSolution) -> Section {
+    let Bounds { iterations, nodes, lower, upper } = solution.bounds;
+    let mut section = Section::new("Coup with bluffing, and without the ambassador's exchange");
+    section.text(format!("The first player wins with a chance between {lower:.5} and {upper:.5} (rounded; {nodes} nodes, {iterations} iterations)."));
+    if !solution.has_converged {
+        section.text("The gap was not reached. The card values below, and the advice in report.json, are those of the strategies so far, not of an equilibrium.");
+    }
+    let [first, second] = solution.always_tax.map(percent);
+    section.text(format!("\"Always tax, block all, never challenge\" wins {first} moving first and {second} moving second against its best response."));
+    let rows = SEATS
+        .iter()
+        .zip(solution.tally.card_values)
+        .map(|(seat, values)| card_row(format!("wins as {seat}"), values));
+    section.table(card_header("holding"), rows, SEATS.len(), SEATS.len());
+    section
+}
+
+fn claims_section(Tally { claims, .. }: &Tally) -> Section {
+    let honesty = |frequency: Frequency| {
+        percent(if frequency.made < RAREST_CLAIM_SHOWN { f64::NAN } else { frequency.honest_share() })
+    };
+    let row = |(choice, claim): (&Move, &Claim)| {
+        vec![
+            format!("P({} | {})", choice.claim().map_or("", Card::name), choice.name()),
+            percent(claim.at_the_opening.made),
+            honesty(claim.at_the_opening),
+            format!("{:.3}", claim.in_all.made),
+            honesty(claim.in_all),
+        ]
+    };
+    let mut section = Section::new("How often a claim is true, in this equilibrium; another may differ");
+    let header = prose::strings(["", "opens the game", "true then", "claims per game", "true in all"]);
+    section.table(header, claims.iter().map(row), claims.len(), claims.len());
+    section
+}
+
+fn advice_section(advice: &Advice) -> Section {
+    let when = if advice.history.is_empty() {
+        "How to open".to_owned()
+    } else {
+        let history: Vec<String> = advice.history.iter().map(|choice| choice.name()).collect();
+        format!("After {} ({} of games)", history.join(", "), percent(advice.chance))
+    };
+    let mut section = Section::new(format!("{when}: the {} player's move, by card", SEATS[advice.player]));
+    let rows = advice.moves.iter().map(|&(choice, chances)| card_row(choice.name(), chances));
+    section.table(card_header(""), rows, advice.moves.len(), advice.moves.len());
+    if !advice.off_path.is_empty() {
+        let cards = advice.off_path.iter().map(|card| card.name()).collect::<Vec<_>>().join(", ");
+        section.text(format!("The equilibrium does not play this way with: {cards}. Their advice is a best reply to the other's strategy."));
+    }
+    if advice.is_rare() {
+        section
+            .text("The equilibrium hardly ever gets here, so this advice is only good enough to deter it.");
+    }
+    section
+}

@@ -1,0 +1,119 @@
+//! `starts`: the basins of attraction, with `starts.csv`, their values and their table.
+
+use std::cmp::{Ordering, Reverse};
+
+use super::input::Input;
+use crate::engines::dynamics::System;
+use crate::engines::dynamics::basins::{Basin, Basins, RandomStarts};
+use crate::error::Result;
+use crate::game::Names;
+use crate::math::float::exponentials;
+use crate::math::sampling::{binomial_standard_error, confidence_interval};
+use crate::models::common::Context;
+use crate::report::table::Rows;
+use crate::report::{Section, Value, prose, record};
+
+const MOST_ROWS: usize = 8;
+const MOST_DRAWN: usize = 8000;
+
+#[derive(Default)]
+pub struct Sampled {
+    pub tally: Basins,
+    /// The first starts, whose basins the tally has; for the chart only.
+    pub first_starts: Vec<Vec<f64>>,
+    /// Whether rounding decides where the unsettled starts end.
+    pub is_sensitive: bool,
+}
+
+pub fn sample(input: &Input, system: &System, context: &Context, sampled: &mut Sampled) -> Result<()> {
+    let labels = input.labels();
+    let header = ["initial", "final"]
+        .into_iter()
+        .flat_map(|when| labels.iter().map(move |name| format!("{when}.{name}")));
+    let mut table = context.store().map(|store| store.table("starts.csv", header)).transpose()?;
+    let starts = RandomStarts {
+        system,
+        schedule: &input.schedule,
+        seed: context.seed.named("starts"),
+        count: input.starts,
+        remembered: if context.has_charts() { MOST_DRAWN } else { 0 },
+    };
+    let has_table = table.is_some();
+    let add_row = |rows: &mut Rows, start: &[f64], end: &[f64]| {
+        if has_table {
+            rows.floats(&exponentials(start)).floats(end).end();
+        }
+    };
+    let write = |rows: Rows| table.as_mut().map_or(Ok(()), |table| table.append(&rows.bytes));
+    let work = starts.run(&mut sampled.tally, context.control, add_row, write);
+    if let Some(table) = table {
+        table.finish()?;
+    }
+    work?;
+    sampled.first_starts =
+        (0..sampled.tally.first_basins.len() as u64).map(|k| starts.frequencies(k)).collect();
+    sampled.is_sensitive = starts.are_sensitive(&sampled.tally, context.control)?;
+    Ok(())
+}
+
+/// To the thousandths that tell basins apart.
+fn rounded(x: &[f64]) -> Vec<f64> {
+    x.iter().map(|share| (share * 1000.0).round() / 1000.0).collect()
+}
+
+pub fn label(names: &[String], basin: &Basin) -> String {
+    let part = |(name, share): (&String, f64)| {
+        if share == 1.0 { prose::name(name) } else { format!("{share} {}", prose::name(name)) }
+    };
+    prose::joined(names.iter().zip(rounded(&basin.x)).filter(|(_, share)| *share > 0.0).map(part), " + ")
+}
+
+fn by_end_point(tally: &Basins) -> Vec<&Basin> {
+    let mut sorted: Vec<&Basin> = tally.basins.iter().collect();
+    sorted.sort_by(|a, b| rounded(&a.x).partial_cmp(&rounded(&b.x)).unwrap_or(Ordering::Equal));
+    sorted
+}
+
+pub fn values(names: &Names, tally: &Basins) -> Value {
+    let entry = |Basin { x, count }: &Basin| {
+        record! {
+            "x" => Value::vector(names, x),
+            "share" => *count as f64 / tally.starts as f64,
+            "standard_error" => binomial_standard_error(*count, tally.starts),
+            "interval" => Value::list(confidence_interval([*count; 2], tally.starts)),
+        }
+    };
+    record! {
+        "starts" => tally.starts,
+        "basins" => Value::set(by_end_point(tally).into_iter().map(entry)),
+        "unsettled" => tally.unsettled,
+        "scattered" => tally.scattered,
+    }
+}
+
+pub fn section(names: &[String], tally: &Basins) -> Section {
+    let mut section =
+        Section::new(format!("Basins of attraction, sampled from {} uniform starts", tally.starts));
+    let mut basins = by_end_point(tally);
+    basins.sort_by_key(|basin| Reverse(basin.count));
+    let row = |basin: &&Basin| {
+        let ends = confidence_interval([basin.count; 2], tally.starts);
+        let [low, high] = ends.map(|end| prose::significant(end, prose::interval_digits(ends)));
+        let share = prose::significant(basin.count as f64 / tally.starts as f64, 4);
+        vec![label(names, basin), share, format!("{low} to {high}")]
+    };
+    if !basins.is_empty() {
+        let header = prose::strings(["ends at", "share", "95% interval"]);
+        section.table(header, basins.iter().map(row), basins.len(), MOST_ROWS);
+    }
+    if tally.unsettled > 0 {
+        section.text(format!("{} had not settled by the end, so a share may be too low.", tally.unsettled));
+    }
+    if tally.scattered > 0 {
+        section.text(format!(
+            "{} settled at yet other points, as they do along a continuum of rest points.",
+            tally.scattered
+        ));
+    }
+    section
+}

@@ -1,0 +1,234 @@
+//! The keys of `[dynamics]`: the rule, the starts and the schedule.
+
+use std::sync::Arc;
+
+use crate::engines::dynamics::{Introduction, Rule, RuleKind, Schedule};
+use crate::error::{Error, Result};
+use crate::game::{Game, Names};
+use crate::math::rational::{ratio, sum};
+use crate::math::{Matrix, Q};
+use crate::named::{Named, named_enum};
+use crate::scenario::field::Field;
+use crate::scenario::schema::{Key, Literal, MATRIX, NUMBERS, Shape, key};
+
+const MAX_SAMPLES: usize = 100_000_000;
+const MAX_TIME: f64 = 1e18;
+const MAX_GENERATIONS: u64 = 1_000_000_000;
+const MAX_STARTS: u64 = 1_000_000_000;
+const MAX_RUNS: usize = 1000;
+/// Settling cannot be told from drifting by a rougher integration, so a run with no `time` is at least this accurate.
+const ACCURACY_TO_SETTLE: f64 = 1e-10;
+
+named_enum! {
+    enum Role {
+        Row = "row",
+        Column = "column",
+    }
+}
+
+const STARTS: Shape = Shape::List(&Shape::Either(&[Shape::Number, NUMBERS]));
+
+const INTRODUCTION: &[Key] = &[
+    key("time", Shape::Number, "when the newcomers arrive"),
+    key("strategy", Shape::Text, "what they play"),
+    key("share", Shape::Number, "their share of the population once they have arrived"),
+    key("role", Shape::Choice(Role::NAMES), "their population, where both roles have this strategy"),
+];
+
+pub const KEYS: &[Key] = &[
+    key("kind", Shape::Choice(RuleKind::NAMES), "the rule").or(Literal::Word("replicator")),
+    key("initial", STARTS, "the starting frequencies, or a list of several starts; uniform by default"),
+    key("column_initial", STARTS, "the same for the second of two roles"),
+    key("time", Shape::Number, "how long to run; left out, until the population settles"),
+    key("samples", Shape::Number, "the rows of frequencies.csv for each run").or(Literal::Integer(501)),
+    key("starts", Shape::Number, "how many more starts to draw, uniform on the simplex")
+        .or(Literal::Integer(0)),
+    key("accuracy", Shape::Number, "the integrator's tolerance").or(Literal::Decimal("1e-10")),
+    key("baseline", Shape::Number, "added to every payoff to make a fitness").or(Literal::Integer(0)),
+    key(
+        "mutation",
+        Shape::Either(&[Shape::Number, MATRIX]),
+        "the chance of mutating, or a matrix of chances",
+    ),
+    key("temperature", Shape::Number, "the noise of the logit rule"),
+    key(
+        "introduce",
+        Shape::List(&Shape::Table(INTRODUCTION)),
+        "newcomers, each with time, strategy and share",
+    )
+    .with_long_lists(),
+];
+
+pub struct Input {
+    /// The scenario's game, or that game between two populations if `column_initial` asks for it.
+    pub game: Arc<Game>,
+    pub rule: Rule,
+    /// With two roles, the columns follow the rows.
+    pub initial: Vec<Vec<Q>>,
+    pub schedule: Schedule,
+    pub samples: usize,
+    pub starts: u64,
+}
+
+impl Input {
+    /// The strategies of all populations; with two roles, each under its role.
+    pub fn labels(&self) -> Names {
+        let Some(columns) = self.game.columns() else { return self.game.strategies().clone() };
+        let rows = self.game.strategies().iter().map(|name| format!("row.{name}"));
+        rows.chain(columns.iter().map(|name| format!("column.{name}"))).collect()
+    }
+}
+
+pub fn read(table: Field, game: &Arc<Game>, warnings: &mut Vec<String>) -> Result<Input> {
+    let game = match &**game {
+        Game::Matrix(game) if table.get("column_initial").is_some() => {
+            Arc::new(Game::TwoRoles(game.in_two_roles()))
+        }
+        _ => game.clone(),
+    };
+    let rule = read_rule(table, &game)?;
+    Ok(Input {
+        schedule: read_schedule(table, &game, &rule)?,
+        initial: read_initial(table, &game, warnings)?,
+        samples: table.setting("samples")?.size(2..=MAX_SAMPLES)?,
+        starts: table.setting("starts")?.count(0..=MAX_STARTS)?,
+        rule,
+        game,
+    })
+}
+
+fn read_schedule(table: Field, game: &Game, rule: &Rule) -> Result<Schedule> {
+    let read_time = |time: Field| {
+        if rule.is_discrete() {
+            Ok(time.count(0..=MAX_GENERATIONS)? as f64)
+        } else {
+            time.float(0.0..=MAX_TIME)
+        }
+    };
+    let time = table.optional("time", read_time)?;
+    let mut introductions = Vec::new();
+    for item in table.optional("introduce", |list| list.each(Ok))?.unwrap_or_default() {
+        let when = item.require("time", "10")?;
+        let arrival = read_time(when)?;
+        if time.is_some_and(|end| arrival > end) {
+            return Err(
+                when.error("these newcomers would arrive after the run has ended", "raise `dynamics.time`")
+            );
+        }
+        introductions.push(Introduction {
+            time: arrival,
+            strategy: newcomer(item, game)?,
+            share: item.require("share", "0.01")?.chance()?,
+        });
+    }
+    introductions.sort_by(|a, b| a.time.total_cmp(&b.time));
+    let accuracy = table.setting("accuracy")?.float(1e-14..=1e-3)?;
+    let accuracy = if time.is_some() { accuracy } else { accuracy.min(ACCURACY_TO_SETTLE) };
+    Ok(Schedule { time, common_end: None, accuracy, introductions })
+}
+
+fn read_rule(table: Field, game: &Game) -> Result<Rule> {
+    let kind: RuleKind = table.setting("kind")?.variant()?;
+    let baseline = || table.setting("baseline")?.number();
+    let (rule, foreign): (Rule, &[&str]) = match kind {
+        RuleKind::Discrete => {
+            (Rule::Discrete { baseline: baseline()? }, &["mutation", "temperature", "accuracy"])
+        }
+        RuleKind::Mutator => {
+            let mutation = read_mutation(table.require("mutation", "0.01")?, game)?;
+            (Rule::Mutator { baseline: baseline()?, mutation }, &["temperature"])
+        }
+        RuleKind::Logit => (
+            Rule::Logit { temperature: table.require("temperature", "0.1")?.positive()? },
+            &["baseline", "mutation"],
+        ),
+        RuleKind::Smith => (Rule::Smith, &["baseline", "mutation", "temperature"]),
+        RuleKind::Bnn => (Rule::Bnn, &["baseline", "mutation", "temperature"]),
+        RuleKind::Replicator => (Rule::Replicator, &["baseline", "mutation", "temperature"]),
+    };
+    if foreign.iter().any(|key| table.get(key).is_some()) {
+        table.forbid(foreign, &format!("has no part in the `kind` \"{}\"", kind.name()))?;
+    }
+    Ok(rule)
+}
+
+/// The chances that an offspring of the row is the column. With two roles, each mutates within itself.
+fn read_mutation(field: Field, game: &Game) -> Result<Matrix<Q>> {
+    let first = game.strategies().len();
+    let all = first + game.columns().map_or(0, |columns| columns.len());
+    if !field.is_list() {
+        let chance = field.chance()?;
+        return Ok(Matrix::from_fn(all, all, |i, j| match if i < first { first } else { all - first } {
+            _ if (i < first) != (j < first) => Q::ZERO,
+            1 => Q::ONE,
+            _ if i == j => Q::ONE - &chance,
+            size => &chance / Q::from(size - 1),
+        }));
+    }
+    if all > first {
+        return Err(field.error(
+            "a matrix of mutation chances is for one population",
+            "with two roles, give a single chance",
+        ));
+    }
+    let matrix = field.cells(all, all)?.try_map(|cell| field.with(cell).chance())?;
+    for (i, row) in field.list()?.enumerate() {
+        let total = sum(matrix.row(i));
+        if !total.is_one() {
+            let message = format!("row {} of `dynamics.mutation` sums to {total}, not to 1", i + 1);
+            return Err(row.error(message, "a row holds the chances of all that a parent's offspring can be; fractions such as \"1/3\" are exact"));
+        }
+    }
+    Ok(matrix)
+}
+
+fn newcomer(item: Field, game: &Game) -> Result<usize> {
+    let (strategy, rows) = (item.require("strategy", "\"Hawk\"")?, game.strategies());
+    let Some(columns) = game.columns() else {
+        item.forbid(&["role"], "is for a game with two roles")?;
+        return strategy.choice("strategy", rows);
+    };
+    let (as_row, as_column) =
+        (strategy.choice("strategy", rows), strategy.choice("strategy", columns).map(|j| rows.len() + j));
+    match item.optional("role", Field::variant)? {
+        Some(Role::Row) => as_row,
+        Some(Role::Column) => as_column,
+        None if as_row.is_ok() && as_column.is_ok() => {
+            Err(strategy
+                .error("both roles have this strategy", "add `role = \"row\"` or `role = \"column\"`"))
+        }
+        None => as_column.or(as_row),
+    }
+}
+
+fn read_starts(field: Option<Field>, n: usize, warnings: &mut Vec<String>) -> Result<Vec<Vec<Q>>> {
+    let Some(field) = field else { return Ok(vec![vec![ratio(1, n as u64); n]]) };
+    if !field.list()?.next().is_some_and(Field::is_list) {
+        return Ok(vec![field.weights(n, warnings)?]);
+    }
+    if field.list()?.len() > MAX_RUNS {
+        return Err(field
+            .locate(Error::limit("the number of listed starts", MAX_RUNS).help("draw more with `starts`")));
+    }
+    field.each(|start| start.weights(n, warnings))
+}
+
+fn read_initial(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Vec<Vec<Q>>> {
+    let rows = read_starts(table.get("initial"), game.strategies().len(), warnings)?;
+    let Some(names) = game.columns() else {
+        table.forbid(&["column_initial"], "is for a game of two players")?;
+        return Ok(rows);
+    };
+    let columns = read_starts(table.get("column_initial"), names.len(), warnings)?;
+    if rows.len() != columns.len() && rows.len().min(columns.len()) > 1 {
+        let message =
+            format!("`initial` lists {} starts, but `column_initial` {}", rows.len(), columns.len());
+        return Err(table
+            .get("column_initial")
+            .unwrap_or(table)
+            .error(message, "list as many of each, or a single one for all runs"));
+    }
+    Ok((0..rows.len().max(columns.len()))
+        .map(|k| [&rows[k % rows.len()][..], &columns[k % columns.len()]].concat())
+        .collect())
+}

@@ -1,0 +1,47 @@
+//! The rows of `frequencies.csv`.
+
+use crate::control::Control;
+use crate::engines::dynamics::Interpolant;
+use crate::error::Result;
+use crate::math::float::exponentials;
+use crate::report::table::Table;
+
+/// Writes evenly spaced samples as the steps go by. A sample at the moment of an introduction shows the newcomers.
+pub struct Sampler {
+    run: usize,
+    end: f64,
+    count: usize,
+    written: usize,
+    is_discrete: bool,
+}
+
+impl Sampler {
+    pub fn new(run: usize, end: f64, samples: usize, is_discrete: bool) -> Self {
+        let count = if is_discrete || end == 0.0 { samples.min(end as usize + 1) } else { samples };
+        Self { run, end, count, written: 0, is_discrete }
+    }
+
+    pub fn follow(
+        &mut self,
+        to: f64,
+        logs_at: Interpolant,
+        table: &mut Table,
+        control: &Control,
+    ) -> Result<()> {
+        while self.written + 1 < self.count {
+            let time = self.end * self.written as f64 / (self.count - 1) as f64;
+            let time = if self.is_discrete { time.round() } else { time };
+            if time >= to {
+                break;
+            }
+            self.write(time, &logs_at(time), table)?;
+            control.check()?;
+        }
+        Ok(())
+    }
+
+    pub fn write(&mut self, time: f64, logs: &[f64], table: &mut Table) -> Result<()> {
+        self.written += 1;
+        table.row(|row| row.integer(self.run).float(time).floats(&exponentials(logs)))
+    }
+}

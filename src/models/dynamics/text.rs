@@ -1,0 +1,189 @@
+//! What became of each run in sentences, and what the reader should doubt.
+
+use super::basins;
+use super::input::Input;
+use super::solve::Output;
+use crate::engines::dynamics::ending::{Ending, LARGEST_SUPPORT, Place};
+use crate::engines::dynamics::{self, Instability, Outcome, SMALLEST_SHARE};
+use crate::math::rational::floats;
+use crate::math::{Q, Real};
+use crate::named::Named;
+use crate::report::{Section, prose};
+
+const MOST_SHOWN: usize = 6;
+/// With a looser `accuracy`, a start that has settled may not be seen to.
+const LOOSEST_TO_SETTLE: f64 = 1e-5;
+
+pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
+    let names = input.labels();
+    let mut section = Section::new(format!("Dynamics: {}", input.rule.kind().name()));
+    for newcomers in input.schedule.introductions.iter().take(MOST_SHOWN) {
+        let (when, name) = (prose::decimal(newcomers.time), prose::name(&names[newcomers.strategy]));
+        section
+            .text(format!("At {when}, {name} arrives with a share of {}.", prose::exact(&newcomers.share)));
+    }
+    for (k, (start, ending)) in input.initial.iter().zip(&output.endings).enumerate().take(MOST_SHOWN) {
+        let run = Run { input, names: &names, start, ending };
+        section.text(run.outcome());
+        run.tell_place(&mut section, output.formulas.get(k).and_then(Option::as_deref));
+        run.tell_doubts(&mut section);
+        run.tell_limits(&mut section);
+    }
+    section.more(output.endings.len(), MOST_SHOWN);
+    if output.portrait.is_some() && input.rule.has_own_rest_points() {
+        section.text("The rest points in the chart were searched for numerically, so some may be missing.");
+    }
+    let basins = output.basins.as_ref().map(|sampled| basins::section(&names, &sampled.tally));
+    std::iter::once(section).chain(basins).collect()
+}
+
+fn final_frequencies(names: &[String], ending: &Ending) -> String {
+    prose::named_values(names, &ending.end.logs, prose::from_log)
+}
+
+struct Run<'a> {
+    input: &'a Input,
+    names: &'a [String],
+    start: &'a [Q],
+    ending: &'a Ending,
+}
+
+impl Run<'_> {
+    fn outcome(&self) -> String {
+        let (end, reached) = (&self.ending.end, final_frequencies(self.names, self.ending));
+        let unit = if self.input.rule.is_discrete() { "generation" } else { "time" };
+        let when = format!("{unit} {}", prose::significant(end.time, 4));
+        let from = format!("From {}", prose::shares(self.names, &floats(self.start)));
+        match end.outcome {
+            Outcome::Settled => format!("{from}, the population has settled by {when}: {reached}."),
+            Outcome::Moving => format!("{from}, the population is still moving at {when}: {reached}."),
+            Outcome::Cycling => format!(
+                "{from}, the population is cycling at {when}: {reached}. Its mean is {}.",
+                prose::shares(self.names, &end.mean)
+            ),
+        }
+    }
+
+    fn tell_place(&self, section: &mut Section, formulas: Option<&[String]>) {
+        match &self.ending.place {
+            Place::RestPoint(x) => section.text(self.rest_point(x, formulas)),
+            Place::Continuum => {
+                section.text("  That is one of a continuum of rest points, so it depends on the start.")
+            }
+            Place::SupportTooLarge => section.text(format!(
+                "  With over {LARGEST_SUPPORT} strategies in use, the exact rest point is not sought."
+            )),
+            Place::Unnamed => {}
+        }
+        if self.ending.instability == Some(Instability::Saddle) {
+            section.text("  It has stopped on a saddle.");
+        }
+    }
+
+    fn rest_point(&self, x: &[Q], formulas: Option<&[String]>) -> String {
+        let formula = match (formulas, x.iter().position(Q::is_above_zero)) {
+            (Some(formulas), Some(i)) if !x[i].is_one() => {
+                format!(" ({} = {})", prose::name(&self.names[i]), formulas[i])
+            }
+            _ => String::new(),
+        };
+        let nature = match self.ending.standing {
+            _ if self.input.rule.is_discrete() => {
+                "whose stability under discrete generations is not assessed".to_owned()
+            }
+            Some(standing) if standing.is_ess => "an ESS".to_owned(),
+            Some(standing) => format!("whose stability is: {}", standing.stability.name()),
+            None => "whose stability was not assessed before the run was stopped".to_owned(),
+        };
+        format!("  That is the rest point {}{formula}, {nature}.", prose::mix(self.names, x))
+    }
+
+    /// Says why the end may not last, or may not be right.
+    fn tell_doubts(&self, section: &mut Section) {
+        let is_unstable = self.ending.why_unstable(&self.input.rule).is_some();
+        if is_unstable {
+            section.text("  The point is unstable: a small push would move the population away.");
+        }
+        let Some(other_end) = &self.ending.perturbed_end else { return };
+        if !is_unstable {
+            section.text("  Do not rely on this end, because rounding may have decided it.");
+        }
+        section.text(format!(
+            "  When each frequency is nudged by about {} of itself, the run ends at {} instead.",
+            prose::significant(dynamics::perturbation_size(self.input.schedule.accuracy), 1),
+            prose::shares(self.names, other_end)
+        ));
+        if !is_unstable {
+            section.text("  This happens on a chaotic orbit, and on a path that leads into a saddle: a rest point that attracts from one side and repels to another.");
+        }
+    }
+
+    /// Says what the run could not have shown.
+    fn tell_limits(&self, section: &mut Section) {
+        let end = &self.ending.end;
+        let absent = (0..self.start.len()).filter(|&i| self.start[i].is_zero() && end.logs[i].is_infinite());
+        let absent = prose::joined(absent.map(|i| prose::name(&self.names[i])), ", ");
+        if !absent.is_empty() && self.input.rule.is_imitative() {
+            section.text(format!("  What is absent at the start stays absent: {absent}."));
+        }
+        if self.input.schedule.time.is_none() && end.outcome == Outcome::Moving {
+            section.text("  A run with no `time` ends here; set one to go on.");
+        }
+    }
+}
+
+pub fn warnings(input: &Input, output: &Output) -> Vec<String> {
+    let mut warnings = range_warnings(input, output);
+    warnings.extend(output.endings.iter().filter_map(|ending| doubt(input, ending, output.is_sweep_point)));
+    if let Some(sampled) = &output.basins {
+        if sampled.tally.unsettled > 0 && input.schedule.accuracy > LOOSEST_TO_SETTLE {
+            warnings.push(
+                "`accuracy` is too loose to tell whether every start has settled; use 1e-5 or less"
+                    .to_owned(),
+            );
+        }
+        if sampled.is_sensitive {
+            warnings.push("the random starts that have not settled are so sensitive that rounding may have decided where they end".to_owned());
+        }
+    }
+    warnings
+}
+
+/// What lies beyond the range of floats.
+fn range_warnings(input: &Input, output: &Output) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if output.system.is_time_scale_clipped {
+        warnings.push("the payoffs are beyond the range of floats: the path is right, but not its times or the logarithms of vanished types".to_owned());
+    }
+    if output.system.has_underflow {
+        warnings.push("some payoff differences or chances of mutation are over 1e280 times smaller than others, so the dynamics may take them for zero".to_owned());
+    }
+    let arrivals = input.schedule.introductions.iter().map(|newcomers| &newcomers.share);
+    let is_too_rare = |share: &Q| !share.is_zero() && share.float() < SMALLEST_SHARE;
+    if !input.rule.is_imitative() && input.initial.iter().flatten().chain(arrivals).any(is_too_rare) {
+        let rule = input.rule.kind().name();
+        warnings.push(format!("under the rule `{rule}`, a share below 1e-300 counts as absent"));
+    }
+    warnings
+}
+
+fn doubt(input: &Input, ending: &Ending, is_sweep_point: bool) -> Option<String> {
+    let is_sensitive = ending.perturbed_end.is_some();
+    let Some(reason) = ending.why_unstable(&input.rule) else {
+        return is_sensitive.then(|| {
+            "the end of a run is so sensitive that rounding may have decided it: a tiny nudge sends the population elsewhere, to `dynamics.rival_final`".to_owned()
+        });
+    };
+    let remark = if is_sensitive { "; a nudge little larger than rounding sends it elsewhere" } else { "" };
+    // A sweep shows only a few warnings, so this one must not differ from point to point.
+    if is_sweep_point {
+        return Some(format!(
+            "at one or more points of the sweep, the population stopped at an unstable rest point ({reason}){remark}"
+        ));
+    }
+    let point = match ending.rest_point() {
+        Some(x) => prose::mix(&input.labels(), x),
+        None => final_frequencies(&input.labels(), ending),
+    };
+    Some(format!("the population stopped at an unstable rest point: {point} ({reason}){remark}"))
+}

@@ -1,0 +1,67 @@
+//! Pictures of a run on a network: its frequencies over time, and the lattice itself.
+
+use super::input::Input;
+use super::solve::Output;
+use crate::engines::population::network::graphs::Lattice;
+use crate::engines::population::network::history::{History, Snapshot};
+use crate::report::chart::{Animation, Axis, Chart, Ink, Layer, Raster, Side, Stroke, Swatch};
+
+pub fn all(input: &Input, output: &Output, title: &str) -> Vec<Chart> {
+    let (Some(graph), Some(history)) = (output.graph, &output.history) else { return Vec::new() };
+    let names = &input.game.strategies;
+    let mut charts = vec![frequencies(title, names, graph.size, history)];
+    if let Some((lattice, snapshots)) = lattice_snapshots(input, output) {
+        charts.push(side_by_side(title, names, &lattice, snapshots));
+    }
+    charts
+}
+
+pub fn animation(input: &Input, output: &Output) -> Option<Animation> {
+    let (lattice, snapshots) = lattice_snapshots(input, output)?;
+    let frame = |snapshot| raster(snapshot, &lattice, input.game.strategies.len(), 0.0);
+    Some(Animation { name: "lattice", frames: snapshots.iter().map(frame).collect() })
+}
+
+/// The lattice with its snapshots, if there are any.
+fn lattice_snapshots<'a>(input: &Input, output: &'a Output) -> Option<(Lattice, &'a [Snapshot])> {
+    let snapshots = &output.history.as_ref()?.snapshots;
+    input.habitat.lattice().filter(|_| !snapshots.is_empty()).map(|lattice| (lattice, &snapshots[..]))
+}
+
+fn frequencies(title: &str, names: &[String], size: usize, history: &History) -> Chart {
+    let mut chart =
+        Chart::new("network", title, Axis::new("generation"), Axis::new("frequency").over(0.0, 1.0));
+    for (i, name) in names.iter().enumerate() {
+        let series = history.series.iter();
+        let points = series.map(|(generation, counts)| (*generation as f64, counts[i] as f64 / size as f64));
+        chart.line(points.collect(), Ink::Series(i), Stroke::Solid);
+        chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
+    }
+    chart
+}
+
+fn raster(snapshot: &Snapshot, lattice: &Lattice, strategies: usize, left: f64) -> Raster {
+    Raster {
+        columns: snapshot.columns,
+        cells: snapshot.cells.clone(),
+        inks: (0..strategies).map(Ink::Series).collect(),
+        corners: [(left, 0.0), (left + lattice.width as f64, lattice.height as f64)],
+    }
+}
+
+/// An early, a middle and the last generation.
+fn side_by_side(title: &str, names: &[String], lattice: &Lattice, snapshots: &[Snapshot]) -> Chart {
+    let mut chart = Chart { has_equal_units: true, ..Chart::picture("lattice", title) };
+    let mut chosen = vec![snapshots.len() / 8, snapshots.len() / 2, snapshots.len() - 1];
+    chosen.dedup();
+    let width = lattice.width as f64;
+    for (place, snapshot) in chosen.into_iter().map(|index| &snapshots[index]).enumerate() {
+        let left = 1.05 * width * place as f64;
+        chart.layers.push(Layer::Raster(raster(snapshot, lattice, names.len(), left)));
+        chart.label((left + width / 2.0, 0.0), format!("generation {}", snapshot.generation), Side::Below);
+    }
+    for (i, name) in names.iter().enumerate() {
+        chart.explain(name, Swatch::Area, Ink::Series(i));
+    }
+    chart
+}

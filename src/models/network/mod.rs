@@ -1,0 +1,66 @@
+//! `[network]`: a population on a lattice or a graph. One run over generations, and sampled invasions.
+
+mod charts;
+mod edge_list;
+mod file_graph;
+mod habitat;
+mod input;
+mod present;
+mod solve;
+
+use input::Input;
+use solve::Output;
+
+use super::common::plotted::Plotted;
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
+use crate::error::Result;
+use crate::report::chart::{Animation, Chart};
+use crate::report::{Section, Value};
+use crate::scenario::field::Field;
+
+pub struct NetworkModel;
+
+impl Model for NetworkModel {
+    const TABLE: Table =
+        Table::new(Role::ActsOnGame, "network", input::KEYS, "a population on a lattice or a graph")
+            .exact(&["selection", "initial"]);
+
+    type Input = Input;
+    type Output = Output;
+
+    fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+        input::read(table, reading)
+    }
+
+    fn solve(input: &Input, context: &Context) -> Partial<Output> {
+        solve::solve(input, context)
+    }
+
+    fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
+        present::values(input, output, wanted)
+    }
+
+    fn text(input: &Input, output: &Output) -> Vec<Section> {
+        present::text(input, output)
+    }
+
+    fn warnings(_: &Input, output: &Output) -> Vec<String> {
+        present::warnings(output)
+    }
+
+    fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
+        charts::all(input, output, setup.title)
+    }
+
+    fn animations(input: &Input, output: &Output) -> Vec<Animation> {
+        Vec::from_iter(charts::animation(input, output))
+    }
+
+    fn plotted(input: &Input, output: &Output) -> Plotted {
+        present::plotted(input, output)
+    }
+
+    fn edge_list(input: &Input) -> Option<(Value, Section)> {
+        input.habitat.file().map(|file| (edge_list::values(file), edge_list::section(file)))
+    }
+}

@@ -1,0 +1,66 @@
+//! `[population]`: a finite, well-mixed population. What is computed, what is sampled, and the two side by side.
+
+mod charts;
+mod files;
+mod input;
+mod present;
+mod solve;
+mod text;
+
+use input::Input;
+use solve::Output;
+
+use super::common::plotted::Plotted;
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
+use crate::control::Control;
+use crate::error::Result;
+use crate::report::chart::Chart;
+use crate::report::table::Store;
+use crate::report::{Section, Value};
+use crate::scenario::field::Field;
+
+pub struct PopulationModel;
+
+impl Model for PopulationModel {
+    const TABLE: Table =
+        Table::new(Role::ActsOnGame, "population", input::KEYS, "a finite, well-mixed population").exact(&[
+            "selection",
+            "mutation",
+            "ess",
+        ]);
+
+    type Input = Input;
+    type Output = Output;
+
+    fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+        input::read(table, reading.game()?)
+    }
+
+    fn solve(input: &Input, context: &Context) -> Partial<Output> {
+        solve::solve(input, context)
+    }
+
+    fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
+        present::values(input, output, wanted)
+    }
+
+    fn text(input: &Input, output: &Output) -> Vec<Section> {
+        text::sections(input, output)
+    }
+
+    fn warnings(input: &Input, output: &Output) -> Vec<String> {
+        present::warnings(input, output)
+    }
+
+    fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
+        charts::all(input, output, setup.title)
+    }
+
+    fn files(input: &Input, output: &Output, store: &Store, control: &Control) -> Result<()> {
+        files::write(input.names(), output, store, control)
+    }
+
+    fn plotted(input: &Input, output: &Output) -> Plotted {
+        present::plotted(input, output)
+    }
+}

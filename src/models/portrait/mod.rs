@@ -1,0 +1,53 @@
+//! A picture of the state space. This model draws the replicator's for a game with no `[dynamics]`,
+//! and `[dynamics]` draws its own rule with the same parts.
+
+pub mod charts;
+mod solve;
+
+use std::sync::Arc;
+
+pub use solve::{Portrait, Space};
+
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
+use crate::engines::dynamics::{Rule, System};
+use crate::error::Result;
+use crate::game::Game;
+use crate::report::chart::Chart;
+use crate::report::{Section, Value};
+use crate::scenario::field::Field;
+use crate::scenario::game;
+
+pub struct PortraitModel;
+
+impl Model for PortraitModel {
+    const TABLE: Table = Table::new(Role::Illustration, "portrait", &[], "a picture of the game's states");
+
+    type Input = Arc<Game>;
+    type Output = Option<Portrait>;
+
+    fn applies(root: Field) -> bool {
+        game::is_defined(root) && root.get("dynamics").is_none()
+    }
+
+    fn read(_: Field, reading: &mut Reading) -> Result<Arc<Game>> {
+        reading.game().cloned()
+    }
+
+    fn solve(game: &Arc<Game>, context: &Context) -> Partial<Option<Portrait>> {
+        let Some(space) = Space::of(game).filter(|_| context.has_charts()) else { return Ok(None) };
+        let system = System::new(game, Rule::Replicator);
+        Ok(Some(Portrait::new(space, game, &system, Vec::new(), context)?))
+    }
+
+    fn values(_: &Arc<Game>, _: &Option<Portrait>, _: Wanted) -> Value {
+        Value::Null
+    }
+
+    fn text(_: &Arc<Game>, _: &Option<Portrait>) -> Vec<Section> {
+        Vec::new()
+    }
+
+    fn charts(game: &Arc<Game>, portrait: &Option<Portrait>, setup: &ChartSetup) -> Vec<Chart> {
+        portrait.iter().map(|portrait| charts::flow(setup.title, game, portrait, &[])).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! Repeated play as values and as text.
+
+use super::solve::{Entry, Input};
+use crate::game::repeated::Horizon;
+use crate::math::Real;
+use crate::report::{Section, Value, prose, record};
+
+const MOST_ROWS: usize = 12;
+
+pub fn values(Input { play, game }: &Input, ranking: &[Entry]) -> Value {
+    let (rounds, continuation) = match &play.rules.horizon {
+        Horizon::Rounds(rounds) => (Some(*rounds), None),
+        Horizon::Continuation(chance) => (None, Some(chance)),
+        Horizon::Forever => (None, None),
+    };
+    let entry = |entry: &Entry| {
+        record! { "rank" => entry.rank, "strategy" => &game.strategies()[entry.strategy], "score" => &entry.score }
+    };
+    record! {
+        "cooperate" => &play.cooperate,
+        "rounds" => rounds,
+        "continuation" => continuation,
+        "noise" => &play.rules.noise,
+        "ranking" => Value::list(ranking.iter().map(entry)),
+    }
+}
+
+pub fn text(Input { play, game }: &Input, ranking: &[Entry]) -> Section {
+    let length = match &play.rules.horizon {
+        Horizon::Rounds(rounds) => format!("over {}", prose::count(*rounds, "round", "rounds")),
+        Horizon::Continuation(chance) => format!("when play goes on with chance {}", prose::exact(chance)),
+        Horizon::Forever => "in the long run".to_owned(),
+    };
+    let mut section = Section::new("Repeated play");
+    section.text(format!(
+        "Payoffs are means per round, {length}. To cooperate is to play {}; the noise is {}.",
+        prose::name(&play.cooperate),
+        prose::exact(&play.rules.noise)
+    ));
+    let row = |entry: &Entry| {
+        let name = prose::name(&game.strategies()[entry.strategy]);
+        vec![format!("{}. {name}", entry.rank), prose::decimal(entry.score.float())]
+    };
+    section.table(
+        prose::strings(["round robin", "mean payoff"]),
+        ranking.iter().map(row),
+        ranking.len(),
+        MOST_ROWS,
+    );
+    section
+}

@@ -1,0 +1,65 @@
+//! A picture of the tree, which shows what alpha-beta prunes.
+
+use crate::engines::graph::tree::Solved;
+use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Stroke, Swatch};
+use crate::report::prose;
+
+const MOST_LEAVES_DRAWN: usize = 64;
+
+pub fn is_drawn(root: &Solved) -> bool {
+    root.leaves().0 <= MOST_LEAVES_DRAWN
+}
+
+#[derive(Default)]
+struct Drawing {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    leaves: usize,
+}
+
+impl Drawing {
+    /// Places a subtree, and gives the index of its root.
+    fn place(&mut self, node: &Solved, depth: usize) -> usize {
+        let children: Vec<usize> = node.children.iter().map(|child| self.place(child, depth + 1)).collect();
+        let (x, outline, fill) = match (children.first(), children.last()) {
+            (Some(&first), Some(&last)) => {
+                let outline = [Outline::TriangleUp, Outline::TriangleDown][depth % 2];
+                ((self.nodes[first].at.0 + self.nodes[last].at.0) / 2.0, outline, Ink::Tint(depth % 2))
+            }
+            _ => {
+                self.leaves += 1;
+                (self.leaves as f64, Outline::Square, Ink::White)
+            }
+        };
+        let from = self.nodes.len();
+        for (child, to) in node.children.iter().zip(children) {
+            let (ink, stroke) = match (child.is_visited, child.value == node.value) {
+                (false, _) => (Ink::Grey, Stroke::Dashed),
+                (true, true) => (Ink::Black, Stroke::Bold),
+                (true, false) => (Ink::Black, Stroke::Thin),
+            };
+            self.edges.push(Edge { from, to, ink, stroke, has_head: false, label: None });
+        }
+        let (fill, border) = if node.is_visited { (fill, Ink::Black) } else { (Ink::White, Ink::Faint) };
+        self.nodes.push(Node {
+            at: (x, -(depth as f64)),
+            label: prose::exact(&node.value),
+            outline,
+            fill,
+            border,
+        });
+        from
+    }
+}
+
+pub fn picture(title: &str, root: &Solved) -> Chart {
+    let mut drawing = Drawing::default();
+    drawing.place(root, 0);
+    let mut chart = Chart::picture("tree", title);
+    chart.layers.push(Layer::Diagram { nodes: drawing.nodes, edges: drawing.edges });
+    chart.explain("MAX", Swatch::Node(Outline::TriangleUp), Ink::Tint(0));
+    chart.explain("MIN", Swatch::Node(Outline::TriangleDown), Ink::Tint(1));
+    chart.explain("best move", Swatch::Line(Stroke::Bold), Ink::Black);
+    chart.explain("pruned", Swatch::Line(Stroke::Dashed), Ink::Grey);
+    chart
+}

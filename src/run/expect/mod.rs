@@ -1,0 +1,147 @@
+//! `[expect]`: holds the report against the values that the scenario foretells.
+
+mod matching;
+mod numbers;
+
+use matching::{Matcher, Tolerance, is_operator, paired};
+
+use crate::error::{Error, Result, shorten};
+use crate::models::MODELS;
+use crate::models::common::Role;
+use crate::report::{Section, Value, prose, record};
+use crate::scenario::field::Field;
+use crate::scenario::node::Kind;
+
+const MOST_TOLD: usize = 8;
+
+pub struct Failure {
+    pub key: String,
+    pub expected: String,
+    pub found: String,
+}
+
+#[derive(Default)]
+pub struct Verdicts<'a> {
+    pub held: Vec<Field<'a>>,
+    pub failures: Vec<Failure>,
+}
+
+/// The expectation as the user wrote it.
+pub fn written(field: Field) -> String {
+    match &field.node.kind {
+        Kind::Table(_) => format!(
+            "{{ {} }}",
+            field
+                .entries()
+                .map(|(key, value)| format!("{key} = {}", written(value)))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        _ => {
+            let text = field.node.source.text.get(field.node.span.clone()).unwrap_or("");
+            shorten(&text.split_whitespace().collect::<Vec<_>>().join(" ").replace('"', ""), 80)
+        }
+    }
+}
+
+pub fn key_of<'a>(field: Field<'a>) -> &'a str {
+    field.path().trim_start_matches("expect.")
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Exact(exact) => prose::exact(exact),
+        Value::Float(float) => prose::significant(*float, 9),
+        Value::Record(entries) => format!(
+            "{{ {} }}",
+            prose::joined(entries.iter().map(|(key, value)| format!("{key} = {}", shown(value))), ", ")
+        ),
+        _ => match value.items() {
+            Some(items) => format!("[{}]", prose::joined(items.iter().map(shown), ", ")),
+            None => serde_json::to_string(value).unwrap_or_default(),
+        },
+    }
+}
+
+impl Failure {
+    pub fn sentence(&self) -> String {
+        format!("{} should be {}, but is {}", self.key, self.expected, self.found)
+    }
+}
+
+impl Verdicts<'_> {
+    pub fn value(&self) -> Value {
+        let failure =
+            |f: &Failure| record! { "key" => &f.key, "expected" => &f.expected, "found" => &f.found };
+        record! { "checked" => self.held.len() + self.failures.len(), "failures" => Value::list(self.failures.iter().map(failure)) }
+    }
+
+    pub fn section(&self) -> Option<Section> {
+        let mut section = Section::new("Expectations");
+        for failure in &self.failures {
+            section.text(format!("FAILS: {}.", failure.sentence()));
+        }
+        for &field in self.held.iter().take(MOST_TOLD) {
+            section.text(format!("holds: {} = {}", key_of(field), written(field)));
+        }
+        if self.held.len() > MOST_TOLD {
+            section.text(format!("... and {} more hold.", self.held.len() - MOST_TOLD));
+        }
+        (!section.blocks.is_empty()).then_some(section)
+    }
+}
+
+/// Refuses an expectation on a table that will not run, before any long work starts.
+pub fn check_tables(root: Field) -> Result<()> {
+    let own = ["version", "format", "title", "description", "seed", "parameters", "rounded"];
+    let models =
+        MODELS.iter().filter(|model| model.table.role != Role::Illustration && (model.applies)(root));
+    let known: Vec<&str> = own
+        .into_iter()
+        .chain(models.map(|model| model.table.report_key))
+        .chain(root.get("sweep").map(|_| "sweep"))
+        .collect();
+    let entries = root.get("expect").map_or(&[][..], |expect| expect.node.entries());
+    match entries.iter().find(|entry| !known.contains(&entry.key.as_str())) {
+        Some(entry) => Err(entry.locate(
+            Error::unknown("report key", &entry.key, known)
+                .also("a table's results are there only if the scenario has that table"),
+        )),
+        None => Ok(()),
+    }
+}
+
+pub fn check<'a>(root: Field<'a>, report: &Value) -> Result<Verdicts<'a>> {
+    let mut verdicts = Verdicts::default();
+    if let Some(expect) = root.get("expect") {
+        descend(&Matcher::new(root), expect, report, &mut verdicts)?;
+    }
+    Ok(verdicts)
+}
+
+fn descend<'a>(
+    matcher: &Matcher<'a>,
+    table: Field<'a>,
+    found: &Value,
+    verdicts: &mut Verdicts<'a>,
+) -> Result<()> {
+    for pair in paired(table, found) {
+        let (field, value) = pair?;
+        if !field.node.entries().is_empty() && !is_operator(field, value) && *value != Value::Null {
+            descend(matcher, field, value, verdicts)?;
+        } else if matcher
+            .matches(field, value, &Tolerance::default())
+            .map_err(|error| error.also(&format!("the report has {}", shorten(&shown(value), 100))))?
+        {
+            verdicts.held.push(field);
+        } else {
+            let key = key_of(field).to_owned();
+            verdicts.failures.push(Failure {
+                key,
+                expected: written(field),
+                found: shorten(&shown(value), 200),
+            });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! Runs a scenario, once or over a grid, and checks its expectations. It knows the models only by their registry.
+
+mod bare;
+mod bind;
+mod bundle;
+mod expect;
+mod findings;
+pub mod json_schema;
+mod keys;
+mod remarks;
+mod single;
+mod solve;
+pub mod sweep;
+mod template;
+
+pub use bind::check_tables;
+pub use findings::{Findings, Settings};
+pub use keys::exact_paths;
+pub use template::Template;
+
+use crate::error::Result;
+use crate::scenario::grid;
+
+pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
+    let scope = template.parameters.scope(&[])?.under(settings.control);
+    let root = template.field(&scope);
+    check_tables(root)?;
+    expect::check_tables(root)?;
+    match root.optional("sweep", grid::read)? {
+        Some(grid) => sweep::run(template, &scope, &grid, settings),
+        None => single::run(template, &scope, settings),
+    }
+}

@@ -1,0 +1,171 @@
+//! Which charts a sweep gets, and those of one parameter: a curve and a bifurcation diagram.
+
+use super::gather::Totals;
+use super::maps::{self, FAILS};
+use super::sample::{Branch, Headline, Sample, stride};
+use crate::engines::analysis::stability::Stability;
+use crate::math::Real;
+use crate::models::common::axes::frequency_axis;
+use crate::models::common::plotted::Kind;
+use crate::report::chart::{Axis, Chart, Ink, Marker, Point, Stroke, Swatch};
+use crate::scenario::grid::Grid;
+
+const MOST_MARKERS: usize = 50;
+
+pub fn all(title: &str, grid: &Grid, totals: &Totals) -> Vec<Chart> {
+    let has = |test: fn(&Sample) -> bool| totals.samples.iter().any(test);
+    let kind = totals.headline.as_ref().and_then(Headline::kind);
+    let (is_simulated, is_of_equilibrium) =
+        (kind == Some(Kind::FinalState), kind.is_some_and(Kind::is_of_equilibrium));
+    let mut charts = Vec::new();
+    if grid.axes.len() == 1 {
+        let has_branches = has(|sample| !sample.branches.is_empty());
+        let is_in_diagram = has_branches && (is_simulated || is_of_equilibrium);
+        if totals.headline.is_some() && !is_in_diagram {
+            charts.push(curve(title, grid, totals));
+        }
+        if has_branches {
+            charts.push(bifurcation(title, grid, totals, is_simulated));
+        }
+        return charts;
+    }
+    if totals.headline.is_some() {
+        charts.push(maps::heat_map(title, grid, totals));
+    }
+    if has(|sample| sample.regime.is_some()) {
+        // The map of regimes leads, unless something was simulated or chosen.
+        charts.insert(if is_of_equilibrium { 0 } else { charts.len() }, maps::regimes(title, grid, totals));
+    }
+    charts
+}
+
+/// A point that could not be evaluated has an empty sample, which breaks every line.
+fn along_the_axis(grid: &Grid, totals: &Totals) -> Vec<(f64, Sample)> {
+    let sample = |point: u64| {
+        let found = totals.samples.binary_search_by_key(&point, |sample| sample.point);
+        found.map_or(Sample { point, ..Sample::default() }, |index| totals.samples[index].clone())
+    };
+    let points = (0..totals.done).step_by(stride(grid, 0) as usize);
+    let mut samples: Vec<_> =
+        points.map(|point| (grid.axes[0].value(point).float(), sample(point))).collect();
+    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+    samples
+}
+
+fn mark_failures(chart: &mut Chart, samples: &[(f64, Sample)], totals: &Totals, height: f64) {
+    let failed = samples.iter().filter(|(_, sample)| totals.failed_cells.contains(&sample.point));
+    if !totals.failed_cells.is_empty() {
+        chart.markers(thinned(failed.map(|(x, _)| (*x, height)).collect()), Ink::Series(1), Marker::Cross);
+        chart.explain(FAILS, Swatch::Marker(Marker::Cross), Ink::Series(1));
+    }
+}
+
+fn heights(samples: &[(f64, Sample)], height: impl Fn(&Sample) -> Option<f64>) -> Vec<Point> {
+    samples.iter().map(|(x, sample)| (*x, height(sample).unwrap_or(f64::NAN))).collect()
+}
+
+fn thinned<T>(points: Vec<T>) -> Vec<T> {
+    let step = points.len().div_ceil(MOST_MARKERS).max(1);
+    points.into_iter().step_by(step).collect()
+}
+
+fn curve(title: &str, grid: &Grid, totals: &Totals) -> Chart {
+    let mut chart = Chart::new(
+        "sweep",
+        title,
+        Axis::new(&grid.axes[0].name),
+        Axis::new(totals.plotted().cloned().unwrap_or_default()),
+    );
+    let samples = along_the_axis(grid, totals);
+    if samples.iter().any(|(_, sample)| sample.neutral.is_some()) {
+        chart.line(heights(&samples, |sample| sample.neutral), Ink::Grey, Stroke::Dashed);
+        chart.explain("without selection", Swatch::Line(Stroke::Dashed), Ink::Grey);
+    }
+    for (x, sample) in thinned(samples.iter().collect()) {
+        let by_error = sample.value.zip(sample.standard_error).filter(|(_, error)| *error > 0.0);
+        let ([low, high], meaning) = match (sample.interval, by_error) {
+            (Some(interval), _) => (interval, "95% confidence interval"),
+            (_, Some((value, error))) => {
+                ([value - 2.0 * error, value + 2.0 * error], "\u{b1} 2 standard errors")
+            }
+            _ => continue,
+        };
+        chart.line(vec![(*x, low), (*x, high)], Ink::Black, Stroke::Thin);
+        chart.explain(meaning, Swatch::Line(Stroke::Thin), Ink::Black);
+    }
+    let points = heights(&samples, |sample| sample.value);
+    let lowest = points.iter().map(|point| point.1).fold(f64::INFINITY, f64::min);
+    chart.line(points.clone(), Ink::Series(0), Stroke::Solid);
+    if points.len() <= MOST_MARKERS {
+        chart.markers(points, Ink::Series(0), Marker::Disc);
+    }
+    mark_failures(&mut chart, &samples, totals, lowest);
+    chart
+}
+
+/// Lines, each with its first point, the stable ones last. A rest point continues one of the sample before if they
+/// have the same support and stability, and each is the nearest such to the other.
+fn joined_branches(samples: &[(f64, Sample)]) -> Vec<(&Branch, Vec<Point>)> {
+    let nearest = |to: &Branch, among: &[Branch]| {
+        let alike = (0..among.len())
+            .filter(|&k| (&among[k].support, &among[k].stability) == (&to.support, &to.stability));
+        alike.min_by(|&a, &b| {
+            (among[a].height - to.height).abs().total_cmp(&(among[b].height - to.height).abs())
+        })
+    };
+    let mut lines: Vec<(&Branch, Vec<Point>)> = Vec::new();
+    let (mut before, mut lines_before): (&[Branch], Vec<usize>) = (&[], Vec::new());
+    for (x, Sample { branches, .. }) in samples {
+        let mut lines_here = Vec::new();
+        for (k, branch) in branches.iter().enumerate() {
+            let line = match nearest(branch, before) {
+                Some(j) if nearest(&before[j], branches) == Some(k) => lines_before[j],
+                _ => {
+                    lines.push((branch, Vec::new()));
+                    lines.len() - 1
+                }
+            };
+            lines[line].1.push((*x, branch.height));
+            lines_here.push(line);
+        }
+        (before, lines_before) = (branches, lines_here);
+    }
+    lines.sort_by_key(|line| line.0.stability() == Some(Stability::Stable));
+    lines
+}
+
+fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) -> Chart {
+    let y = totals.first_strategy.as_ref().map_or(Axis::new("trait"), |name| frequency_axis(name));
+    let mut chart = Chart::new("bifurcation", title, Axis::new(&grid.axes[0].name), y);
+    let samples = along_the_axis(grid, totals);
+    if samples.iter().any(|(_, sample)| sample.expected.is_some()) {
+        let is_possible = |share: &f64| (0.0..=1.0).contains(share);
+        chart.line(
+            heights(&samples, |sample| sample.expected.filter(is_possible)),
+            Ink::Tint(1),
+            Stroke::Band,
+        );
+        chart.explain("expected", Swatch::Line(Stroke::Band), Ink::Tint(1));
+    }
+    for (branch, line) in joined_branches(&samples) {
+        let (ink, stroke) = match branch.stability() {
+            Some(Stability::Stable) => (Ink::Black, Stroke::Solid),
+            Some(Stability::Unstable) => (Ink::Black, Stroke::Dashed),
+            _ => (Ink::Grey, Stroke::Solid),
+        };
+        if line.len() == 1 {
+            chart.markers(line, ink, Marker::Dot)
+        } else {
+            chart.line(line, ink, stroke)
+        }
+        chart.explain(&branch.stability, Swatch::Line(stroke), ink);
+    }
+    if is_simulated {
+        chart.markers(thinned(heights(&samples, |sample| sample.value)), Ink::Series(0), Marker::Ring);
+        chart.explain("simulated", Swatch::Marker(Marker::Ring), Ink::Series(0));
+    }
+    let heights = samples.iter().flat_map(|(_, sample)| &sample.branches).map(|branch| branch.height);
+    let lowest = chart.y.range.map_or_else(|| heights.fold(f64::INFINITY, f64::min), |range| range.0);
+    mark_failures(&mut chart, &samples, totals, lowest);
+    chart
+}

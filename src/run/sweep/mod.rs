@@ -1,0 +1,18 @@
+//! `[sweep]`: runs the whole scenario at each point of a grid. Its tables come from report values alone,
+//! and its charts from what the models offer, so a new model needs no code here.
+
+mod charts;
+mod checkpoint;
+mod chunk;
+mod evaluate;
+mod flatten;
+mod gather;
+mod maps;
+mod present;
+pub mod ranges;
+mod report;
+mod rows;
+mod sample;
+
+pub use checkpoint::discard;
+pub use report::{merge, run};

@@ -1,0 +1,8 @@
+//! A scenario's expressions as formulas in its parameters.
+
+mod letters;
+mod payoffs;
+mod repeated;
+
+pub use letters::{Letters, TOO_LARGE};
+pub use payoffs::payoffs;
