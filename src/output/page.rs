@@ -27,7 +27,7 @@ fn block(block: &Block) -> String {
         Block::Drawing(lines) => {
             format!("<pre>{}</pre>\n", lines.lines().map(escape).collect::<Vec<_>>().join("\n"))
         }
-        Block::Table(rows) => {
+        Block::Table(rows) | Block::Formulas(rows) => {
             let row = |(i, cells): (usize, &Vec<String>)| {
                 let tag = if i == 0 { "th" } else { "td" };
                 let cell = |(j, text): (usize, &String)| {

@@ -59,7 +59,7 @@ pub fn render(document: &Document) -> String {
         for block in &section.blocks {
             match block {
                 Block::Text(text) => paragraph(text, if is_titled { 2 } else { 0 }, &mut out),
-                Block::Table(rows) => table(rows, &mut out),
+                Block::Table(rows) | Block::Formulas(rows) => table(rows, &mut out),
                 Block::Drawing(lines) => {
                     for line in lines.lines() {
                         out += &format!("  {}\n", printable(line));

@@ -176,6 +176,8 @@ pub struct Chart {
     /// The stem of its files; never taken from the user's text.
     pub name: &'static str,
     pub title: String,
+    /// How to read it, in whole sentences, for the page.
+    pub caption: String,
     pub x: Axis,
     pub y: Axis,
     pub has_axes: bool,
@@ -196,6 +198,7 @@ impl Chart {
         Self {
             name,
             title: title.into(),
+            caption: String::new(),
             x,
             y,
             has_axes: true,
@@ -243,6 +246,7 @@ impl Chart {
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub name: &'static str,
+    pub caption: String,
     pub frames: Vec<Raster>,
 }
 

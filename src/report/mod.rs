@@ -29,19 +29,49 @@ pub enum Block {
     Text(String),
     /// The first row is the header.
     Table(Vec<Vec<String>>),
+    /// A table whose cells, apart from the first row and column, are expressions as a scenario writes them.
+    /// A cell with a payoff for each of two players has ", " between them.
+    Formulas(Vec<Vec<String>>),
     /// Lines whose spacing matters.
     Drawing(String),
+}
+
+/// Where a section stands in a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prominence {
+    /// The result in a sentence or two. A report leads with all of these, under one heading.
+    Answer,
+    /// The model, and the working behind the answer.
+    Main,
+    /// What most readers of this scenario did not ask for. It comes last.
+    Detail,
 }
 
 #[derive(Clone, Debug)]
 pub struct Section {
     pub title: String,
     pub blocks: Vec<Block>,
+    pub prominence: Prominence,
+    /// The names of the charts and animations that the page shows with this text, if they exist and
+    /// no earlier section has them.
+    pub figures: &'static [&'static str],
 }
 
 impl Section {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), blocks: Vec::new() }
+        Self { title: title.into(), blocks: Vec::new(), prominence: Prominence::Main, figures: &[] }
+    }
+
+    pub fn answer() -> Self {
+        Self { prominence: Prominence::Answer, ..Self::new("Answer") }
+    }
+
+    pub fn detail(title: impl Into<String>) -> Self {
+        Self { prominence: Prominence::Detail, ..Self::new(title) }
+    }
+
+    pub fn illustrated_by(self, figures: &'static [&'static str]) -> Self {
+        Self { figures, ..self }
     }
 
     pub fn text(&mut self, text: impl Into<String>) {

@@ -19,7 +19,8 @@ pub fn all(input: &Input, output: &Output, title: &str) -> Vec<Chart> {
 pub fn animation(input: &Input, output: &Output) -> Option<Animation> {
     let (lattice, snapshots) = lattice_snapshots(input, output)?;
     let frame = |snapshot| raster(snapshot, &lattice, input.game.strategies.len(), 0.0);
-    Some(Animation { name: "lattice", frames: snapshots.iter().map(frame).collect() })
+    let caption = "The lattice from one generation to the next.".to_owned();
+    Some(Animation { name: "lattice", caption, frames: snapshots.iter().map(frame).collect() })
 }
 
 /// The lattice with its snapshots, if there are any.
