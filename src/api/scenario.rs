@@ -146,6 +146,7 @@ impl Scenario {
                 });
             }
             findings.document.sections.splice(0..0, self.what_was_read(options));
+            findings.document.put_in_reading_order();
             findings.document.warnings.extend(self.template.doubts());
             findings.stopped = unwritable.or(findings.stopped);
             let is_whole_sweep = is_sweep && !findings.is_cut_short;

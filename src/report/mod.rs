@@ -118,6 +118,19 @@ impl Document {
         }
     }
 
+    /// Puts first the untitled lines that belong to the heading, then all the answers as one section,
+    /// then the working, and last the details. Sections of one kind keep their order.
+    pub fn put_in_reading_order(&mut self) {
+        self.sections.sort_by_key(|section| (!section.title.is_empty(), section.prominence));
+        self.sections.dedup_by(|later, first| {
+            let are_answers = [later.prominence, first.prominence] == [Prominence::Answer; 2];
+            if are_answers {
+                first.blocks.append(&mut later.blocks);
+            }
+            are_answers
+        });
+    }
+
     /// Adds each warning that it does not have yet.
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = impl Into<String>>) {
         for warning in warnings.into_iter().map(Into::into) {
