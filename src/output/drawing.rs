@@ -91,9 +91,14 @@ pub fn write_pictures(document: &mut Document, store: &Store, control: &Control)
             drawn.undrawn.push(chart.name);
             continue;
         };
-        store.put(&format!("{}.svg", chart.name), files.svg.as_bytes())?;
-        #[cfg(feature = "png")]
-        store.put(&format!("{}.png", chart.name), &files.png)?;
+        for format in &style.formats {
+            let bytes: &[u8] = match format {
+                #[cfg(feature = "png")]
+                crate::report::formats::ChartFormat::Png => &files.png,
+                _ => files.svg.as_bytes(),
+            };
+            store.put(&format.file_name(chart.name), bytes)?;
+        }
         drawn.svgs.push(files.svg);
     }
     document.charts.retain(|chart| !drawn.undrawn.contains(&chart.name));

@@ -12,7 +12,7 @@ pub const CHART_FORMATS: &[&str] = if cfg!(feature = "png") { &["svg", "png"] } 
 pub fn file_names(document: &Document) -> Vec<String> {
     let mut names = vec![PAGE.to_owned()];
     for chart in &document.charts {
-        names.extend(CHART_FORMATS.iter().map(|format| format!("{}.{format}", chart.name)));
+        names.extend(document.style.formats.iter().map(|format| format.file_name(chart.name)));
     }
     names.extend(document.animations.iter().map(|animation| format!("{}.gif", animation.name)));
     names

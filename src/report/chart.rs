@@ -1,5 +1,7 @@
 //! What a chart shows, as plain data in the units of its axes.
 
+use super::formats::ChartFormat;
+
 pub type Point = (f64, f64);
 
 /// A colour by its role. The palette is chosen when the chart is drawn.
@@ -262,6 +264,8 @@ pub struct ChartStyle {
     pub colors: Vec<[u8; 3]>,
     /// Phrases to replace wherever a chart shows them.
     pub words: Vec<(String, String)>,
+    /// The files that each chart is written as: at least one, and none twice.
+    pub formats: Vec<ChartFormat>,
 }
 
 impl ChartStyle {
@@ -279,6 +283,7 @@ impl Default for ChartStyle {
             log_y: false,
             colors: Vec::new(),
             words: Vec::new(),
+            formats: ChartFormat::defaults(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The results of a run as plain data: values for programs, sections for people, and charts.
 
 pub mod chart;
+pub mod formats;
 pub mod prose;
 pub mod stored;
 pub mod table;

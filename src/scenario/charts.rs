@@ -3,7 +3,9 @@
 use super::field::Field;
 use super::schema::{Key, Literal, NAMES, Shape, key};
 use crate::error::Result;
+use crate::named::Named;
 use crate::report::chart::ChartStyle;
+use crate::report::formats::ChartFormat;
 
 pub const KEYS: &[Key] = &[
     key("width", Shape::Number, "in points, of two pixels each in the PNG")
@@ -19,6 +21,11 @@ pub const KEYS: &[Key] = &[
         "words",
         Shape::Map(&Shape::Text),
         "phrases to replace in every chart, as in \"stable\" = \"stabil\"",
+    ),
+    key(
+        "formats",
+        Shape::List(&Shape::Choice(ChartFormat::NAMES)),
+        "the files to write for each chart; [\"svg\", \"png\"] by default",
     ),
 ];
 
@@ -36,7 +43,30 @@ pub fn read(table: Field) -> Result<ChartStyle> {
         words: words
             .map(|(phrase, word)| Ok((phrase.to_owned(), word.text()?.to_owned())))
             .collect::<Result<_>>()?,
+        formats: table.optional("formats", formats)?.unwrap_or_else(ChartFormat::defaults),
     })
+}
+
+fn formats(list: Field) -> Result<Vec<ChartFormat>> {
+    let mut formats = list.each(|item| {
+        let format: ChartFormat = item.variant()?;
+        let name = format.name();
+        format.is_built().then_some(format).ok_or_else(|| {
+            item.error(
+                format!("this build of egtlab cannot write `{name}` files"),
+                format!("leave it out, or build egtlab with `--features {name}`"),
+            )
+        })
+    })?;
+    if formats.is_empty() {
+        return Err(list.error(
+            "`charts.formats` is empty",
+            "name at least one, as in [\"svg\"]; to draw nothing, run with --no-charts",
+        ));
+    }
+    formats.sort();
+    formats.dedup();
+    Ok(formats)
 }
 
 fn colour(field: Field) -> Result<[u8; 3]> {
