@@ -1,6 +1,7 @@
 //! The command line: arguments, printing and exit codes.
 
 mod arguments;
+mod new;
 mod progress;
 mod signals;
 
@@ -15,7 +16,6 @@ use signals::Listening;
 use crate::api::{ExportFormat, Report, RunOptions, Scenario};
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::run::json_schema;
-use crate::scenario::examples;
 
 const DONE: u8 = 0;
 const EXPECTATION_FAILED: u8 = 1;
@@ -39,7 +39,10 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
     let result = match command {
         Command::Run(arguments) => run(&arguments),
         Command::Export { scenario, to, overrides } => export(scenario, to, &overrides).map(|()| DONE),
-        Command::New { example } => new(example.as_deref()).map(|()| DONE),
+        Command::New { example: None } => print(&new::list()).map(|()| DONE),
+        Command::New { example: Some(name) } => {
+            new::write(&name).and_then(|text| print(&text)).map(|()| DONE)
+        }
         Command::Schema => print(&json_schema::text()).map(|()| DONE),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -162,25 +165,4 @@ fn export(path: PathBuf, format: Format, overrides: &Overrides) -> Result<()> {
         Format::Nfg => ExportFormat::Nfg,
         Format::Csv => ExportFormat::Csv,
     })?)
-}
-
-fn new(example: Option<&str>) -> Result<()> {
-    let Some(name) = example.map(|name| name.trim_end_matches(".toml")) else {
-        let lines: String = examples::ALL
-            .iter()
-            .map(|(name, text)| format!("  {name:28}{}\n", examples::title(text)))
-            .collect();
-        return print(&format!(
-            "Run an example with `egtlab run NAME`, or write it out to edit with `egtlab new NAME`.\n\n{lines}"
-        ));
-    };
-    let (text, file) = (examples::text(name)?, format!("{name}.toml"));
-    match std::fs::File::create_new(&file).and_then(|mut created| created.write_all(text.as_bytes())) {
-        Ok(()) => print(&format!("Wrote {file}. Edit it, then: egtlab run {file}\n")),
-        Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {
-            Err(Error::input(format!("`{file}` exists already, and was left as it is"))
-                .help("rename or remove it first"))
-        }
-        Err(cause) => Err(Error::output(format!("`{file}`"), cause)),
-    }
 }

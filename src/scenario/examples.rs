@@ -1,67 +1,73 @@
 //! The scenarios that ship inside the program.
 
+use std::sync::LazyLock;
+
 use crate::error::{Error, Result};
 
+/// A name, and the text of its scenario.
+type Example = (&'static str, &'static str);
+
 macro_rules! embedded {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../scenarios/", $name, ".toml")))),*]
+    ($($topic:literal: [$($name:literal),* $(,)?]),* $(,)?) => {
+        &[$(($topic, &[$(($name, include_str!(concat!("../../scenarios/", $name, ".toml")))),*])),*]
     };
 }
 
-/// The name and text of each.
-pub const ALL: &[(&str, &str)] = embedded![
-    "attractor",
-    "bourgeois",
-    "bourgeois-cheap-fights",
-    "bourgeois-invades",
-    "bourgeois-or-coin",
-    "bourgeois-regimes",
-    "bourgeois-tie",
-    "chicken",
-    "chicken-two-queues",
-    "chomp",
-    "connect-four",
-    "coup-bluff",
-    "coup-open",
-    "finite-hawk-dove-10",
-    "finite-hawk-dove-100",
-    "finite-hawk-dove-10000",
-    "hawk-dove",
-    "hawk-dove-bifurcation",
-    "hawk-dove-cheap-fights",
-    "hawk-dove-mixed",
-    "hawk-dove-tie",
-    "kaleidoscope",
-    "minimax-tree",
-    "nim",
-    "noisy-dilemma",
-    "ohtsuki",
-    "one-third-law",
-    "optional-participation",
-    "prisoners-dilemma",
-    "public-goods",
-    "reciprocity-cycle",
-    "rps-bad",
-    "rps-good",
-    "rps-logit",
-    "rps-zero-sum",
-    "sex-ratio",
-    "snowdrift-branching",
-    "spatial-chaos",
-    "stag-hunt",
-    "stag-hunt-mutation",
-    "threshold-stag-hunt",
-    "tic-tac-toe",
-    "tit-for-tat",
-    "trait-hawk-dove",
-    "verify-qe",
-    "volunteer",
-    "zeeman",
-    "zeeman-basins",
-    "zero-sum-1",
-    "zero-sum-2",
-    "zero-sum-3",
+/// Each topic with its examples, in teaching order.
+pub const TOPICS: &[(&str, &[Example])] = embedded![
+    "Hawks and doves: evolutionary stability": [
+        "hawk-dove",
+        "hawk-dove-cheap-fights",
+        "hawk-dove-tie",
+        "hawk-dove-mixed",
+        "hawk-dove-bifurcation",
+        "verify-qe",
+    ],
+    "Ownership": [
+        "bourgeois",
+        "bourgeois-invades",
+        "bourgeois-or-coin",
+        "bourgeois-cheap-fights",
+        "bourgeois-tie",
+        "bourgeois-regimes",
+    ],
+    "Dilemmas and conventions": [
+        "prisoners-dilemma",
+        "stag-hunt",
+        "stag-hunt-mutation",
+        "chicken",
+        "chicken-two-queues",
+    ],
+    "Cycles and basins of attraction": [
+        "rps-good",
+        "rps-zero-sum",
+        "rps-bad",
+        "rps-logit",
+        "zeeman",
+        "zeeman-basins",
+    ],
+    "Repeated play": ["tit-for-tat", "noisy-dilemma"],
+    "Games in groups": ["public-goods", "volunteer", "threshold-stag-hunt", "optional-participation"],
+    "Continuous traits": ["trait-hawk-dove", "sex-ratio", "snowdrift-branching"],
+    "Finite populations": [
+        "finite-hawk-dove-10",
+        "finite-hawk-dove-100",
+        "finite-hawk-dove-10000",
+        "one-third-law",
+        "reciprocity-cycle",
+    ],
+    "Grids and networks": ["spatial-chaos", "kaleidoscope", "ohtsuki"],
+    "Zero-sum games": ["zero-sum-1", "zero-sum-2", "zero-sum-3"],
+    "Games of turns": ["minimax-tree", "attractor", "tic-tac-toe", "nim", "chomp", "connect-four"],
+    "The card game Coup": ["coup-open", "coup-bluff"],
 ];
+
+/// Every example, in the order of the names.
+pub static ALL: LazyLock<Vec<Example>> = LazyLock::new(|| {
+    let mut all: Vec<Example> = TOPICS.iter().flat_map(|topic| topic.1).copied().collect();
+    all.sort_unstable();
+    all
+});
 
 pub fn text(name: &str) -> Result<&'static str> {
     let found = ALL.iter().find(|example| example.0 == name).map(|example| example.1);

@@ -33,6 +33,16 @@ fn every_scenario_is_built_in() {
 }
 
 #[test]
+fn the_list_has_every_lesson_once_and_starts_with_the_first_to_teach() {
+    let list = crate::Desk::new().egtlab("new").out;
+    let mut names: Vec<&str> =
+        list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert_eq!(names[0], "hawk-dove");
+    names.sort();
+    assert_eq!(names, Scenario::example_names().collect::<Vec<_>>());
+}
+
+#[test]
 fn every_example_checks_itself_and_draws_its_charts() {
     for name in Scenario::example_names() {
         let report = Scenario::example(name)
@@ -44,6 +54,10 @@ fn every_example_checks_itself_and_draws_its_charts() {
             matches!(report.get("expect.checked"), Some(Value::Integer(1..)))
                 || report.summary().contains("holds at all"),
             "{name} expects nothing"
+        );
+        assert!(
+            matches!(report.get("description"), Some(Value::Text(text)) if text.contains("\n\nTry `egtlab ")),
+            "{name} suggests nothing to try"
         );
         crate::opens_whole(&report);
         assert_eq!(report.chart_names().is_empty(), WITHOUT_CHARTS.contains(&name), "the charts of {name}");
