@@ -3,6 +3,7 @@
 mod game;
 mod graph;
 mod options;
+mod origin;
 mod ranges;
 mod rational;
 mod report;

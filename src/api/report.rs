@@ -5,7 +5,8 @@ use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::folder::Folder;
 use crate::output::on_demand::OnDemand;
-use crate::output::{drawing, json, pictures, summary};
+use crate::output::{drawing, json, page, pictures, summary};
+use crate::report::formats::ChartFormat;
 use crate::report::table::Store;
 use crate::report::{self, Document, Section, stored};
 use crate::run::{Findings, exact_paths};
@@ -125,7 +126,7 @@ impl Report {
             has_failed_expectation: failures.is_some_and(|failures| !failures.is_empty())
                 || failed_points.is_some_and(|count| count > 0.0),
             stopped: text("stopped").map(Error::unfinished),
-            chart_names: pictures::charts_among(&file_names),
+            chart_names: pictures::charts_among(&file_names, &store),
             document: Document {
                 title: text("title").unwrap_or_default(),
                 description: text("description"),
@@ -276,9 +277,21 @@ impl Report {
         })
     }
 
-    /// The names of the charts, the main one first. Each has an `.svg` file, and with the `png` feature a `.png` file.
+    /// The names of the charts, the main one first. Each has a file in each of `[charts] formats`:
+    /// by default an `.svg` file, and with the `png` feature a `.png` file.
     pub fn chart_names(&self) -> Vec<&str> {
         self.chart_names.iter().map(String::as_str).collect()
+    }
+
+    /// One of [`Self::chart_names`] as SVG, for showing it, also if `[charts] formats` asks for no such file.
+    pub fn chart_svg(&self, name: &str) -> Option<String> {
+        self.chart_names.iter().find(|known| *known == name)?;
+        let file = ChartFormat::Svg.file_name(name);
+        let bytes = self.file(&file).or_else(|| match &self.on_demand {
+            Some(pictures) => pictures.file(&file, &self.document, None).map(<[u8]>::to_vec),
+            None => page::svg_in(&String::from_utf8_lossy(&self.file(pictures::PAGE)?), name),
+        });
+        String::from_utf8(bytes?).ok()
     }
 }
 

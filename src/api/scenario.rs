@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Report, RunOptions};
+use super::{Report, RunOptions, origin};
 use crate::error::{Error, ErrorKind, Result, shorten};
 use crate::game::Game;
 use crate::output::{export, folder::Folder};
@@ -136,6 +136,7 @@ impl Scenario {
             unwritable.clone().filter(|_| is_sweep).map_or(Ok(()), Err)?;
             let began = Instant::now();
             let mut findings = work(&settings)?;
+            findings.document.origin = settings.with_charts.then(|| origin::of(&self.template));
             if let Some(fault) = findings.stopped.clone().filter(|error| !is_sweep && error.is_bad_input()) {
                 let kept = folder
                     .filter(|_| began.elapsed() >= worth_keeping)

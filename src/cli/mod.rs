@@ -15,6 +15,7 @@ use signals::Listening;
 
 use crate::api::{ExportFormat, Report, RunOptions, Scenario};
 use crate::error::{Error, ErrorKind, Result, printable};
+use crate::report::formats::ChartFormat;
 use crate::run::json_schema;
 
 const DONE: u8 = 0;
@@ -147,15 +148,14 @@ fn show(report: &Report, arguments: &RunArguments, index: usize) -> Result<u8> {
 fn where_to_look(report: &Report) -> String {
     let Some(folder) = report.folder() else { return String::new() };
     let path = |name: &str| printable(&folder.join(name).display().to_string());
-    match report.chart_names().first() {
-        Some(chart) => {
-            let format = if cfg!(feature = "png") { "png" } else { "svg" };
-            format!(
-                "\nChart: {}   All results: {}\n",
-                path(&format!("{chart}.{format}")),
-                path("report.html")
-            )
-        }
+    // A PNG or a PDF opens with a double click on more machines than an SVG does.
+    let file_of = |chart: &&str| {
+        let files =
+            [ChartFormat::Png, ChartFormat::Pdf, ChartFormat::Svg].map(|format| format.file_name(chart));
+        files.into_iter().find(|file| report.file_names().contains(file))
+    };
+    match report.chart_names().first().and_then(file_of) {
+        Some(file) => format!("\nChart: {}   All results: {}\n", path(&file), path("report.html")),
         None => format!("\nResults in {}: {}\n", path(""), report.file_names().join(", ")),
     }
 }

@@ -18,7 +18,7 @@ use crate::report::table::Store;
 const GRACE: Duration = Duration::from_millis(700);
 const UNITS_PER_PICTURE: u64 = 100;
 /// Roughly the share of a chart's time that goes into its SVG.
-const SVG_SHARE: f64 = if cfg!(feature = "png") { 0.1 } else { 1.0 };
+const SVG_SHARE: f64 = 0.1;
 
 /// The progress of all pictures, and the moment at which Ctrl-C was first seen.
 struct Drawing<'a> {
@@ -48,18 +48,21 @@ impl Drawing<'_> {
 }
 
 struct ChartFiles {
+    /// For the page, whatever the formats.
     svg: String,
-    #[cfg(feature = "png")]
-    png: Vec<u8>,
+    /// One for each of the style's formats.
+    contents: Vec<Vec<u8>>,
 }
 
 fn draw_chart(chart: &Chart, style: &ChartStyle, is_first: bool, progress: Progress) -> Result<ChartFiles> {
     let svg = chart::svg(chart, style, is_first, &|share| progress(SVG_SHARE * share))?;
-    Ok(ChartFiles {
-        #[cfg(feature = "png")]
-        png: chart::png(chart.name, &svg, &|share| progress(SVG_SHARE + (1.0 - SVG_SHARE) * share))?,
-        svg: svg.text,
-    })
+    let each = (1.0 - SVG_SHARE) / style.formats.len() as f64;
+    let contents = style.formats.iter().enumerate().map(|(done, &format)| {
+        pictures::convert(chart.name, &svg, format, &|share| {
+            progress(SVG_SHARE + each * (done as f64 + share))
+        })
+    });
+    Ok(ChartFiles { contents: contents.collect::<Result<_>>()?, svg: svg.text })
 }
 
 /// The pictures that were written.
@@ -91,12 +94,7 @@ pub fn write_pictures(document: &mut Document, store: &Store, control: &Control)
             drawn.undrawn.push(chart.name);
             continue;
         };
-        for format in &style.formats {
-            let bytes: &[u8] = match format {
-                #[cfg(feature = "png")]
-                crate::report::formats::ChartFormat::Png => &files.png,
-                _ => files.svg.as_bytes(),
-            };
+        for (format, bytes) in style.formats.iter().zip(&files.contents) {
             store.put(&format.file_name(chart.name), bytes)?;
         }
         drawn.svgs.push(files.svg);

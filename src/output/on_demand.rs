@@ -6,6 +6,7 @@ use super::chart::{self, Progress, Svg};
 use super::{page, pictures};
 use crate::error::Error;
 use crate::report::Document;
+use crate::report::formats::ChartFormat;
 
 const UNWATCHED: Progress = &|_| Ok(());
 
@@ -15,8 +16,8 @@ type Slot<T> = OnceLock<Option<T>>;
 /// The slots are in the order of the document's charts and animations.
 pub struct OnDemand {
     svgs: Vec<Slot<Svg>>,
-    #[cfg(feature = "png")]
     pngs: Vec<Slot<Vec<u8>>>,
+    pdfs: Vec<Slot<Vec<u8>>>,
     gifs: Vec<Slot<Vec<u8>>>,
     page: Slot<String>,
 }
@@ -29,8 +30,8 @@ impl OnDemand {
     pub fn new(document: &Document) -> Self {
         Self {
             svgs: slots(document.charts.len()),
-            #[cfg(feature = "png")]
             pngs: slots(document.charts.len()),
+            pdfs: slots(document.charts.len()),
             gifs: slots(document.animations.len()),
             page: Slot::new(),
         }
@@ -41,27 +42,24 @@ impl OnDemand {
         if name == pictures::PAGE {
             return self.page(document, stopped).map(str::as_bytes);
         }
-        let (stem, format) = name.rsplit_once('.')?;
-        let chart = document.charts.iter().position(|chart| chart.name == stem);
-        let animation = document.animations.iter().position(|animation| animation.name == stem);
-        match format {
-            "svg" => Some(self.svg(chart?, document)?.text.as_bytes()),
-            #[cfg(feature = "png")]
-            "png" => self.png(chart?, document),
-            "gif" => self.gif(animation?, document),
-            _ => None,
-        }
+        let Some((stem, format)) = ChartFormat::split(name) else {
+            let stem = name.strip_suffix(".gif")?;
+            return self
+                .gif(document.animations.iter().position(|animation| animation.name == stem)?, document);
+        };
+        let index = document.charts.iter().position(|chart| chart.name == stem)?;
+        let svg = self.svg(index, document)?;
+        let slot = match format {
+            ChartFormat::Svg => return Some(svg.text.as_bytes()),
+            ChartFormat::Png => &self.pngs[index],
+            ChartFormat::Pdf => &self.pdfs[index],
+        };
+        slot.get_or_init(|| pictures::convert(stem, svg, format, UNWATCHED).ok()).as_deref()
     }
 
     fn svg(&self, index: usize, document: &Document) -> Option<&Svg> {
         let draw = || chart::svg(&document.charts[index], &document.style, index == 0, UNWATCHED).ok();
         self.svgs[index].get_or_init(draw).as_ref()
-    }
-
-    #[cfg(feature = "png")]
-    fn png(&self, index: usize, document: &Document) -> Option<&[u8]> {
-        let draw = || chart::png(document.charts[index].name, self.svg(index, document)?, UNWATCHED).ok();
-        self.pngs[index].get_or_init(draw).as_deref()
     }
 
     fn gif(&self, index: usize, document: &Document) -> Option<&[u8]> {

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod formats;
+pub mod origin;
 pub mod prose;
 pub mod stored;
 pub mod table;
@@ -109,6 +110,7 @@ pub struct Document {
     pub animations: Vec<Animation>,
     pub style: ChartStyle,
     pub warnings: Vec<String>,
+    pub origin: Option<origin::Origin>,
 }
 
 impl Document {

@@ -11,6 +11,7 @@ mod formats;
 mod formulas;
 mod generated;
 mod graphs;
+mod handout;
 mod input;
 mod invariance;
 mod lessons;

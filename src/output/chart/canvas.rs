@@ -30,7 +30,7 @@ pub struct Svg {
 
 impl Svg {
     /// Small documents that make the whole picture when each is painted over those before it.
-    #[cfg_attr(not(feature = "png"), allow(dead_code))]
+    #[cfg_attr(not(any(feature = "png", feature = "pdf")), allow(dead_code))]
     pub fn slices(&self) -> impl ExactSizeIterator<Item = String> {
         let opening = &self.text[..self.cuts[0]];
         self.cuts.windows(2).map(move |cut| format!("{opening}{}</svg>", &self.text[cut[0]..cut[1]]))

@@ -1,4 +1,4 @@
-//! Draws a [`Chart`] as SVG and PNG, and an [`Animation`](crate::report::chart::Animation) as GIF.
+//! Draws a [`Chart`] as SVG, PNG and PDF, and an [`Animation`](crate::report::chart::Animation) as GIF.
 //!
 //! Lengths are in the pixels of the SVG, with y pointing down, unless they are said to be data.
 
@@ -15,6 +15,8 @@ mod legend;
 mod marks;
 mod nodes;
 mod palette;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod plot;
 mod progress;
 #[cfg(feature = "png")]
@@ -23,13 +25,19 @@ mod restyle;
 #[cfg(all(test, feature = "png"))]
 mod tests;
 mod ticks;
+#[cfg(any(feature = "png", feature = "pdf"))]
+mod typesetter;
 
 pub use bitmap::animate;
 pub use canvas::Svg;
+#[cfg(feature = "pdf")]
+pub use pdf::pdf;
 pub use progress::Progress;
 #[cfg(feature = "png")]
-pub use rasteriser::{lacks_glyphs, png};
+pub use rasteriser::png;
 pub use restyle::idle_words;
+#[cfg(any(feature = "png", feature = "pdf"))]
+pub use typesetter::lacks_glyphs;
 
 use crate::error::Result;
 use crate::report::chart::{Chart, ChartStyle};

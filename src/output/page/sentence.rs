@@ -1,0 +1,196 @@
+//! Typesets what is mathematics in a line of the summary, and leaves the rest as it is.
+
+use rustc_hash::FxHashSet;
+
+use super::escape::escape;
+use super::formula;
+use crate::expr::Expr;
+use crate::output::notation::{self, Piece};
+use crate::report::Value;
+
+const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "exp", "ln", "sqrt"];
+const OPERATORS: &str = "+-*/^<>=!";
+/// Between a word and a formula, these leave the formula whole, as in "Hawk = R/P".
+const LOOSE_SIGNS: [&str; 7] = ["=", "+", "<", ">", "<=", ">=", "!="];
+const PUNCTUATION: [char; 4] = ['.', ',', ';', ':'];
+
+/// `text` with what stands in backticks as code, and the rest as `set` gives it.
+pub fn with_code(text: &str, set: impl Fn(&str) -> String) -> String {
+    let (mut html, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((code, tail)) = after.split_once('`')
+    {
+        html += &format!("{}<code>{}</code>", set(before), escape(code));
+        rest = tail;
+    }
+    html + &set(rest)
+}
+
+/// What the user's words mean in one report.
+#[derive(Default)]
+pub struct Vocabulary<'a> {
+    parameters: FxHashSet<&'a str>,
+    /// The words of the strategies' names. They stay as they were typed, even where they look like numbers.
+    names: FxHashSet<&'a str>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(data: &'a Value) -> Self {
+        let parameters = match data.get("parameters") {
+            Some(Value::Record(entries)) => entries.iter().map(|(name, _)| &**name).collect(),
+            _ => FxHashSet::default(),
+        };
+        let lists = [("game", "strategies"), ("game", "rows"), ("game", "columns"), ("group", "strategies")];
+        let lists = lists.into_iter().filter_map(|(table, key)| data.get(table)?.get(key)?.items());
+        Self {
+            parameters,
+            names: lists.flatten().filter_map(Value::text).flat_map(str::split_whitespace).collect(),
+        }
+    }
+
+    pub fn sentence(&self, text: &str) -> String {
+        with_code(text, |text| {
+            let words: Vec<&str> = text.split(' ').collect();
+            let (mut parts, mut at) = (Vec::new(), 0);
+            while at < words.len() {
+                let run = &words[at..at + self.formula_length(&words[at..]).max(1)];
+                parts.push(self.formula(run).unwrap_or_else(|| {
+                    (at..at + run.len()).map(|index| self.word(&words, index)).collect::<Vec<_>>().join(" ")
+                }));
+                at += run.len();
+            }
+            parts.join(" ")
+        })
+    }
+
+    /// A cell of expressions, one for each player.
+    pub fn expressions(&self, cell: &str) -> String {
+        let mut depth = 0;
+        let parts = cell.split(|c| {
+            depth += nesting(c);
+            c == ',' && depth == 0
+        });
+        let set = |part: &str| match Expr::parse(part) {
+            Ok(expr) => formula::html(&notation::pieces(&expr)),
+            Err(_) => self.numbers(part.trim()),
+        };
+        parts.map(set).collect::<Vec<_>>().join(", ")
+    }
+
+    /// How many of the first `words` hold nothing but numbers, parameters and signs, up to the end of a clause.
+    fn formula_length(&self, words: &[&str]) -> usize {
+        let is_known = |token: &str| {
+            token.splitn(2, 'e').all(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
+                && !token.starts_with('e')
+                || self.parameters.contains(token)
+                || FUNCTIONS.contains(&token)
+        };
+        let mut depth = 0;
+        for (index, word) in words.iter().enumerate() {
+            let bare = word.trim_end_matches(PUNCTUATION);
+            let is_aside = depth == 0
+                && bare.starts_with('(')
+                && words[..index].last().is_some_and(|last| !last.ends_with(|c| OPERATORS.contains(c)));
+            if bare.is_empty()
+                || is_aside
+                || !bare.split(|c| OPERATORS.contains(c) || "().".contains(c)).all(is_known)
+            {
+                return index;
+            }
+            depth += bare.chars().map(nesting).sum::<i32>();
+            if bare.len() < word.len() && depth <= 0 {
+                return index + 1;
+            }
+        }
+        words.len()
+    }
+
+    /// These words as one formula, if they are one that has a parameter and an operator.
+    fn formula(&self, words: &[&str]) -> Option<String> {
+        if let [sign, rest @ ..] = words
+            && LOOSE_SIGNS.contains(sign)
+        {
+            return Some(format!("{} {}", self.word(words, 0), self.formula(rest)?));
+        }
+        let text = words.join(" ");
+        let mut inner = text.trim_end_matches(PUNCTUATION);
+        if inner.chars().map(nesting).sum::<i32>() < 0 {
+            inner = inner.strip_suffix(')')?;
+        }
+        let after = &text[inner.len()..];
+        // A leading "- " is a subtraction from something that was not understood.
+        let expr = Expr::parse(inner)
+            .ok()
+            .filter(|_| inner.contains(|c| OPERATORS.contains(c)) && words[0] != "-")?;
+        let names = expr.names();
+        let is_parameter = |name: &&str| self.parameters.contains(name);
+        let has_strategy =
+            words.iter().any(|word| self.is_name(word) && word.contains(|c| OPERATORS.contains(c)));
+        if names.is_empty() || !names.iter().all(is_parameter) || has_strategy {
+            return None;
+        }
+        // The parser drops brackets around the whole, which belong to the sentence.
+        let is_aside = inner
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+            .is_some_and(|rest| Expr::parse(rest).is_ok());
+        let pieces = notation::pieces(&expr);
+        let pieces = if is_aside { vec![Piece::Brackets(pieces)] } else { pieces };
+        Some(format!("<span class=\"formula\">{}</span>{}", formula::html(&pieces), escape(after)))
+    }
+
+    fn is_name(&self, word: &str) -> bool {
+        self.names.contains(word) || self.names.contains(word.trim_end_matches(PUNCTUATION))
+    }
+
+    fn word(&self, words: &[&str], index: usize) -> String {
+        let is_inside = index > 0 && index + 1 < words.len();
+        match words[index] {
+            word if self.is_name(word) => escape(word),
+            "-" if is_inside => "−".to_owned(),
+            "<=" => "≤".to_owned(),
+            ">=" => "≥".to_owned(),
+            "!=" => "≠".to_owned(),
+            word if index > 0 && ["/", "^"].contains(&words[index - 1]) => escape(word),
+            word => self.numbers(word),
+        }
+    }
+
+    /// A word, typeset if it is a number among brackets and punctuation.
+    fn numbers(&self, word: &str) -> String {
+        let rest = word.trim_start_matches(['(', '[', '{', '~']);
+        let core = rest.trim_end_matches(|c| PUNCTUATION.contains(&c) || ")]}%i".contains(c));
+        let (before, after) = (&word[..word.len() - rest.len()], &rest[core.len()..]);
+        let before = before.replace('~', "≈");
+        match number(core).filter(|_| !self.names.contains(core)).as_deref() {
+            None => escape(word),
+            Some([Piece::Digits(_)]) => format!("{before}{core}{after}"),
+            Some(pieces) => format!("<span class=\"whole\">{before}{}{after}</span>", formula::html(pieces)),
+        }
+    }
+}
+
+fn nesting(character: char) -> i32 {
+    i32::from(character == '(') - i32::from(character == ')')
+}
+
+/// A decimal, a fraction or a power of ten, with its digits as they are.
+fn number(text: &str) -> Option<Vec<Piece>> {
+    let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_decimal = |text: &str| text.splitn(2, '.').all(is_whole);
+    let digits = |text: &str| vec![Piece::Digits(text.to_owned())];
+    let size = text.strip_prefix('-').unwrap_or(text);
+    let pieces = match (size.split_once('/'), size.split_once('e')) {
+        (Some((above, below)), _) if is_whole(above) && is_whole(below) => {
+            vec![Piece::Fraction(digits(above), digits(below))]
+        }
+        (_, Some((mantissa, exponent)))
+            if is_decimal(mantissa) && is_whole(exponent.strip_prefix('-').unwrap_or(exponent)) =>
+        {
+            notation::scientific(mantissa, exponent)
+        }
+        _ if is_decimal(size) => digits(size),
+        _ => return None,
+    };
+    Some([Vec::from_iter((size.len() < text.len()).then_some(Piece::Negative)), pieces].concat())
+}
