@@ -53,16 +53,7 @@ pub fn convert(name: &str, svg: &Svg, format: ChartFormat, progress: Progress) -
 
 pub fn warnings(document: &Document) -> Vec<String> {
     let Document { charts, style, .. } = document;
-    let mut warnings = Vec::new();
-    if let Some(first) = charts.first()
-        && style.log_y
-        && !first.allows_log_y()
-    {
-        warnings.push(format!(
-            "`log_y` was not applied, because the first chart, `{}`, cannot have a logarithmic axis; a chart of frequencies over time can",
-            first.name
-        ));
-    }
+    let mut warnings = charts.first().map_or_else(Vec::new, |first| chart::logarithm_warnings(first, style));
     let idle = chart::idle_words(charts, style);
     if !idle.is_empty() && !charts.is_empty() {
         let idle = idle.join("`, `");

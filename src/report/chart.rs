@@ -2,134 +2,7 @@
 
 use super::formats::ChartFormat;
 
-pub type Point = (f64, f64);
-
-/// A colour by its role. The palette is chosen when the chart is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ink {
-    /// The colour of a strategy or another category; `[charts] colors` overrides it.
-    Series(usize),
-    /// A light tint of that colour, for areas and for marks in the background.
-    Tint(usize),
-    /// A place from 0 to 1 on the colour bar.
-    Shade(f64),
-    Black,
-    Grey,
-    Faint,
-    White,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stroke {
-    Thin,
-    Solid,
-    Bold,
-    /// Wide enough to show from behind another line.
-    Band,
-    Dashed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Marker {
-    /// A small point, for clouds.
-    Dot,
-    Disc,
-    Ring,
-    /// A ring with a dot inside.
-    Target,
-    Cross,
-    Diamond,
-}
-
-/// Where a label stands, seen from its point.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
-    Centre,
-    Above,
-    Below,
-    Left,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outline {
-    Circle,
-    Square,
-    TriangleUp,
-    TriangleDown,
-}
-
-#[derive(Clone, Debug)]
-pub struct Node {
-    pub at: Point,
-    pub label: String,
-    pub outline: Outline,
-    pub fill: Ink,
-    /// The colour of the outline; `Faint` greys the label too.
-    pub border: Ink,
-}
-
-#[derive(Clone, Debug)]
-pub struct Edge {
-    pub from: usize,
-    pub to: usize,
-    pub ink: Ink,
-    pub stroke: Stroke,
-    pub has_head: bool,
-    pub label: Option<String>,
-}
-
-/// Equal cells that fill a rectangle, by rows from the bottom left.
-#[derive(Clone, Debug)]
-pub struct Raster {
-    pub columns: usize,
-    /// Indices into `inks`.
-    pub cells: Vec<u8>,
-    pub inks: Vec<Ink>,
-    pub corners: [Point; 2],
-}
-
-#[derive(Clone, Debug)]
-pub enum Layer {
-    /// A point that is not finite breaks the line.
-    Line {
-        points: Vec<Point>,
-        ink: Ink,
-        stroke: Stroke,
-    },
-    Markers {
-        points: Vec<Point>,
-        ink: Ink,
-        marker: Marker,
-    },
-    /// Arrows of one small size, each centred on a point and along a direction.
-    Arrows {
-        arrows: Vec<(Point, Point)>,
-        ink: Ink,
-    },
-    Label {
-        at: Point,
-        text: String,
-        side: Side,
-        ink: Ink,
-    },
-    /// A dashed line across the chart, labelled in the right margin.
-    Level {
-        y: f64,
-        label: String,
-        ink: Ink,
-    },
-    /// A dashed line up the chart, labelled above it.
-    Moment {
-        x: f64,
-        label: String,
-    },
-    Raster(Raster),
-    Diagram {
-        nodes: Vec<Node>,
-        edges: Vec<Edge>,
-    },
-}
+pub use super::layer::{Edge, Ink, Layer, Marker, Node, Outline, Point, Raster, Side, Stroke};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scale {
@@ -174,6 +47,27 @@ pub struct LegendEntry {
 }
 
 #[derive(Clone, Debug)]
+pub struct ColourBar {
+    pub axis: Axis,
+    /// Equal bands, from the start of the axis.
+    pub inks: Vec<Ink>,
+}
+
+impl ColourBar {
+    /// `Ink::Shade` from 0 to 1.
+    pub fn shades(axis: Axis) -> Self {
+        Self { axis, inks: (0..=255).map(|level| Ink::Shade(f64::from(level) / 255.0)).collect() }
+    }
+}
+
+/// One of several small plots that share a chart's axes.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    pub heading: String,
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Chart {
     /// The stem of its files; never taken from the user's text.
     pub name: &'static str,
@@ -189,9 +83,12 @@ pub struct Chart {
     pub needs_linear_y: bool,
     /// From back to front.
     pub layers: Vec<Layer>,
+    /// If there are any, they are drawn in place of `layers`.
+    pub panels: Vec<Panel>,
     pub legend: Vec<LegendEntry>,
-    /// What `Ink::Shade` 0 and 1 stand for.
-    pub colour_bar: Option<Axis>,
+    pub colour_bar: Option<ColourBar>,
+    /// Whether it comes after the charts of all models, so that it does not take the settings of a run's first chart.
+    pub is_supplement: bool,
 }
 
 impl Chart {
@@ -207,8 +104,10 @@ impl Chart {
             has_equal_units: false,
             needs_linear_y: false,
             layers,
+            panels: Vec::new(),
             legend,
             colour_bar: None,
+            is_supplement: false,
         }
     }
 
@@ -217,9 +116,18 @@ impl Chart {
         Self { has_axes: false, ..Self::new(name, title, Axis::new(""), Axis::new("")) }
     }
 
-    pub fn allows_log_y(&self) -> bool {
-        let has_raster = self.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
-        self.has_axes && !self.needs_linear_y && !has_raster
+    /// Its own layers, and those of its panels.
+    pub fn all_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().chain(self.panels.iter().flat_map(|panel| &panel.layers))
+    }
+
+    /// Makes a panel of the layers that were added since the last one.
+    pub fn close_panel(&mut self, heading: impl Into<String>) {
+        self.panels.push(Panel { heading: heading.into(), layers: std::mem::take(&mut self.layers) });
+    }
+
+    pub fn area(&mut self, outline: Vec<Point>, ink: Ink) {
+        self.layers.push(Layer::Area { outlines: vec![outline], ink });
     }
 
     pub fn line(&mut self, points: Vec<Point>, ink: Ink, stroke: Stroke) {
@@ -257,9 +165,12 @@ pub struct Animation {
 pub struct ChartStyle {
     pub width: u32,
     pub height: u32,
-    /// The two labels and `log_y` apply to a run's first chart.
+    /// The size of tick labels and legends; `None` suits it to the size of the chart.
+    pub font_size: Option<f64>,
+    /// The two labels and the two logarithms apply to a run's first chart.
     pub x_label: Option<String>,
     pub y_label: Option<String>,
+    pub log_x: bool,
     pub log_y: bool,
     pub colors: Vec<[u8; 3]>,
     /// Phrases to replace wherever a chart shows them.
@@ -278,8 +189,10 @@ impl Default for ChartStyle {
         Self {
             width: Self::WIDTH,
             height: Self::HEIGHT,
+            font_size: None,
             x_label: None,
             y_label: None,
+            log_x: false,
             log_y: false,
             colors: Vec::new(),
             words: Vec::new(),

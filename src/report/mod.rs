@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod formats;
+mod layer;
 pub mod origin;
 pub mod prose;
 pub mod stored;

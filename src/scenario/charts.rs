@@ -7,13 +7,23 @@ use crate::named::Named;
 use crate::report::chart::ChartStyle;
 use crate::report::formats::ChartFormat;
 
+/// The title, the legend and an axis take about half of a side that is this many font sizes long.
+const FEWEST_FONT_SIZES_ACROSS: u32 = 14;
+
 pub const KEYS: &[Key] = &[
     key("width", Shape::Number, "in points, of two pixels each in the PNG")
         .or(Literal::Integer(ChartStyle::WIDTH as u64)),
     key("height", Shape::Number, "in points, of two pixels each in the PNG")
         .or(Literal::Integer(ChartStyle::HEIGHT as u64)),
+    key(
+        "font_size",
+        Shape::Number,
+        "of tick labels and legends, in points; left out, it suits the chart's size",
+    ),
     key("x_label", Shape::Text, "the label of the first chart's horizontal axis"),
     key("y_label", Shape::Text, "the label of the first chart's vertical axis"),
+    key("log_x", Shape::Flag, "whether the first chart's horizontal axis is logarithmic")
+        .or(Literal::Flag(false)),
     key("log_y", Shape::Flag, "whether the first chart's vertical axis is logarithmic")
         .or(Literal::Flag(false)),
     key("colors", NAMES, "a colour for each strategy in turn, as in [\"#d55e00\", \"navy\"]"),
@@ -33,11 +43,14 @@ pub fn read(table: Field) -> Result<ChartStyle> {
     let length = |key: &str| table.setting(key)?.count(300..=4000).map(|length| length as u32);
     let label = |key: &str| table.optional(key, |label| Ok(label.text()?.to_owned()));
     let words = table.get("words").into_iter().flat_map(Field::entries);
+    let (width, height) = (length("width")?, length("height")?);
     Ok(ChartStyle {
-        width: length("width")?,
-        height: length("height")?,
+        width,
+        height,
+        font_size: table.optional("font_size", |size| font_size(size, width.min(height)))?,
         x_label: label("x_label")?,
         y_label: label("y_label")?,
+        log_x: table.setting("log_x")?.flag()?,
         log_y: table.setting("log_y")?.flag()?,
         colors: table.optional("colors", |colors| colors.each(colour))?.unwrap_or_default(),
         words: words
@@ -45,6 +58,17 @@ pub fn read(table: Field) -> Result<ChartStyle> {
             .collect::<Result<_>>()?,
         formats: table.optional("formats", formats)?.unwrap_or_else(ChartFormat::defaults),
     })
+}
+
+fn font_size(field: Field, shorter_side: u32) -> Result<f64> {
+    let (size, largest) = (field.float(4.0..=400.0)?, shorter_side / FEWEST_FONT_SIZES_ACROSS);
+    if size > f64::from(largest) {
+        return Err(field.error(
+            "text of this size would leave no room for the plot",
+            format!("use {largest} at most, or raise `width` and `height`"),
+        ));
+    }
+    Ok(size)
 }
 
 fn formats(list: Field) -> Result<Vec<ChartFormat>> {

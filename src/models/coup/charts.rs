@@ -6,7 +6,7 @@ use crate::engines::coup::hidden::Bounds;
 use crate::engines::coup::matchups::Matchups;
 use crate::engines::coup::rules::{CARDS, Card};
 use crate::math::Real;
-use crate::report::chart::{Axis, Chart, Ink, Layer, Raster, Scale, Side, Stroke, Swatch};
+use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Raster, Scale, Side, Stroke, Swatch};
 use crate::report::prose;
 
 pub fn all(title: &str, output: &Output) -> Vec<Chart> {
@@ -40,7 +40,10 @@ fn heat_map(title: &str, matchups: &Matchups) -> Chart {
         let label = chance.map_or("-".to_owned(), |chance| prose::significant(chance, 3));
         chart.label(((cell % CARDS) as f64, (cell / CARDS) as f64), label, Side::Centre);
     }
-    Chart { colour_bar: Some(Axis::new("chance that the first player wins").over(0.0, 1.0)), ..chart }
+    Chart {
+        colour_bar: Some(ColourBar::shades(Axis::new("chance that the first player wins").over(0.0, 1.0))),
+        ..chart
+    }
 }
 
 fn bounds(title: &str, history: &[Bounds]) -> Chart {

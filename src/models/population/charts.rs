@@ -13,7 +13,7 @@ use crate::error::shorten;
 use crate::math::float::largest;
 use crate::models::common::axes::{frequency_axis, triangle};
 use crate::report::chart::{
-    Axis, Chart, Edge, Ink, Layer, Marker, Node, Outline, Point, Raster, Scale, Stroke, Swatch,
+    Axis, Chart, ColourBar, Edge, Ink, Layer, Marker, Node, Outline, Point, Raster, Scale, Stroke, Swatch,
 };
 use crate::report::prose;
 
@@ -117,8 +117,10 @@ fn stationary_on_the_simplex(title: &str, names: &[String], stationary: &Station
     };
     let mut chart = triangle("stationary", title, names);
     chart.layers.insert(0, Layer::Raster(raster));
-    chart.colour_bar =
-        Some(Axis { scale: Scale::Log10, ..Axis::new("stationary probability").over(top - DECADES, top) });
+    chart.colour_bar = Some(ColourBar::shades(Axis {
+        scale: Scale::Log10,
+        ..Axis::new("stationary probability").over(top - DECADES, top)
+    }));
     chart
 }
 

@@ -12,7 +12,7 @@ use super::palette::{BLACK, GREY, GRID};
 use super::plot::{Plot, Span};
 use super::progress::Cause;
 use super::ticks::{self, Tick};
-use crate::report::chart::{Axis, Ink, Point, Raster, Scale};
+use crate::report::chart::{self, Axis, Ink, Layer, Point, Raster, Scale};
 
 // In units of the canvas.
 const TITLE_TYPE: f64 = 17.0;
@@ -22,6 +22,7 @@ const LABEL_OFFSET: f64 = 9.0;
 const BAR_WIDTH: f64 = 18.0;
 
 /// An axis whose ticks are chosen and measured.
+#[derive(Clone)]
 pub struct Ruler<'a> {
     axis: &'a Axis,
     span: Span,
@@ -103,6 +104,12 @@ impl<'a> Ruler<'a> {
         })
     }
 
+    /// The same ticks without their labels, for a panel that has a labelled one beside it.
+    pub fn unlabelled(&self) -> Self {
+        let ticks = self.ticks.iter().map(|tick| Tick { value: tick.value, label: String::new() });
+        Self { ticks: ticks.collect(), ..self.clone() }
+    }
+
     fn grid_values(&self) -> impl Iterator<Item = f64> {
         self.ticks.iter().filter(|_| !has_names(self.axis)).map(|tick| tick.value)
     }
@@ -113,6 +120,11 @@ impl<'a> Ruler<'a> {
         canvas.turned(degrees, at, |canvas| canvas.text(&text, at, size, HPos::Center, BLACK));
     }
 
+    fn draw_upright_title(&self, canvas: &mut Canvas, x: f64, area: Rect, outward: f64) {
+        let at = (x + outward * (self.depth - TITLE_TYPE * canvas.unit / 2.0), area.centre().1);
+        self.draw_title(canvas, at, 90, 1.9 * at.1.min(canvas.page.bottom - at.1));
+    }
+
     /// Draws an upright ruler at `x`, along `area`. `outward` is -1 for labels on the left and 1 on the right.
     fn draw_upright(&self, canvas: &mut Canvas, x: f64, area: Rect, outward: f64) {
         let (unit, anchor) = (canvas.unit, if outward < 0.0 { HPos::Right } else { HPos::Left });
@@ -121,8 +133,6 @@ impl<'a> Ruler<'a> {
             canvas.line(&[(x, y), (x + outward * TICK_LENGTH * unit, y)], Pen::solid(GREY, unit));
             canvas.text(&tick.label, (x + outward * LABEL_OFFSET * unit, y), self.size, anchor, BLACK);
         }
-        let at = (x + outward * (self.depth - TITLE_TYPE * unit / 2.0), area.centre().1);
-        self.draw_title(canvas, at, 90, 1.9 * at.1.min(canvas.page.bottom - at.1));
     }
 
     fn draw_level(&self, canvas: &mut Canvas, plot: &Plot) {
@@ -137,9 +147,20 @@ impl<'a> Ruler<'a> {
                 canvas.text(&tick.label, at, self.size, HPos::Center, BLACK);
             }
         }
-        let at = (plot.area.centre().0, y + self.depth - TITLE_TYPE * unit * 0.65);
-        self.draw_title(canvas, at, 0, 1.9 * at.0.min(canvas.page.right - at.0));
     }
+}
+
+/// Draws the titles of both axes beside a `frame`, which may hold several panels.
+pub fn draw_titles(canvas: &mut Canvas, frame: Rect, x: &Ruler, y: &Ruler) {
+    let at = (frame.centre().0, frame.bottom + x.depth - TITLE_TYPE * canvas.unit * 0.65);
+    x.draw_title(canvas, at, 0, 1.9 * at.0.min(canvas.page.right - at.0));
+    y.draw_upright_title(canvas, frame.left, frame, -1.0);
+}
+
+/// The gap between the axes and the data. Curves along a bound stand off from the axes, but filled shapes reach them.
+pub fn inset(canvas: &Canvas, layers: &[Layer]) -> f64 {
+    let is_filled = layers.iter().any(|layer| matches!(layer, Layer::Raster(_) | Layer::Area { .. }));
+    canvas.unit * if is_filled { 0.6 } else { 8.0 }
 }
 
 /// Draws the grid and both axes, which go behind the data.
@@ -156,27 +177,31 @@ pub fn draw(canvas: &mut Canvas, plot: &Plot, x: &Ruler, y: &Ruler) {
     y.draw_upright(canvas, left, plot.area, -1.0);
 }
 
-pub struct ColourBar<'a>(Ruler<'a>);
+pub struct ColourBar<'a> {
+    ruler: Ruler<'a>,
+    inks: &'a [Ink],
+}
 
 impl<'a> ColourBar<'a> {
-    pub fn new(canvas: &Canvas, axis: &'a Axis, height: f64) -> Self {
-        Self(Ruler::upright(canvas, axis, Span::of(axis, None, 0.0), height))
+    pub fn new(canvas: &Canvas, chart::ColourBar { axis, inks }: &'a chart::ColourBar, height: f64) -> Self {
+        Self { ruler: Ruler::upright(canvas, axis, Span::of(axis, None, 0.0), height), inks }
     }
 
     /// The room that it takes, with the gap on its left.
     pub fn width(&self, canvas: &Canvas) -> f64 {
-        2.0 * BAR_WIDTH * canvas.unit + self.0.depth
+        2.0 * BAR_WIDTH * canvas.unit + self.ruler.depth
     }
 
     /// Draws it to the right of `beside`.
     pub fn draw(&self, canvas: &mut Canvas, beside: Rect) -> Result<(), Cause> {
         let width = BAR_WIDTH * canvas.unit;
         let bar = Rect { left: beside.right + width, right: beside.right + 2.0 * width, ..beside };
-        let inks = (0..=255).map(|level| Ink::Shade(f64::from(level) / 255.0)).collect();
-        let shades = Raster { columns: 1, cells: (0..=255).collect(), inks, corners: [(0.0, 0.0); 2] };
+        let cells = (0..=u8::MAX).take(self.inks.len()).collect();
+        let shades = Raster { columns: 1, cells, inks: self.inks.to_vec(), corners: [(0.0, 0.0); 2] };
         canvas.image(&bitmap::raster_png(&shades, &canvas.palette, false, false)?, bar, bar);
         canvas.outline(&bar.corners(), Pen::solid(GREY, canvas.unit));
-        self.0.draw_upright(canvas, bar.right, bar, 1.0);
+        self.ruler.draw_upright(canvas, bar.right, bar, 1.0);
+        self.ruler.draw_upright_title(canvas, bar.right, bar, 1.0);
         Ok(())
     }
 }

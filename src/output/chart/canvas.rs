@@ -5,12 +5,14 @@ use plotters::prelude::{Color, DrawingBackend, IntoFont, RGBColor, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::font;
-use super::geometry::Rect;
+use super::geometry::{Rect, SLACK};
 use super::palette::{Colour, Palette, WHITE};
 use crate::report::chart::{ChartStyle, Point};
 
 /// Plotters takes whole coordinates, so the drawing is this much larger than it is shown.
 const FINENESS: f64 = 10.0;
+/// In units of the canvas.
+const SMALL_TYPE: f64 = 15.0;
 /// Plotters divides font sizes by this.
 const FONT_FACTOR: f64 = 1.24;
 /// In font sizes, from the top anchor of plotters down to the middle of a capital letter.
@@ -75,7 +77,8 @@ fn rgb([red, green, blue]: Colour) -> RGBColor {
 impl Canvas {
     pub fn new(style: &ChartStyle) -> Self {
         let (width, height) = (f64::from(style.width), f64::from(style.height));
-        let unit = (width * height / (900.0 * 560.0)).sqrt().max(0.68).min(width.min(height) / 440.0);
+        let suited = (width * height / (900.0 * 560.0)).sqrt().max(0.68).min(width.min(height) / 440.0);
+        let unit = style.font_size.map_or(suited, |size| size / SMALL_TYPE);
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
              width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {} {}\" \
@@ -103,7 +106,7 @@ impl Canvas {
 
     /// The size of tick labels, legends and other small text.
     pub fn small_type(&self) -> f64 {
-        15.0 * self.unit
+        SMALL_TYPE * self.unit
     }
 
     /// Adds the element that `draw` makes. Plotters knows no dashes, slanted text or embedded images, so its
@@ -144,6 +147,23 @@ impl Canvas {
         self.add(|backend| backend.fill_polygon(corners.iter().copied().map(fine_point), &rgb(colour)));
     }
 
+    /// Fills closed outlines, where one within another makes a hole. A hairline of the same colour closes
+    /// the seam between neighbouring areas.
+    pub fn area(&mut self, outlines: &[Vec<Point>], [red, green, blue]: Colour) {
+        let colour = format!("#{red:02X}{green:02X}{blue:02X}");
+        self.svg += &format!(
+            "<path fill=\"{colour}\" stroke=\"{colour}\" stroke-width=\"5\" fill-rule=\"evenodd\" d=\""
+        );
+        for outline in outlines {
+            for (index, (x, y)) in outline.iter().copied().map(fine_point).enumerate() {
+                self.svg += &format!("{}{x},{y}", if index == 0 { 'M' } else { ' ' });
+            }
+            self.svg.push('Z');
+        }
+        self.svg += "\"/>\n";
+        self.end_element();
+    }
+
     pub fn rectangle(&mut self, rect: Rect, colour: Colour) {
         let (from, to) = (fine_point((rect.left, rect.top)), fine_point((rect.right, rect.bottom)));
         self.add(|backend| backend.draw_rect(from, to, &rgb(colour), true));
@@ -180,7 +200,7 @@ impl Canvas {
         if text.is_empty() {
             return;
         }
-        let font = (font::FAMILY, (size * FINENESS).floor() * FONT_FACTOR).into_font();
+        let font = (font::FAMILY, (size * FINENESS + SLACK).floor() * FONT_FACTOR).into_font();
         let style = font.color(&rgb(colour)).pos(Pos::new(anchor, VPos::Top));
         self.add(|backend| backend.draw_text(text, &style, fine_point((at.0, at.1 - TOP_TO_MIDDLE * size))));
     }

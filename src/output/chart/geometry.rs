@@ -70,6 +70,11 @@ impl Rect {
         (self.left..=self.right).contains(&x) && (self.top..=self.bottom).contains(&y)
     }
 
+    /// Its nearest point to the given one.
+    pub fn nearest(self, (x, y): Point) -> Point {
+        (x.max(self.left).min(self.right), y.max(self.top).min(self.bottom))
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right

@@ -7,7 +7,7 @@ use super::font::{self, LINE};
 use super::geometry::SLACK;
 use super::palette::{Colour, GREY, legible};
 use super::plot::Plot;
-use crate::report::chart::{Chart, Layer};
+use crate::report::chart::Layer;
 
 /// In units of the canvas, the room for the stroke that ties a label to its line.
 const LEADER: f64 = 14.0;
@@ -28,10 +28,10 @@ pub struct Guides {
 }
 
 impl Guides {
-    pub fn new(canvas: &Canvas, chart: &Chart, plot: &Plot) -> Self {
+    pub fn new(canvas: &Canvas, layers: &[Layer], plot: &Plot) -> Self {
         let size = 0.93 * canvas.small_type();
         let (mut levels, mut moments) = (Vec::new(), Vec::new());
-        for layer in &chart.layers {
+        for layer in layers {
             match layer {
                 Layer::Level { y, label, ink } if plot.y.holds(*y) && !label.is_empty() => {
                     let label = font::cut(label, size, 0.27 * canvas.page.width());

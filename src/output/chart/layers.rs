@@ -17,19 +17,31 @@ const LEAST_CELL_TYPE: f64 = 5.0;
 /// A line that crosses itself all over takes quadratic time to fill, so it goes in pieces of this length.
 const SCRIBBLE_SEGMENTS: usize = 64;
 
-pub fn draw(canvas: &mut Canvas, chart: &Chart, plot: &Plot, progress: Progress) -> Result<(), Cause> {
+pub fn draw(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    layers: &[Layer],
+    plot: &Plot,
+    progress: Progress,
+) -> Result<(), Cause> {
     let mut backdrop = None;
-    for (index, layer) in chart.layers.iter().enumerate() {
-        progress(index as f64 / chart.layers.len() as f64)?;
+    for (index, layer) in layers.iter().enumerate() {
+        progress(index as f64 / layers.len() as f64)?;
         match layer {
-            Layer::Line { points, ink, stroke } => {
-                draw_line(canvas, plot, points, marks::pen(canvas, *ink, *stroke))
-            }
+            Layer::Line { points, ink, stroke } => draw_line(canvas, plot, points, *ink, *stroke),
+            Layer::Area { outlines, ink } => draw_area(canvas, plot, outlines, *ink),
             Layer::Markers { points, ink, marker } => draw_markers(canvas, plot, points, *ink, *marker),
             Layer::Arrows { arrows, ink } => {
                 for &(at, along) in arrows {
                     if let Some((centre, direction)) = plot.place_if_shown(at).zip(plot.direction(along)) {
                         marks::arrow(canvas, centre, direction, canvas.palette.colour(*ink));
+                    }
+                }
+            }
+            Layer::Heads { heads, ink, stroke } => {
+                for &(at, along) in heads {
+                    if let Some((centre, direction)) = plot.place_if_shown(at).zip(plot.direction(along)) {
+                        marks::head(canvas, centre, direction, *stroke, canvas.palette.colour(*ink));
                     }
                 }
             }
@@ -78,7 +90,20 @@ fn guide_pen(canvas: &Canvas, ink: Ink) -> Pen {
     Pen { width: 1.4 * canvas.unit, ..marks::pen(canvas, ink, Stroke::Dashed) }
 }
 
-fn draw_line(canvas: &mut Canvas, plot: &Plot, points: &[Point], pen: Pen) {
+/// What lies outside the plot is pressed flat against its sides.
+fn draw_area(canvas: &mut Canvas, plot: &Plot, outlines: &[Vec<Point>], ink: Ink) {
+    let on_page = |outline: &Vec<Point>| {
+        let places = outline.iter().map(|&point| plot.place(point)).filter(|&place| is_finite(place));
+        simplify(&places.map(|place| plot.area.nearest(place)).collect::<Vec<_>>())
+    };
+    let outlines: Vec<_> = outlines.iter().map(on_page).filter(|outline| outline.len() > 2).collect();
+    if !outlines.is_empty() {
+        canvas.area(&outlines, canvas.palette.colour(ink));
+    }
+}
+
+fn draw_line(canvas: &mut Canvas, plot: &Plot, points: &[Point], ink: Ink, stroke: Stroke) {
+    let pen = marks::pen(canvas, ink, stroke);
     let places: Vec<Point> =
         points.iter().map(|&point| if is_finite(point) { plot.place(point) } else { point }).collect();
     let mut lone_points = Vec::new();
@@ -90,7 +115,7 @@ fn draw_line(canvas: &mut Canvas, plot: &Plot, points: &[Point], pen: Pen) {
                     canvas.line(&line[start..line.len().min(start + SCRIBBLE_SEGMENTS + 1)], pen);
                 }
             }
-            ref line => canvas.line(line, pen),
+            ref line => marks::line(canvas, line, ink, stroke),
         }
     }
     if !lone_points.is_empty() {

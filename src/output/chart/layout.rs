@@ -7,12 +7,12 @@ use super::canvas::Canvas;
 use super::font::{self, LINE};
 use super::geometry::Rect;
 use super::guides::Guides;
-use super::layers;
 use super::legend::Legend;
 use super::palette::BLACK;
 use super::plot::Plot;
 use super::progress::{Cause, Progress};
-use crate::report::chart::{Chart, Layer};
+use super::{layers, panels};
+use crate::report::chart::Chart;
 
 /// Margins depend on the size of the plot, which depends on them; this many rounds settle both.
 const ROUNDS: usize = 8;
@@ -24,19 +24,23 @@ pub fn compose(canvas: &mut Canvas, chart: &Chart, progress: Progress) -> Result
     legend.draw(canvas, room.bottom);
     room.bottom -= legend.height(canvas);
 
+    if !chart.panels.is_empty() {
+        return panels::draw(canvas, chart, room, progress);
+    }
     let plot = Plot::new(chart, room);
-    let guides = Guides::new(canvas, chart, &plot);
+    let guides = Guides::new(canvas, &chart.layers, &plot);
     room.top += guides.above;
-    let bar = chart.colour_bar.as_ref().map(|axis| ColourBar::new(canvas, axis, 0.8 * room.height()));
+    let bar = chart.colour_bar.as_ref().map(|bar| ColourBar::new(canvas, bar, 0.8 * room.height()));
     let beside = guides.right + bar.as_ref().map_or(0.0, |bar| bar.width(canvas));
     let plot = if chart.has_axes {
         let (plot, x, y) = fit_axes(canvas, chart, plot, room, beside);
         axes::draw(canvas, &plot, &x, &y);
+        axes::draw_titles(canvas, plot.frame, &x, &y);
         plot
     } else {
         fit_picture(canvas, chart, plot, Rect { right: room.right - beside, ..room })
     };
-    layers::draw(canvas, chart, &plot, progress)?;
+    layers::draw(canvas, chart, &chart.layers, &plot, progress)?;
     guides.draw(canvas, &plot);
     let taken = if chart.has_axes { plot.frame } else { layers::bounds(canvas, chart, &plot) };
     bar.map_or(Ok(()), |bar| bar.draw(canvas, Rect { right: taken.right + guides.right, ..plot.area }))
@@ -61,9 +65,7 @@ fn fit_axes<'a>(
     room: Rect,
     beside: f64,
 ) -> (Plot, Ruler<'a>, Ruler<'a>) {
-    // Curves along a bound stand off from the axes, but filled shapes reach them.
-    let is_filled = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
-    let inset = if is_filled { 0.6 } else { 8.0 } * canvas.unit;
+    let inset = axes::inset(canvas, &chart.layers);
     let mut frame = room;
     let mut round = 0;
     loop {

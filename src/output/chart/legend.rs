@@ -110,8 +110,7 @@ fn draw_swatch(canvas: &mut Canvas, swatch: Swatch, ink: Ink, (x, y): Point, wid
     let (unit, colour) = (canvas.unit, canvas.palette.colour(ink));
     let corners = match swatch {
         Swatch::Line(stroke) => {
-            return canvas
-                .line(&[(x - width / 2.0, y), (x + width / 2.0, y)], marks::pen(canvas, ink, stroke));
+            return marks::line(canvas, &[(x - width / 2.0, y), (x + width / 2.0, y)], ink, stroke);
         }
         Swatch::Marker(marker) => return marks::marker(canvas, (x, y), marker, colour),
         Swatch::Area => Rect::around((x, y), width, 14.0 * unit).corners(),

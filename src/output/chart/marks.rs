@@ -1,7 +1,9 @@
 //! The look of strokes, markers and arrowheads, shared by the plot and its legend.
 
+use std::f64::consts::PI;
+
 use super::canvas::{Canvas, Pen};
-use super::geometry::{left_of, step};
+use super::geometry::{bearing, left_of, step};
 use super::palette::{Colour, WHITE};
 use crate::report::chart::{Ink, Marker, Point, Stroke};
 
@@ -15,12 +17,21 @@ pub fn pen(canvas: &Canvas, ink: Ink, stroke: Stroke) -> Pen {
         Stroke::Dashed => 1.7,
         Stroke::Solid => 2.3,
         Stroke::Bold => 3.8,
+        Stroke::Hollow => 4.8,
         Stroke::Band => 11.0,
     };
     Pen {
         colour: canvas.palette.colour(ink),
         width: width * canvas.unit,
         is_dashed: stroke == Stroke::Dashed,
+    }
+}
+
+pub fn line(canvas: &mut Canvas, points: &[Point], ink: Ink, stroke: Stroke) {
+    let pen = pen(canvas, ink, stroke);
+    canvas.line(points, pen);
+    if stroke == Stroke::Hollow {
+        canvas.line(points, Pen::solid(WHITE, 0.55 * pen.width));
     }
 }
 
@@ -35,6 +46,11 @@ pub fn marker(canvas: &mut Canvas, at: Point, marker: Marker, colour: Colour) {
     match marker {
         Marker::Disc => discs(&[7.3, 6.5]),
         Marker::Ring => discs(&[7.3, 6.5, 4.5]),
+        Marker::Half => {
+            discs(&[7.3, 6.5, 4.5]);
+            let arc = (0..=8).map(|k| step(at, bearing(PI * (0.5 + f64::from(k) / 8.0)), 5.5 * unit));
+            canvas.polygon(&arc.collect::<Vec<_>>(), colour);
+        }
         Marker::Target => discs(&[8.3, 7.5, 5.7, 3.0]),
         Marker::Dot => canvas.disc(at, DOT_RADIUS * unit, colour),
         Marker::Cross => {
@@ -58,6 +74,12 @@ pub fn marker(canvas: &mut Canvas, at: Point, marker: Marker, colour: Colour) {
 pub fn arrowhead(canvas: &mut Canvas, tip: Point, direction: Point, length: f64, colour: Colour) {
     let barb = |side: f64| step(step(tip, direction, -length), left_of(direction), side * length);
     canvas.polygon(&[tip, barb(0.4), step(tip, direction, -0.8 * length), barb(-0.4)], colour);
+}
+
+/// An arrowhead in the middle of a line.
+pub fn head(canvas: &mut Canvas, centre: Point, direction: Point, stroke: Stroke, colour: Colour) {
+    let length = if stroke == Stroke::Thin { 9.5 } else { 13.5 } * canvas.unit;
+    arrowhead(canvas, step(centre, direction, 0.55 * length), direction, length, colour);
 }
 
 pub fn arrow(canvas: &mut Canvas, centre: Point, direction: Point, colour: Colour) {

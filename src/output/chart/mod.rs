@@ -12,9 +12,11 @@ mod guides;
 mod layers;
 mod layout;
 mod legend;
+mod logarithmic;
 mod marks;
 mod nodes;
 mod palette;
+mod panels;
 #[cfg(feature = "pdf")]
 mod pdf;
 mod plot;
@@ -30,6 +32,7 @@ mod typesetter;
 
 pub use bitmap::animate;
 pub use canvas::Svg;
+pub use logarithmic::logarithm_warnings;
 #[cfg(feature = "pdf")]
 pub use pdf::pdf;
 pub use progress::Progress;
@@ -44,7 +47,7 @@ use crate::report::chart::{Chart, ChartStyle};
 use canvas::Canvas;
 use progress::failure;
 
-/// `is_first` marks the chart to which the style's axis labels and `log_y` apply.
+/// `is_first` marks the chart to which the style's axis labels and logarithms apply.
 pub fn svg(chart: &Chart, style: &ChartStyle, is_first: bool, progress: Progress) -> Result<Svg> {
     let chart = restyle::apply(chart, style, is_first);
     let mut canvas = Canvas::new(style);

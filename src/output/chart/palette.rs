@@ -18,6 +18,11 @@ const SERIES: [u32; 12] = [
     0xaa4499, 0x117733,
 ];
 
+/// Greyed tones, which cannot be taken for one of those.
+const CATEGORIES: [u32; 8] = [0xd9c89e, 0xa9a3c9, 0x9c8672, 0x7f939e, 0xe6e2b8, 0x6f6785, 0xb7c2a5, 0x685a4e];
+/// The dark end of the pale colour bar, which starts at white.
+const PALE: Colour = [0xcd, 0xbd, 0x96];
+
 pub struct Palette {
     chosen: Vec<Colour>,
 }
@@ -31,6 +36,11 @@ impl Palette {
         match ink {
             Ink::Series(index) => self.series(index),
             Ink::Tint(index) => mix(self.series(index), WHITE, 0.62),
+            Ink::Category(index) => {
+                let [_, tone @ ..] = CATEGORIES[index % CATEGORIES.len()].to_be_bytes();
+                mix(tone, BLACK, if (index / CATEGORIES.len()).is_multiple_of(2) { 0.0 } else { 0.4 })
+            }
+            Ink::Pale(place) => mix(WHITE, PALE, place.clamp(0.0, 1.0)),
             Ink::Shade(place) if place.is_nan() => FAINT,
             Ink::Shade(place) => {
                 let RGBColor(red, green, blue) = ViridisRGB::get_color(place.clamp(0.0, 1.0));

@@ -60,7 +60,7 @@ impl Span {
 }
 
 /// The least and the greatest finite coordinate along x and along y.
-pub fn extents(layers: &[Layer]) -> [Option<(f64, f64)>; 2] {
+pub fn extents(chart: &Chart) -> [Option<(f64, f64)>; 2] {
     let mut extents = [None; 2];
     let mut include = |&(x, y): &Point| {
         for (extent, value) in extents.iter_mut().zip([x, y]).filter(|(_, value)| value.is_finite()) {
@@ -68,12 +68,13 @@ pub fn extents(layers: &[Layer]) -> [Option<(f64, f64)>; 2] {
             *extent = Some((least.min(value), greatest.max(value)));
         }
     };
-    for layer in layers {
+    for layer in chart.all_layers() {
         match layer {
             Layer::Line { points, .. } | Layer::Markers { points, .. } => {
                 points.iter().for_each(&mut include);
             }
-            Layer::Arrows { arrows, .. } => {
+            Layer::Area { outlines, .. } => outlines.iter().flatten().for_each(&mut include),
+            Layer::Arrows { arrows, .. } | Layer::Heads { heads: arrows, .. } => {
                 for (at, _) in arrows.iter() {
                     include(at);
                 }
@@ -104,7 +105,7 @@ pub struct Plot {
 
 impl Plot {
     pub fn new(chart: &Chart, room: Rect) -> Self {
-        let [x, y] = extents(&chart.layers);
+        let [x, y] = extents(chart);
         let has_raster = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
         let margin = if chart.has_axes && !has_raster { 0.03 } else { 0.0 };
         Self { x: Span::of(&chart.x, x, 0.0), y: Span::of(&chart.y, y, margin), area: room, frame: room }

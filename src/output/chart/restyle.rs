@@ -1,10 +1,8 @@
 //! Applies the user's `[charts]` choices to what a chart says, and makes all its text printable.
 
-use std::f64::consts::LN_10;
-
-use super::plot;
+use super::logarithmic;
 use crate::error::printable;
-use crate::report::chart::{Chart, ChartStyle, Layer, Point, Scale};
+use crate::report::chart::{Chart, ChartStyle, Layer, Scale};
 
 pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
     let mut chart = chart.clone();
@@ -17,9 +15,7 @@ pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
                 axis.label = printable(label);
             }
         }
-        if style.log_y && chart.allows_log_y() && chart.y.scale == Scale::Linear {
-            make_logarithmic(&mut chart);
-        }
+        logarithmic::apply(&mut chart, style);
     }
     chart
 }
@@ -53,14 +49,21 @@ fn is_at(phrase: &str, text: &str, at: usize) -> bool {
 
 fn texts(chart: &mut Chart) -> Vec<&mut String> {
     let mut texts = vec![&mut chart.title];
-    for axis in [&mut chart.x, &mut chart.y].into_iter().chain(&mut chart.colour_bar) {
+    for axis in
+        [&mut chart.x, &mut chart.y].into_iter().chain(chart.colour_bar.as_mut().map(|bar| &mut bar.axis))
+    {
         texts.push(&mut axis.label);
         if let Scale::Names(names) = &mut axis.scale {
             texts.extend(names);
         }
     }
     texts.extend(chart.legend.iter_mut().map(|entry| &mut entry.label));
-    for layer in &mut chart.layers {
+    let mut layers: Vec<&mut Layer> = chart.layers.iter_mut().collect();
+    for panel in &mut chart.panels {
+        texts.push(&mut panel.heading);
+        layers.extend(&mut panel.layers);
+    }
+    for layer in layers {
         match layer {
             Layer::Label { text, .. } => texts.push(text),
             Layer::Level { label, .. } | Layer::Moment { label, .. } => texts.push(label),
@@ -68,7 +71,12 @@ fn texts(chart: &mut Chart) -> Vec<&mut String> {
                 texts.extend(nodes.iter_mut().map(|node| &mut node.label));
                 texts.extend(edges.iter_mut().filter_map(|edge| edge.label.as_mut()));
             }
-            Layer::Line { .. } | Layer::Markers { .. } | Layer::Arrows { .. } | Layer::Raster(_) => {}
+            Layer::Line { .. }
+            | Layer::Markers { .. }
+            | Layer::Arrows { .. }
+            | Layer::Heads { .. }
+            | Layer::Area { .. }
+            | Layer::Raster(_) => {}
         }
     }
     texts
@@ -94,43 +102,6 @@ fn replace_words(text: &str, words: &[(String, String)]) -> String {
         }
     }
     replaced
-}
-
-/// Minus infinity for what is not positive, which breaks a line.
-fn logarithm(value: f64) -> f64 {
-    if value <= 0.0 { f64::NEG_INFINITY } else { libm::log10(value) }
-}
-
-fn make_logarithmic(chart: &mut Chart) {
-    let lift = |point: &mut Point| point.1 = logarithm(point.1);
-    for layer in &mut chart.layers {
-        match layer {
-            Layer::Line { points, .. } | Layer::Markers { points, .. } => {
-                points.iter_mut().for_each(lift);
-            }
-            Layer::Arrows { arrows, .. } => {
-                for (at, direction) in arrows {
-                    direction.1 /= at.1 * LN_10;
-                    lift(at);
-                }
-            }
-            Layer::Label { at, .. } => lift(at),
-            Layer::Level { y, .. } => *y = logarithm(*y),
-            Layer::Diagram { nodes, .. } => {
-                for node in nodes.iter_mut() {
-                    lift(&mut node.at);
-                }
-            }
-            Layer::Moment { .. } | Layer::Raster(_) => {}
-        }
-    }
-    chart.y.scale = Scale::Log10;
-    chart.y.range = chart.y.range.and_then(|(low, high)| {
-        let (low, high) = (logarithm(low), logarithm(high));
-        let least = plot::extents(&chart.layers)[1].map_or(high, |(least, _)| least);
-        // A range from zero has no logarithm, so it reaches down to the data instead.
-        high.is_finite().then_some((if low.is_finite() { low } else { least.min(high - 1.0) }, high))
-    });
 }
 
 #[cfg(test)]

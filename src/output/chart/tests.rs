@@ -130,6 +130,8 @@ fn every_layer(a: f64, b: f64) -> Vec<Layer> {
         Layer::Line { points: points.clone(), ink, stroke: Stroke::Dashed },
         Layer::Markers { points: points.clone(), ink, marker: Marker::Dot },
         Layer::Arrows { arrows: vec![((a, b), (b, a))], ink },
+        Layer::Heads { heads: vec![((a, b), (b, a))], ink, stroke: Stroke::Thin },
+        Layer::Area { outlines: vec![points.clone(), Vec::new()], ink: Ink::Pale(a) },
         Layer::Raster(raster(vec![0, 1, 9], [(a, a), (b, b)])),
         Layer::Label { at: (a, b), text: label.clone(), side: Side::Left, ink: Ink::Black },
         Layer::Level { y: a, label: label.clone(), ink },
@@ -151,7 +153,11 @@ fn degenerate_data_give_a_valid_chart() {
             };
             let mut chart = Chart::new("test", "", axis.clone(), axis.clone());
             (chart.has_axes, chart.has_equal_units) = (variant < 6, variant % 4 == 0);
-            (chart.layers, chart.colour_bar) = (every_layer(a, b), Some(axis));
+            (chart.layers, chart.colour_bar) = (every_layer(a, b), Some(ColourBar::shades(axis)));
+            if variant == 5 {
+                chart.close_panel("first");
+                chart.close_panel("empty");
+            }
             let labels = texts(&svg(&chart, &small(), true).unwrap());
             assert!(
                 !labels.iter().any(|label| label.contains("NaN") || label.contains("inf")),

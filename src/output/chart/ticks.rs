@@ -7,6 +7,7 @@ use crate::report::chart::Scale;
 /// A tick this far outside the axis, in steps or in decades, is there only through rounding.
 const ON_THE_EDGE: f64 = 1e-9;
 
+#[derive(Clone)]
 pub struct Tick {
     pub value: f64,
     pub label: String,

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::gather::Totals;
 use super::sample::{Sample, stride};
 use crate::math::Real;
-use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Raster, Scale, Swatch};
+use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Marker, Raster, Scale, Swatch};
 use crate::report::prose;
 use crate::scenario::grid::{Grid, Values};
 
@@ -108,7 +108,9 @@ pub fn heat_map(title: &str, grid: &Grid, totals: &Totals) -> Chart {
         Some(((sample.value? - low) / (high - low) * f64::from(SHADES)).round() as u8)
     });
     Chart {
-        colour_bar: Some(Axis::new(totals.plotted().cloned().unwrap_or_default()).over(low, high)),
+        colour_bar: Some(ColourBar::shades(
+            Axis::new(totals.plotted().cloned().unwrap_or_default()).over(low, high),
+        )),
         ..chart
     }
 }

@@ -1,0 +1,149 @@
+//! The marks that a chart is made of, in the units of its axes.
+
+pub type Point = (f64, f64);
+
+/// A colour by its role. The palette is chosen when the chart is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ink {
+    /// The colour of a strategy, or of a player where there are no strategies; `[charts] colors` overrides it.
+    Series(usize),
+    /// A light tint of that colour, for areas and for marks in the background.
+    Tint(usize),
+    /// The fill of an area that belongs to no single strategy, in a colour that none of them has.
+    Category(usize),
+    /// A place from 0 to 1 on the colour bar.
+    Shade(f64),
+    /// The same on a bar so light that lines can be drawn over it.
+    Pale(f64),
+    Black,
+    Grey,
+    Faint,
+    White,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stroke {
+    Thin,
+    Solid,
+    Bold,
+    /// Two thin lines with white between them.
+    Hollow,
+    /// Wide enough to show from behind another line.
+    Band,
+    Dashed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Marker {
+    /// A small point, for clouds.
+    Dot,
+    Disc,
+    Ring,
+    /// A ring whose left half is filled.
+    Half,
+    /// A ring with a dot inside.
+    Target,
+    Cross,
+    Diamond,
+}
+
+/// Where a label stands, seen from its point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Centre,
+    Above,
+    Below,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outline {
+    Circle,
+    Square,
+    TriangleUp,
+    TriangleDown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub at: Point,
+    pub label: String,
+    pub outline: Outline,
+    pub fill: Ink,
+    /// The colour of the outline; `Faint` greys the label too.
+    pub border: Ink,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub ink: Ink,
+    pub stroke: Stroke,
+    pub has_head: bool,
+    pub label: Option<String>,
+}
+
+/// Equal cells that fill a rectangle, by rows from the bottom left.
+#[derive(Clone, Debug)]
+pub struct Raster {
+    pub columns: usize,
+    /// Indices into `inks`.
+    pub cells: Vec<u8>,
+    pub inks: Vec<Ink>,
+    pub corners: [Point; 2],
+}
+
+#[derive(Clone, Debug)]
+pub enum Layer {
+    /// A point that is not finite breaks the line.
+    Line {
+        points: Vec<Point>,
+        ink: Ink,
+        stroke: Stroke,
+    },
+    Markers {
+        points: Vec<Point>,
+        ink: Ink,
+        marker: Marker,
+    },
+    /// Arrows of one small size, each centred on a point and along a direction.
+    Arrows {
+        arrows: Vec<(Point, Point)>,
+        ink: Ink,
+    },
+    /// Arrowheads for a line of this `stroke`, each centred on a point and along a direction.
+    Heads {
+        heads: Vec<(Point, Point)>,
+        ink: Ink,
+        stroke: Stroke,
+    },
+    /// The inside of closed outlines, where one within another makes a hole.
+    Area {
+        outlines: Vec<Vec<Point>>,
+        ink: Ink,
+    },
+    Label {
+        at: Point,
+        text: String,
+        side: Side,
+        ink: Ink,
+    },
+    /// A dashed line across the chart, labelled in the right margin.
+    Level {
+        y: f64,
+        label: String,
+        ink: Ink,
+    },
+    /// A dashed line up the chart, labelled above it.
+    Moment {
+        x: f64,
+        label: String,
+    },
+    Raster(Raster),
+    Diagram {
+        nodes: Vec<Node>,
+        edges: Vec<Edge>,
+    },
+}
