@@ -6,3 +6,4 @@ pub mod coup;
 pub mod dynamics;
 pub mod graph;
 pub mod population;
+pub mod portrait;

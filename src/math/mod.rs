@@ -1,6 +1,7 @@
 //! Exact and floating-point tools that know nothing of games.
 
 mod complex_roots;
+pub mod contour;
 pub mod eigen;
 pub mod extended;
 pub mod float;
@@ -11,6 +12,7 @@ pub mod linear;
 pub mod matrix;
 pub mod multivariate;
 pub mod partition;
+pub mod point;
 pub mod polynomial;
 pub mod random;
 pub mod rational;

@@ -142,6 +142,19 @@ impl Chart {
         self.layers.push(Layer::Label { at, text: text.into(), side, ink: Ink::Black });
     }
 
+    /// A strategy's name in its colour.
+    pub fn strategy_label(&mut self, at: Point, name: String, side: Side, strategy: usize) {
+        self.layers.push(Layer::Label { at, text: name, side, ink: Ink::Series(strategy) });
+    }
+
+    /// Adds sentences to the caption, once.
+    pub fn tell(&mut self, sentences: impl AsRef<str>) {
+        if !self.caption.contains(sentences.as_ref()) {
+            self.caption += if self.caption.is_empty() { "" } else { " " };
+            self.caption += sentences.as_ref();
+        }
+    }
+
     /// Adds a legend entry, once.
     pub fn explain(&mut self, label: impl Into<String>, swatch: Swatch, ink: Ink) {
         let label = label.into();

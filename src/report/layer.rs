@@ -1,6 +1,6 @@
 //! The marks that a chart is made of, in the units of its axes.
 
-pub type Point = (f64, f64);
+pub use crate::math::point::Point;
 
 /// A colour by its role. The palette is chosen when the chart is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +45,7 @@ pub enum Marker {
     Target,
     Cross,
     Diamond,
+    Star,
 }
 
 /// Where a label stands, seen from its point.

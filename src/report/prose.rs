@@ -40,11 +40,16 @@ pub fn standard_error_text(error: f64) -> String {
 
 /// The number whose natural logarithm is `log`, also far beyond floats.
 pub fn from_log(log: f64) -> String {
+    from_log_to(log, 6)
+}
+
+/// The same, to at most so many significant digits.
+pub fn from_log_to(log: f64, digits: usize) -> String {
     let log10 = log / std::f64::consts::LN_10;
     match log10.abs() {
-        size if size < 300.0 || size.is_infinite() => decimal(libm::exp(log)),
+        size if size < 300.0 || size.is_infinite() => significant(libm::exp(log), digits),
         size if size < 1e9 => {
-            format!("{}e{}", significant(libm::exp10(log10 - log10.floor()), 3), log10.floor())
+            format!("{}e{}", significant(libm::exp10(log10 - log10.floor()), digits.min(3)), log10.floor())
         }
         _ => format!("10^({})", decimal(log10)),
     }

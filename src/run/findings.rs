@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::keys::well_mixed_title;
 use super::template::Template;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::expr::ROUNDED_DIGITS;
+use crate::models::common::ChartSetup;
 use crate::report::table::Store;
 use crate::report::{Document, FORMAT, Section, Value, prose, record};
 use crate::scenario::charts;
@@ -54,6 +56,10 @@ pub fn heading(template: &Template, scope: &Scope, seed: u64) -> Result<Document
     };
     document.add(fixed_parameters(root));
     Ok(document)
+}
+
+pub fn chart_setup<'a>(template: &Template, Document { title, style, .. }: &'a Document) -> ChartSetup<'a> {
+    ChartSetup { title, well_mixed_title: well_mixed_title(&template.root, title), style }
 }
 
 fn fixed_parameters(root: Field) -> Section {

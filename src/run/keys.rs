@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::models::MODELS;
 use crate::models::common::{Role, Table};
+use crate::scenario::node::Node;
 use crate::scenario::schema::{Key, Shape, key};
 use crate::scenario::{charts, grid};
 
@@ -32,6 +33,14 @@ pub fn tables(has_role: impl Fn(Role) -> bool) -> impl Iterator<Item = &'static 
     MODELS.iter().map(|model| model.table).filter(move |table| has_role(table.role))
 }
 
+/// The title of a chart of an infinite, well-mixed population. The scenario's own `title` may speak of another kind.
+pub fn well_mixed_title<'a>(root: &Node, title: &'a str) -> &'a str {
+    match tables(|_| true).any(|table| table.has_finite_population && root.get(table.key.name).is_some()) {
+        true => "For comparison: the game in an infinite, well-mixed population",
+        false => title,
+    }
+}
+
 /// The paths in a report under which a string is a fraction.
 pub fn exact_paths() -> Vec<String> {
     let own = ["parameters", "sweep.first_failed.parameters", "sweep.first_errors.parameters"];
@@ -43,7 +52,7 @@ pub fn exact_paths() -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::node::{Kind, Node};
+    use crate::scenario::node::Kind;
     use crate::scenario::source::Source;
 
     /// Gives the number of defaults in and under `shape`.

@@ -1,12 +1,12 @@
 //! A run of a scenario that has no sweep.
 
 use super::expect::{self, Verdicts};
-use super::findings::{Findings, Settings, heading, rounding_warning};
+use super::findings::{Findings, Settings, chart_setup, heading, rounding_warning};
 use super::solve::Executor;
 use super::template::Template;
 use crate::error::Result;
 use crate::math::random::Seed;
-use crate::models::common::{ChartSetup, Purpose};
+use crate::models::common::Purpose;
 use crate::models::job::Solved;
 use crate::report::Document;
 use crate::scenario::parameters::Scope;
@@ -26,7 +26,8 @@ pub fn run(template: &Template, scope: &Scope, settings: &Settings) -> Result<Fi
         shared_seed: Seed(seed),
     };
     let mut data = std::mem::take(&mut document.data);
-    let work = executor.solve_all(&checked, &mut data, |_, solved| present(solved, &mut document, settings));
+    let work = executor
+        .solve_all(&checked, &mut data, |_, solved| present(solved, template, &mut document, settings));
     let (verdicts, stopped) = match work.and_then(|()| expect::check(checked.root, &data)) {
         Ok(verdicts) => (Some(verdicts), None),
         Err(error) => (None, Some(error)),
@@ -45,14 +46,20 @@ pub fn run(template: &Template, scope: &Scope, settings: &Settings) -> Result<Fi
     })
 }
 
-fn present(solved: &dyn Solved, document: &mut Document, settings: &Settings) -> Result<()> {
+fn present(
+    solved: &dyn Solved,
+    template: &Template,
+    document: &mut Document,
+    settings: &Settings,
+) -> Result<()> {
     document.warn(solved.warnings());
     for section in solved.text() {
         document.add(section);
     }
     if settings.with_charts {
-        let charts = solved.charts(&ChartSetup { title: &document.title, style: &document.style });
+        let charts = solved.charts(&chart_setup(template, document));
         document.charts.extend(charts);
+        document.charts.sort_by_key(|chart| chart.is_supplement);
         document.animations.extend(solved.animations());
     }
     solved.files(settings.store, settings.control)

@@ -73,5 +73,5 @@ fn a_bifurcation_diagram_of_two_populations_under_mutation_has_no_branch_of_one(
     let dynamics = "kind = 'replicator-mutator'\nmutation = 0.01\nbaseline = 9\ncolumn_initial = [0.2, 0.8]";
     let report = with_charts(&format!("{HAWK_DOVE}[dynamics]\n{dynamics}\n[sweep.grid]\nR = [1, 2]"));
     assert_eq!(report.chart_names(), ["sweep"]);
-    assert!(text_of(&report, "sweep.svg").contains("dynamics.final.Hawk"));
+    assert!(text_of(&report, "sweep.svg").contains("final frequency of Hawk"));
 }

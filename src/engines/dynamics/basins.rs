@@ -11,7 +11,7 @@ use super::run::Schedule;
 use super::system::System;
 use crate::control::Control;
 use crate::error::Result;
-use crate::math::float::{distance, exponentials, normalise_logs};
+use crate::math::float::{distance, normalise_logs};
 use crate::math::random::Seed;
 
 const BATCH: u64 = 512;
@@ -34,31 +34,29 @@ pub struct Basins {
     pub unsettled: u64,
     /// The starts that settled elsewhere, once there were too many basins to list.
     pub scattered: u64,
-    /// The basin of each of the first starts.
-    pub first_basins: Vec<Option<usize>>,
     /// The numbers of the first starts that did not settle.
     first_unsettled: Vec<u64>,
 }
 
 impl Basins {
-    fn add(&mut self, end: FinalState) -> Option<usize> {
+    /// The basin that a start with this end belongs to, if it is among those found.
+    pub fn basin_of(&self, end: &FinalState) -> Option<usize> {
+        self.basins.iter().position(|basin| end.is_settled && distance(&basin.x, &end.x) < NEAR)
+    }
+
+    fn add(&mut self, end: FinalState) {
         self.starts += 1;
         if !end.is_settled {
             self.unsettled += 1;
             if self.first_unsettled.len() < STARTS_PERTURBED {
                 self.first_unsettled.push(self.starts - 1);
             }
-            return None;
-        }
-        if let Some(index) = self.basins.iter().position(|basin| distance(&basin.x, &end.x) < NEAR) {
+        } else if let Some(index) = self.basin_of(&end) {
             self.basins[index].count += 1;
-            Some(index)
         } else if self.basins.len() < MOST_BASINS {
             self.basins.push(Basin { x: end.x, count: 1 });
-            Some(self.basins.len() - 1)
         } else {
             self.scattered += 1;
-            None
         }
     }
 }
@@ -69,8 +67,6 @@ pub struct RandomStarts<'a> {
     pub schedule: &'a Schedule,
     pub seed: Seed,
     pub count: u64,
-    /// For how many of them the basin is kept.
-    pub remembered: usize,
 }
 
 impl RandomStarts<'_> {
@@ -83,10 +79,6 @@ impl RandomStarts<'_> {
             normalise_logs(&mut logs[block.clone()]);
         }
         logs
-    }
-
-    pub fn frequencies(&self, number: u64) -> Vec<f64> {
-        exponentials(&self.logs(number))
     }
 
     /// Runs the starts into `basins`, as far as the work gets. On each batch's own thread, `describe` is shown
@@ -117,10 +109,7 @@ impl RandomStarts<'_> {
                 let (ends, description) = done?;
                 take(description)?;
                 for end in ends {
-                    let basin = basins.add(end);
-                    if basins.first_basins.len() < self.remembered {
-                        basins.first_basins.push(basin);
-                    }
+                    basins.add(end);
                 }
             }
         }

@@ -107,7 +107,25 @@ impl Instability {
     }
 }
 
+/// How many eigenvalues have a real part of each sign.
+#[derive(Clone, Copy)]
+pub struct Signs {
+    pub positive: usize,
+    pub negative: usize,
+    /// Zero, or too near it to tell.
+    pub undecided: usize,
+}
+
 impl System {
+    /// Those at the rest point `x`; `None` for a rule that has no eigenvalues to go by.
+    pub fn eigenvalue_signs(&self, x: &[f64]) -> Option<Signs> {
+        let blocks = self.has_eigenvalues().then(|| self.flow.blocks(x))?;
+        let [positive, negative] = [1.0, -1.0]
+            .map(|sign| blocks.iter().flat_map(|block| block.have_sign(sign)).filter(|&has| has).count());
+        let all: usize = blocks.iter().map(|block| block.sizes.len()).sum();
+        Some(Signs { positive, negative, undecided: all.saturating_sub(positive + negative) })
+    }
+
     fn has_eigenvalues(&self) -> bool {
         !matches!(self.rule, Rule::Discrete { .. } | Rule::Smith | Rule::Bnn)
             && self.flow.len() <= MOST_STRATEGIES

@@ -29,8 +29,9 @@ mod system;
 #[cfg(test)]
 mod tests;
 
+pub use batch::final_states;
 pub use curve::Curve;
-pub use flow::SMALLEST_SHARE;
+pub use flow::{Flow, SMALLEST_SHARE, Workspace};
 pub use integrate::run;
 pub use linearisation::Instability;
 pub use outcome::Outcome;

@@ -25,7 +25,12 @@ pub struct AnalysisModel;
 impl Model for AnalysisModel {
     const TABLE: Table =
         Table::new(Role::ActsOnGame, "analysis", input::KEYS, "the exact analysis, which runs by default")
-            .exact(present::EXACT);
+            .exact(present::EXACT)
+            .quantities(&[
+                ("ess.1.*", "frequency of * at the ESS"),
+                ("ess.*", "frequency of * at the ESS"),
+                ("zero_sum.value", "value of the game to the row"),
+            ]);
 
     type Input = Input;
     type Output = Output;

@@ -89,6 +89,7 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         branches: output.diagram_points().map(|points| points.into_iter().map(branch).collect()),
         first_strategy: Some(names[0].clone()),
         regime: output.ess.as_ref().map(|ess| regime(names, ess)),
+        regime_strategy: if let [only] = output.ess() { only.iter().position(Q::is_one) } else { None },
         expected_state: Some("ess"),
         ..Plotted::default()
     }

@@ -50,6 +50,7 @@ pub fn picture(title: &str, input: &Input, found: &Attractor) -> Chart {
     let (arena, shown, depth) = (&input.graph.arena, input.short_names(LONGEST_NAME), found.layers.len());
     let (columns, tallest) = columns(arena, found);
     let mut chart = Chart::picture("arena", title);
+    chart.tell("The positions of the game, with an arrow for each move. The shape of a position shows who moves there. The coloured positions are the attractor, from which player 0 can force the play into the target, and a rank is the number of moves that this takes at most. Thick arrows are each player's strategy.");
     chart.y.range = (tallest == 1).then_some((0.0, 1.0));
     for index in (0..columns.len().min(depth + 1)).step_by(depth.div_ceil(MOST_HEADINGS).max(1)) {
         let heading = match index {

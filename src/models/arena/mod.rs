@@ -23,8 +23,9 @@ use crate::scenario::field::Field;
 pub struct ArenaModel;
 
 impl Model for ArenaModel {
-    const TABLE: Table =
-        Table::new(Role::Subject, "arena", input::KEYS, "a reachability game on a graph").with_long_lists();
+    const TABLE: Table = Table::new(Role::Subject, "arena", input::KEYS, "a reachability game on a graph")
+        .with_long_lists()
+        .quantities(&[("attractor_size", "positions in the attractor")]);
 
     type Input = Input;
     type Output = Output;

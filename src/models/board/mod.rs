@@ -17,7 +17,8 @@ use crate::scenario::field::Field;
 pub struct BoardModel;
 
 impl Model for BoardModel {
-    const TABLE: Table = Table::new(Role::Subject, "board", input::KEYS, "a board game to solve");
+    const TABLE: Table = Table::new(Role::Subject, "board", input::KEYS, "a board game to solve")
+        .quantities(&[("position_count", "number of positions")]);
 
     type Input = Input;
     type Output = Output;

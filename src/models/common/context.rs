@@ -116,5 +116,7 @@ impl Wanted<'_> {
 
 pub struct ChartSetup<'a> {
     pub title: &'a str,
+    /// For a chart of an infinite, well-mixed population, which may not be what the scenario is about.
+    pub well_mixed_title: &'a str,
     pub style: &'a ChartStyle,
 }

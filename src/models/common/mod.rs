@@ -1,6 +1,7 @@
 //! The trait that every model implements, and what several of them share.
 
 pub mod axes;
+pub mod bars;
 mod context;
 pub mod edge_list;
 pub mod finite_population;
@@ -8,6 +9,7 @@ pub mod invasions;
 mod model;
 pub mod planner;
 pub mod plotted;
+pub mod series;
 mod table;
 
 pub use context::{ChartSetup, Context, Purpose, Reading, Wanted};

@@ -91,6 +91,8 @@ pub struct Plotted {
     pub first_strategy: Option<String>,
     /// The name of the point's region in a map of two parameters.
     pub regime: Option<String>,
+    /// The strategy whose colour that region has.
+    pub regime_strategy: Option<usize>,
     /// The key under `[expect]` whose first number is to be drawn beside the branches. A later model's is preferred.
     pub expected_state: Option<&'static str>,
 }

@@ -24,15 +24,34 @@ pub struct Table {
     /// The results under which a string in a stored report is a fraction, as dotted paths without list positions.
     /// Elsewhere a string is text, even a strategy named "1".
     pub exact: &'static [&'static str],
+    /// What a chart calls the results at these dotted paths. A `*` stands for the name of a strategy.
+    pub quantities: &'static [(&'static str, &'static str)],
+    /// Whether its population is finite, so that a picture of an infinite, well-mixed one is only for comparison.
+    pub has_finite_population: bool,
 }
 
 impl Table {
     pub const fn new(role: Role, name: &'static str, keys: &'static [Key], about: &'static str) -> Self {
-        Self { key: key(name, Shape::Table(keys), about), role, report_key: name, exact: &[] }
+        Self {
+            key: key(name, Shape::Table(keys), about),
+            role,
+            report_key: name,
+            exact: &[],
+            quantities: &[],
+            has_finite_population: false,
+        }
     }
 
     pub const fn exact(self, exact: &'static [&'static str]) -> Self {
         Self { exact, ..self }
+    }
+
+    pub const fn quantities(self, quantities: &'static [(&'static str, &'static str)]) -> Self {
+        Self { quantities, ..self }
+    }
+
+    pub const fn with_finite_population(self) -> Self {
+        Self { has_finite_population: true, ..self }
     }
 
     /// Its lists may be longer than one item for each strategy.

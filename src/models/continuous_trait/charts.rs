@@ -4,7 +4,6 @@ use super::present::MOST_POINTS_SHOWN;
 use super::solve::{Output, Simulation};
 use crate::engines::adaptive::{Class, SingularPoint};
 use crate::math::Matrix;
-use crate::named::Named;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Raster, Stroke, Swatch};
 
 pub fn all(title: &str, range: (f64, f64), output: &Output) -> Vec<Chart> {
@@ -24,6 +23,16 @@ fn marker(class: Class) -> Marker {
     }
 }
 
+fn words(class: Class) -> &'static str {
+    match class {
+        Class::ContinuouslyStable => "continuously stable",
+        Class::Branching => "branching point",
+        Class::Repellor => "repellor",
+        Class::GardenOfEden => "Garden of Eden",
+        Class::Undecided => "undecided",
+    }
+}
+
 fn invasibility(
     title: &str,
     (low, high): (f64, f64),
@@ -37,6 +46,7 @@ fn invasibility(
         Axis::new("mutant trait").over(low, high),
     );
     chart.has_equal_units = true;
+    chart.tell("A pairwise invasibility plot. Pick a resident trait along the bottom: a rare mutant spreads if its trait lies in the shaded area above that point. Where the shading is just over the diagonal the trait evolves upwards, and where it is just under it, downwards.");
     chart.layers.push(Layer::Raster(Raster {
         columns: invades.columns(),
         cells: invades.entries().iter().copied().map(u8::from).collect(),
@@ -48,7 +58,8 @@ fn invasibility(
     for point in points {
         let class = point.class();
         chart.markers(vec![(point.value, point.value)], Ink::Black, marker(class));
-        chart.explain(class.name(), Swatch::Marker(marker(class)), Ink::Black);
+        chart.tell("A mark on the diagonal is a singular point, where selection pushes neither up nor down.");
+        chart.explain(words(class), Swatch::Marker(marker(class)), Ink::Black);
     }
     chart
 }
@@ -61,9 +72,13 @@ fn evolution(
 ) -> Chart {
     let mut chart =
         Chart::new("evolution", title, Axis::new("generation"), Axis::new("trait").over(low, high));
+    chart.tell(
+        "One simulated population with small mutations. Each dot is the trait of one sampled individual.",
+    );
     chart.markers(simulation.sample.clone(), Ink::Series(1), Marker::Dot);
     for point in points.iter().take(MOST_POINTS_SHOWN) {
-        let label = point.class().name().to_owned();
+        let label = words(point.class()).to_owned();
+        chart.tell("A dashed line is a singular point, where selection pushes neither up nor down.");
         chart.layers.push(Layer::Level { y: point.value, label, ink: Ink::Black });
     }
     chart

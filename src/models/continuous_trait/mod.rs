@@ -18,8 +18,9 @@ use crate::scenario::field::Field;
 pub struct TraitModel;
 
 impl Model for TraitModel {
-    const TABLE: Table =
-        Table::new(Role::Subject, "trait", input::KEYS, "a continuous strategy").exact(&["attracting_ends"]);
+    const TABLE: Table = Table::new(Role::Subject, "trait", input::KEYS, "a continuous strategy")
+        .exact(&["attracting_ends"])
+        .quantities(&[("simulation.mean", "simulated mean of the trait")]);
 
     type Input = Input;
     type Output = Output;

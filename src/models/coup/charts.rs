@@ -26,6 +26,7 @@ fn heat_map(title: &str, matchups: &Matchups) -> Chart {
         axis("second player", card_names().to_vec()),
         axis("first player", upward),
     );
+    chart.tell("The chance that the first player wins when both play perfectly, for each pair of last cards. The numbers are rounded.");
     // A raster's rows run upward, and the first card belongs on top.
     let row = |first: Card| Card::ALL.map(|second| matchups.first_wins(first, second).map(Real::float));
     let chances: Vec<Option<f64>> = Card::ALL.into_iter().rev().flat_map(row).collect();
@@ -53,6 +54,7 @@ fn bounds(title: &str, history: &[Bounds]) -> Chart {
         Axis { scale: Scale::Log10, ..Axis::new("iterations") },
         Axis::new("chance that the first player wins"),
     );
+    chart.tell("The first player's chance of winning under perfect play lies between the two lines, which close in as the solver works.");
     // The bounds before the first iteration have no place on a logarithmic axis, unless the line needs them.
     let shown = if history.len() > 2 { &history[1..] } else { history };
     let mut add_line = |name: &str, ink: Ink, height: fn(&Bounds) -> f64| {

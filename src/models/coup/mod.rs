@@ -24,7 +24,12 @@ pub struct CoupModel;
 
 impl Model for CoupModel {
     const TABLE: Table = Table::new(Role::Subject, "coup", input::KEYS, "the endgame of the card game Coup")
-        .exact(&["scores", "matchups.first_wins"]);
+        .exact(&["scores", "matchups.first_wins"])
+        .quantities(&[
+            ("scores.*", "score of the *"),
+            ("lower", "first player's chance (lower bound)"),
+            ("upper", "first player's chance (upper bound)"),
+        ]);
 
     type Input = Input;
     type Output = Output;

@@ -3,24 +3,30 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::input::Input;
+use crate::control::Control;
 use crate::engines::dynamics::System;
 use crate::engines::dynamics::basins::{Basin, Basins, RandomStarts};
+use crate::engines::portrait::Plane;
+use crate::engines::portrait::basins::regions;
 use crate::error::Result;
 use crate::game::Names;
 use crate::math::float::exponentials;
+use crate::math::point::Point;
 use crate::math::sampling::{binomial_standard_error, confidence_interval};
 use crate::models::common::Context;
 use crate::report::table::Rows;
 use crate::report::{Section, Value, prose, record};
 
 const MOST_ROWS: usize = 8;
-const MOST_DRAWN: usize = 8000;
+const MOST_DRAWN: usize = 8;
+/// Where the ends are too many to list, only one with this share of the starts is drawn.
+const LEAST_SHARE: f64 = 0.02;
 
 #[derive(Default)]
 pub struct Sampled {
     pub tally: Basins,
-    /// The first starts, whose basins the tally has; for the chart only.
-    pub first_starts: Vec<Vec<f64>>,
+    /// The largest basins, by their places in the tally, with their outlines; for the chart only.
+    pub outlines: Vec<(usize, Vec<Vec<Point>>)>,
     /// Whether rounding decides where the unsettled starts end.
     pub is_sensitive: bool,
 }
@@ -36,7 +42,6 @@ pub fn sample(input: &Input, system: &System, context: &Context, sampled: &mut S
         schedule: &input.schedule,
         seed: context.seed.named("starts"),
         count: input.starts,
-        remembered: if context.has_charts() { MOST_DRAWN } else { 0 },
     };
     let has_table = table.is_some();
     let add_row = |rows: &mut Rows, start: &[f64], end: &[f64]| {
@@ -50,14 +55,32 @@ pub fn sample(input: &Input, system: &System, context: &Context, sampled: &mut S
         table.finish()?;
     }
     work?;
-    sampled.first_starts =
-        (0..sampled.tally.first_basins.len() as u64).map(|k| starts.frequencies(k)).collect();
     sampled.is_sensitive = starts.are_sensitive(&sampled.tally, context.control)?;
     Ok(())
 }
 
+pub fn outline(
+    input: &Input,
+    system: &System,
+    plane: Plane,
+    control: &Control,
+    sampled: &mut Sampled,
+) -> Result<()> {
+    let tally = &sampled.tally;
+    let mut shown: Vec<usize> = (0..tally.basins.len()).collect();
+    shown.sort_by_key(|&index| Reverse(tally.basins[index].count));
+    // Along a continuum of rest points each start has an end of its own, and no region shares one.
+    shown.retain(|&index| {
+        tally.scattered == 0 || tally.basins[index].count as f64 > LEAST_SHARE * tally.starts as f64
+    });
+    shown.truncate(MOST_DRAWN);
+    let outlines = regions(system, &input.schedule, plane, tally, &shown, control)?;
+    sampled.outlines = shown.into_iter().zip(outlines).collect();
+    Ok(())
+}
+
 /// To the thousandths that tell basins apart.
-fn rounded(x: &[f64]) -> Vec<f64> {
+pub fn rounded(x: &[f64]) -> Vec<f64> {
     x.iter().map(|share| (share * 1000.0).round() / 1000.0).collect()
 }
 

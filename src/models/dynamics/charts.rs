@@ -4,32 +4,38 @@ use super::basins::{self, Sampled};
 use super::input::Input;
 use super::solve::Output;
 use super::timeline;
+use crate::engines::portrait::Plane;
 use crate::models::common::ChartSetup;
-use crate::models::portrait::Space;
-use crate::models::portrait::charts::{self as portrait, Region};
+use crate::models::portrait::{self, Picture, Region};
 use crate::report::chart::{Chart, Ink};
 
 pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
     let mut charts = vec![timeline::chart(input, output, setup)];
     let Some(found) = &output.portrait else { return charts };
-    charts.push(portrait::flow(setup.title, &input.game, found, &output.curves));
-    if let Some(sampled) = &output.basins
-        && !sampled.first_starts.is_empty()
-        && found.space != Space::Line
-    {
-        charts.push(portrait::basins(setup.title, &input.game, found, &regions(&input.labels(), sampled)));
+    charts.extend(portrait::charts(setup.well_mixed_title, &input.game, found));
+    if let (Some(sampled), Picture::Plane(sheet)) = (&output.basins, &found.picture) {
+        let regions = regions(&input.labels(), sampled, sheet.plane);
+        charts.push(portrait::basins(setup.well_mixed_title, &input.game, found, sheet, regions));
     }
     charts
 }
 
-fn regions(names: &[String], Sampled { tally, first_starts, .. }: &Sampled) -> Vec<Region> {
-    let region = |label: String, ink: Ink| Region { label, ink, starts: Vec::new() };
-    let named =
-        tally.basins.iter().enumerate().map(|(k, basin)| region(basins::label(names, basin), Ink::Series(k)));
-    let mut regions: Vec<Region> =
-        named.chain([region("unsettled or elsewhere".to_owned(), Ink::Grey)]).collect();
-    for (start, basin) in first_starts.iter().zip(&tally.first_basins) {
-        regions[basin.unwrap_or(tally.basins.len())].starts.push(start.clone());
+/// A basin whose end is a pure population has that strategy's colour.
+fn regions(names: &[String], Sampled { tally, outlines, .. }: &Sampled, plane: Plane) -> Vec<Region> {
+    let mut regions = Vec::new();
+    if tally.unsettled + tally.scattered > 0 || outlines.len() < tally.basins.len() {
+        let (label, outlines) = ("unsettled or elsewhere".to_owned(), vec![plane.corners().to_vec()]);
+        regions.push(Region { label, ink: Ink::Faint, outlines });
+    }
+    let mut mixes = 0..;
+    for (index, outlines) in outlines {
+        let basin = &tally.basins[*index];
+        let pure = basins::rounded(&basin.x)
+            .iter()
+            .position(|&share| share == 1.0)
+            .filter(|_| plane != Plane::Square);
+        let ink = pure.map_or_else(|| Ink::Category(mixes.next().unwrap_or(0)), Ink::Tint);
+        regions.push(Region { label: basins::label(names, basin), ink, outlines: outlines.clone() });
     }
     regions
 }

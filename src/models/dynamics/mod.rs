@@ -24,7 +24,13 @@ pub struct DynamicsModel;
 impl Model for DynamicsModel {
     const TABLE: Table =
         Table::new(Role::ActsOnGame, "dynamics", input::KEYS, "an infinite population over time")
-            .exact(present::EXACT);
+            .exact(present::EXACT)
+            .quantities(&[
+                ("final.*", "final frequency of *"),
+                ("mean.*", "mean frequency of * over time"),
+                ("column_final.*", "final frequency of * among columns"),
+                ("time", "length of the run"),
+            ]);
 
     type Input = Input;
     type Output = Output;

@@ -13,7 +13,7 @@ use crate::math::float::{distance, exponentials};
 use crate::math::rational::floats;
 use crate::models::analysis;
 use crate::models::common::{Context, Partial, keeping};
-use crate::models::portrait::{Portrait, Space};
+use crate::models::portrait::{MOST_NUMBERED, Portrait, Space};
 use crate::report::table::Store;
 
 /// Up to this many listed starts, progress is shown for each run, and otherwise for the list.
@@ -33,13 +33,13 @@ pub struct Output {
     pub formulas: Vec<Option<Vec<String>>>,
     /// These three are for the charts only.
     pub curves: Vec<Curve>,
-    pub prediction: Option<Prediction>,
+    pub predictions: Vec<Option<Prediction>>,
     pub portrait: Option<Portrait>,
     /// For a bifurcation diagram, the rest points of a rule other than the replicator equation.
     pub own_rest_points: Option<Vec<NumericalPoint>>,
 }
 
-/// The equilibrium to hold the first run against.
+/// The equilibrium to hold a run against.
 pub struct Prediction {
     pub x: Vec<Q>,
     pub formulas: Option<Vec<String>>,
@@ -66,7 +66,7 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
         is_sweep_point: !context.has_text(),
         basins: None,
         formulas: Vec::new(),
-        prediction: None,
+        predictions: Vec::new(),
         portrait: None,
         own_rest_points: None,
     };
@@ -175,15 +175,19 @@ fn illustrate(input: &Input, context: &Context, output: &mut Output) -> Result<(
     if context.is_in_bifurcation_diagram() && !matches!(input.rule, Rule::Replicator) {
         output.own_rest_points = Some(diagram_points(input, system, ends.take(1).collect(), context)?);
     } else if context.has_charts() {
-        if let (Some(analysis), Some(first)) = (context.earlier(), output.endings.first())
+        if let Some(analysis) = context.earlier()
             && input.rule.is_imitative()
             && game.columns().is_none()
         {
-            output.prediction = predict(analysis, first);
+            let shown = output.endings.iter().take(MOST_NUMBERED);
+            output.predictions = shown.map(|ending| predict(analysis, ending)).collect();
         }
-        if let Some(space) = Space::of(game) {
-            output.portrait = Some(Portrait::new(space, game, system, ends.collect(), context)?);
+        let Some(space) = Space::of(game) else { return Ok(()) };
+        let portrait = Portrait::new(space, game, system, &output.curves, context)?;
+        if let (Some(sampled), Space::Plane(plane)) = (&mut output.basins, space) {
+            basins::outline(input, system, plane, context.control, sampled)?;
         }
+        output.portrait = Some(portrait);
     }
     Ok(())
 }

@@ -4,9 +4,12 @@ use std::f64::consts::LN_10;
 
 use super::input::Input;
 use super::solve::{Output, Prediction};
+use crate::engines::dynamics::Introduction;
 use crate::math::Real;
 use crate::math::float::{distance, exponentials};
 use crate::models::common::ChartSetup;
+use crate::models::common::series::{Layout, Series, line_of};
+use crate::models::portrait::MOST_NUMBERED;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Scale, Stroke, Swatch};
 use crate::report::prose;
 
@@ -15,10 +18,10 @@ const LONGEST_FORMULA: usize = 16;
 /// A change of frequency that shows in a chart.
 const VISIBLE: f64 = 0.01;
 
-/// Where a logarithmic time axis should start, if the run chose its own length and all that can be seen
-/// happens in its first hundredth.
-fn start_of_log_time(output: &Output) -> Option<f64> {
-    let end = output.schedule.common_end?;
+/// Where a logarithmic time axis should start: if the user asks for one, or if the run chose its own length
+/// and all that can be seen happens in its first hundredth.
+fn start_of_log_time(output: &Output, is_asked_for: bool) -> Option<f64> {
+    let end = if is_asked_for { output.schedule.end() } else { output.schedule.common_end }?;
     let (mut first_motion, mut last_motion) = (f64::INFINITY, 0.0f64);
     for curve in &output.curves {
         let (first, last) = (exponentials(&curve.points.first()?.1), exponentials(&curve.points.last()?.1));
@@ -30,17 +33,27 @@ fn start_of_log_time(output: &Output) -> Option<f64> {
             last_motion = last_motion.max(*time);
         }
     }
+    if is_asked_for {
+        let start = if first_motion > 0.0 { first_motion.min(end / 10.0) } else { end / 100.0 } / 10.0;
+        // Time 0 is drawn at the start of the axis, which must not be taken for the first generation.
+        return Some(if output.system.rule.is_discrete() { start.min(0.5) } else { start })
+            .filter(|&start| start > 0.0);
+    }
     (first_motion > 0.0 && first_motion.is_finite() && last_motion < end / 100.0)
         .then_some(first_motion / 10.0)
 }
 
 /// A line at each predicted frequency, or a single one if all are equal.
-fn levels(Prediction { x, formulas, .. }: &Prediction, height: impl Fn(f64) -> f64) -> Vec<Layer> {
+fn levels(
+    Prediction { x, formulas, .. }: &Prediction,
+    has_room: bool,
+    height: impl Fn(f64) -> f64,
+) -> Vec<Layer> {
     let is_even = x.iter().all(|share| *share == x[0]);
     let level = |i: usize| {
         let value = prose::exact(&x[i]);
         let label = match formulas {
-            Some(formulas) if formulas[i] != value && formulas[i].len() <= LONGEST_FORMULA => {
+            Some(formulas) if has_room && formulas[i] != value && formulas[i].len() <= LONGEST_FORMULA => {
                 format!("{} = {value}", formulas[i])
             }
             _ => value,
@@ -51,7 +64,8 @@ fn levels(Prediction { x, formulas, .. }: &Prediction, height: impl Fn(f64) -> f
 }
 
 pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
-    let (names, is_log, log_start) = (input.labels(), setup.style.log_y, start_of_log_time(output));
+    let (names, is_log) = (input.labels(), setup.style.log_y);
+    let log_start = start_of_log_time(output, setup.style.log_x);
     let x = Axis {
         scale: if log_start.is_some() { Scale::Log10 } else { Scale::Linear },
         ..Axis::new(if input.rule.is_discrete() { "generation" } else { "time" })
@@ -63,34 +77,59 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
     };
     let across = |time: f64| log_start.map_or(time, |start| libm::log10(time.max(start)));
     let height = |log: f64| if is_log { log / LN_10 } else { libm::exp(log) };
-    let mut chart = Chart::new("frequencies", setup.title, x, y);
-    if let Some(prediction) = &output.prediction {
-        chart.layers.extend(levels(prediction, height));
-    }
-    for newcomers in &input.schedule.introductions {
-        let label = format!("+ {}", prose::name(&names[newcomers.strategy]));
-        chart.layers.push(Layer::Moment { x: across(newcomers.time), label });
-    }
-    for (i, name) in names.iter().enumerate() {
-        for (index, curve) in output.curves.iter().enumerate() {
-            let points = curve.points.iter().map(|(time, logs)| (across(*time), height(logs[i])));
-            chart.line(
-                points.collect(),
-                Ink::Series(i),
-                if index == 0 { Stroke::Solid } else { Stroke::Thin },
-            );
+    let point = |(time, logs): &(f64, Vec<f64>)| (across(*time), logs.iter().copied().map(height).collect());
+    let runs: Vec<Series> =
+        output.curves.iter().map(|curve| curve.points.iter().map(point).collect()).collect();
+    let moment = |newcomers: &Introduction| Layer::Moment {
+        x: across(newcomers.time),
+        label: format!("{} arrives", prose::name(&names[newcomers.strategy])),
+    };
+    let moments = || input.schedule.introductions.iter().map(moment);
+
+    let mut chart = Chart::new("frequencies", setup.well_mixed_title, x, y);
+    chart.tell("The frequency of each strategy, which is its share of the population, over time.");
+    if runs.len() > MOST_NUMBERED && names.len() <= MOST_NUMBERED {
+        chart.tell(format!("Each panel follows one strategy from all {} starts.", runs.len()));
+        for (i, name) in names.iter().enumerate() {
+            chart.layers.extend(moments());
+            for series in &runs {
+                chart.line(line_of(series, i), Ink::Series(i), Stroke::Thin);
+            }
+            chart.close_panel(name);
         }
-        chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
+        return chart;
     }
-    if output.curves.len() > 1 {
-        chart.explain("other starts", Swatch::Line(Stroke::Thin), Ink::Grey);
+    let shown = &runs[..runs.len().min(MOST_NUMBERED)];
+    let layout = Layout::suiting(shown, names.len(), !is_log && input.game.columns().is_none());
+    let prediction =
+        |run: usize| output.predictions.get(run)?.as_ref().filter(|_| matches!(layout, Layout::Lines));
+    for (run, series) in shown.iter().enumerate() {
+        chart
+            .layers
+            .extend(prediction(run).into_iter().flat_map(|found| levels(found, runs.len() == 1, height)));
+        layout.draw(&mut chart, &names, series);
+        chart.layers.extend(moments());
+        if runs.len() > 1 {
+            chart.close_panel(format!("start {}", run + 1));
+            chart.tell("Each panel has one start, in the order of the scenario.");
+        }
     }
-    if let Some(prediction) = &output.prediction {
-        chart.explain(
-            if prediction.is_ess { "ESS" } else { "rest point" },
-            Swatch::Line(Stroke::Dashed),
-            Ink::Grey,
-        );
+    if shown.len() < runs.len() {
+        chart.tell(format!("Only the first {} of the {} are drawn.", shown.len(), runs.len()));
+        chart.title += &format!(" (first {} of {} starts)", shown.len(), runs.len());
     }
+    explain_levels(&mut chart, &(0..shown.len()).filter_map(prediction).collect::<Vec<_>>());
     chart
+}
+
+fn explain_levels(chart: &mut Chart, predictions: &[&Prediction]) {
+    if predictions.is_empty() {
+        return;
+    }
+    let (label, what) = match predictions.iter().all(|prediction| prediction.is_ess) {
+        true => ("ESS", "the ESS"),
+        false => ("rest point", "a rest point, a state that does not change"),
+    };
+    chart.explain(label, Swatch::Line(Stroke::Dashed), Ink::Grey);
+    chart.tell(format!("A level dashed line marks an exact frequency at {what}."));
 }

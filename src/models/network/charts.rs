@@ -4,14 +4,16 @@ use super::input::Input;
 use super::solve::Output;
 use crate::engines::population::network::graphs::Lattice;
 use crate::engines::population::network::history::{History, Snapshot};
-use crate::report::chart::{Animation, Axis, Chart, Ink, Layer, Raster, Side, Stroke, Swatch};
+use crate::models::common::ChartSetup;
+use crate::models::common::series::{Layout, Series};
+use crate::report::chart::{Animation, Axis, Chart, Ink, Layer, Raster, Side, Swatch};
 
-pub fn all(input: &Input, output: &Output, title: &str) -> Vec<Chart> {
+pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
     let (Some(graph), Some(history)) = (output.graph, &output.history) else { return Vec::new() };
     let names = &input.game.strategies;
-    let mut charts = vec![frequencies(title, names, graph.size, history)];
+    let mut charts = vec![frequencies(setup, names, graph.size, history)];
     if let Some((lattice, snapshots)) = lattice_snapshots(input, output) {
-        charts.push(side_by_side(title, names, &lattice, snapshots));
+        charts.push(side_by_side(setup.title, names, &lattice, snapshots));
     }
     charts
 }
@@ -29,15 +31,17 @@ fn lattice_snapshots<'a>(input: &Input, output: &'a Output) -> Option<(Lattice, 
     input.habitat.lattice().filter(|_| !snapshots.is_empty()).map(|lattice| (lattice, &snapshots[..]))
 }
 
-fn frequencies(title: &str, names: &[String], size: usize, history: &History) -> Chart {
+fn frequencies(setup: &ChartSetup, names: &[String], size: usize, history: &History) -> Chart {
     let mut chart =
-        Chart::new("network", title, Axis::new("generation"), Axis::new("frequency").over(0.0, 1.0));
-    for (i, name) in names.iter().enumerate() {
-        let series = history.series.iter();
-        let points = series.map(|(generation, counts)| (*generation as f64, counts[i] as f64 / size as f64));
-        chart.line(points.collect(), Ink::Series(i), Stroke::Solid);
-        chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
-    }
+        Chart::new("network", setup.title, Axis::new("generation"), Axis::new("frequency").over(0.0, 1.0));
+    chart.tell("The frequency of each strategy over the generations, in one simulated run on the network.");
+    let series: Series = (history.series.iter())
+        .map(|(generation, counts)| {
+            (*generation as f64, counts.iter().map(|&count| count as f64 / size as f64).collect())
+        })
+        .collect();
+    Layout::suiting(std::slice::from_ref(&series), names.len(), !setup.style.log_y)
+        .draw(&mut chart, names, &series);
     chart
 }
 
@@ -53,6 +57,7 @@ fn raster(snapshot: &Snapshot, lattice: &Lattice, strategies: usize, left: f64) 
 /// An early, a middle and the last generation.
 fn side_by_side(title: &str, names: &[String], lattice: &Lattice, snapshots: &[Snapshot]) -> Chart {
     let mut chart = Chart { has_equal_units: true, ..Chart::picture("lattice", title) };
+    chart.tell("The lattice early in the run, halfway through it and at its end. Each cell is one individual, in the colour of its strategy.");
     let mut chosen = vec![snapshots.len() / 8, snapshots.len() / 2, snapshots.len() - 1];
     chosen.dedup();
     let width = lattice.width as f64;

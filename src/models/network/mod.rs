@@ -23,7 +23,13 @@ pub struct NetworkModel;
 impl Model for NetworkModel {
     const TABLE: Table =
         Table::new(Role::ActsOnGame, "network", input::KEYS, "a population on a lattice or a graph")
-            .exact(&["selection", "initial"]);
+            .exact(&["selection", "initial"])
+            .with_finite_population()
+            .quantities(&[
+                ("mean.*", "mean frequency of *"),
+                ("final.*", "final frequency of *"),
+                ("invasion.probability", "chance that the invader takes over"),
+            ]);
 
     type Input = Input;
     type Output = Output;
@@ -49,7 +55,7 @@ impl Model for NetworkModel {
     }
 
     fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
-        charts::all(input, output, setup.title)
+        charts::all(input, output, setup)
     }
 
     fn animations(input: &Input, output: &Output) -> Vec<Animation> {

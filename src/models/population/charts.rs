@@ -1,23 +1,24 @@
-//! Charts of a well-mixed population: sample paths, the stationary distribution, and who invades whom.
+//! Charts of a well-mixed population: sample paths and the stationary distribution.
 
-use std::f64::consts::{LN_10, TAU};
+use std::f64::consts::LN_10;
 
 use super::input::Input;
+use super::invasion_chart;
 use super::solve::Output;
 use crate::engines::population::Process;
-use crate::engines::population::fixation::{Fixation, Pairwise};
 use crate::engines::population::mean_field::MeanField;
 use crate::engines::population::simulation::Path;
 use crate::engines::population::stationary::Stationary;
-use crate::error::shorten;
 use crate::math::float::largest;
 use crate::models::common::axes::{frequency_axis, triangle};
+use crate::models::common::series::{Layout, Series, line_of};
+use crate::models::common::{ChartSetup, bars};
 use crate::report::chart::{
-    Axis, Chart, ColourBar, Edge, Ink, Layer, Marker, Node, Outline, Point, Raster, Scale, Stroke, Swatch,
+    Axis, Chart, ColourBar, Ink, Layer, Marker, Point, Raster, Scale, Stroke, Swatch,
 };
-use crate::report::prose;
 
-const MOST_IN_A_DIAGRAM: usize = 8;
+const STATIONARY: &str = "The stationary distribution: the share of a very long time that the population spends in each state, with the scenario's rate of mutation.";
+const MOST_PANELS: usize = 12;
 /// Up to this size, the states of a population are drawn one by one.
 const MOST_STEMS: usize = 50;
 const PIXELS: usize = 900;
@@ -25,14 +26,12 @@ const PIXELS: usize = 900;
 const DECADES: f64 = 6.0;
 /// The shade of the likeliest state. The ink after it is the paper's.
 const TOP_SHADE: u8 = 250;
-/// A fixation probability this near to 1/N, relative to 1/N, is drawn as neutral.
-const NEUTRAL_TOLERANCE: f64 = 1e-9;
 
-pub fn all(input: &Input, output: &Output, title: &str) -> Vec<Chart> {
-    let (names, size) = (input.names(), input.population.size as usize);
+pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
+    let (title, names, size) = (setup.title, input.names(), input.population.size as usize);
     let mut charts = Vec::new();
     if let (Some(sampled), Some(mean_field)) = (&output.simulation, &output.mean_field) {
-        charts.push(sample_paths(title, input, &sampled.paths, mean_field));
+        charts.push(sample_paths(setup, input, &sampled.paths, mean_field));
     }
     if !output.is_complete {
         return charts;
@@ -40,40 +39,73 @@ pub fn all(input: &Input, output: &Output, title: &str) -> Vec<Chart> {
     match (&output.stationary, names.len()) {
         (Some(stationary), 2) => charts.push(stationary_on_a_line(title, names, stationary, size)),
         (Some(stationary), 3) => charts.push(stationary_on_the_simplex(title, names, stationary, size)),
-        _ => {}
+        (Some(stationary), _) => {
+            let mut chart = bars::chart("abundance", title, names, &stationary.mean, "long-run frequency");
+            chart.tell("The mean frequency of each strategy over a very long time, with the scenario's rate of mutation.");
+            charts.push(chart);
+        }
+        (None, _) => {}
     }
-    if let Some(pairwise) = &output.fixation
-        && names.len() <= MOST_IN_A_DIAGRAM
-    {
-        charts.push(invasion_diagram(title, names, size, pairwise, output.limit_shares()));
+    if let Some(pairwise) = &output.fixation {
+        charts.extend(invasion_chart::chart(title, input, pairwise, output));
     }
     charts
 }
 
-fn sample_paths(title: &str, input: &Input, paths: &[Path], mean_field: &MeanField) -> Chart {
+fn sample_paths(
+    ChartSetup { title, style, .. }: &ChartSetup,
+    input: &Input,
+    paths: &[Path],
+    mean_field: &MeanField,
+) -> Chart {
     let (names, size) = (input.names(), f64::from(input.population.size));
     let unit = if input.population.process == Process::WrightFisher { "generation" } else { "step" };
-    let mut chart = Chart::new("paths", title, Axis::new(unit), Axis::new("frequency").over(0.0, 1.0));
+    let mut chart = Chart::new("paths", *title, Axis::new(unit), Axis::new("frequency").over(0.0, 1.0));
+    let shares = |path: &Path| -> Series {
+        path.iter()
+            .map(|(step, counts)| {
+                (*step as f64, counts.iter().map(|&count| f64::from(count) / size).collect())
+            })
+            .collect()
+    };
+    let runs: Vec<Series> = paths.iter().map(shares).collect();
+    let Some(first) = runs.first() else { return chart };
     // With two strategies, the second is the mirror of the first; with more, several runs would be a tangle.
-    let is_pair = names.len() == 2;
-    let (strategies, runs) = if is_pair { (1, paths.len()) } else { (names.len(), 1) };
-    for (i, name) in names.iter().enumerate().take(strategies) {
-        for (run, path) in paths.iter().enumerate().take(runs).rev() {
-            let points =
-                path.iter().map(|(step, counts)| (*step as f64, f64::from(counts[i]) / size)).collect();
-            chart.line(points, if run == 0 { Ink::Series(i) } else { Ink::Tint(i) }, Stroke::Thin);
+    if let [name, _] = &names[..] {
+        chart.y = frequency_axis(name);
+        for (run, series) in runs.iter().enumerate().rev() {
+            chart.line(
+                line_of(series, 0),
+                if run == 0 { Ink::Series(0) } else { Ink::Tint(0) },
+                Stroke::Thin,
+            );
         }
-        let points = mean_field.iter().map(|(step, frequencies)| (*step, frequencies[i])).collect();
-        chart.line(points, if is_pair { Ink::Black } else { Ink::Series(i) }, Stroke::Dashed);
-        chart.explain(name, Swatch::Line(Stroke::Solid), Ink::Series(i));
+        chart.line(line_of(mean_field, 0), Ink::Black, Stroke::Dashed);
+        chart.explain("simulated", Swatch::Line(Stroke::Thin), Ink::Series(0));
+        chart.tell("Each jagged line is one simulated population, in which chance plays a part.");
+    } else if let layout @ Layout::Stack(_) = Layout::suiting(&runs[..1], names.len(), !style.log_y) {
+        chart.tell("The frequencies in one simulated population.");
+        layout.draw(&mut chart, names, first);
+        return chart;
+    } else {
+        chart.tell("The frequencies in one simulated population, with a panel for each strategy.");
+        for (i, name) in names.iter().enumerate().take(MOST_PANELS) {
+            chart.line(line_of(first, i), Ink::Series(i), Stroke::Thin);
+            chart.line(line_of(mean_field, i), Ink::Black, Stroke::Dashed);
+            chart.close_panel(name);
+        }
+        if names.len() > MOST_PANELS {
+            chart.title += &format!(" (first {MOST_PANELS} of {} strategies)", names.len());
+        }
     }
-    chart.explain("replicator equation", Swatch::Line(Stroke::Dashed), Ink::Black);
+    chart.explain("infinite population", Swatch::Line(Stroke::Dashed), Ink::Black);
+    chart.tell("The dashed line is what an infinite population would do from the same start.");
     chart
 }
 
 fn stationary_on_a_line(title: &str, names: &[String], stationary: &Stationary, size: usize) -> Chart {
-    let mut chart =
-        Chart::new("stationary", title, frequency_axis(&names[0]), Axis::new("stationary probability"));
+    let mut chart = Chart::new("stationary", title, frequency_axis(&names[0]), Axis::new("share of time"));
+    chart.tell(STATIONARY);
     let chances = stationary.chances.iter().enumerate();
     let points: Vec<Point> =
         chances.map(|(count, chance)| (count as f64 / size as f64, chance.float())).collect();
@@ -116,51 +148,12 @@ fn stationary_on_the_simplex(title: &str, names: &[String], stationary: &Station
         corners: [(0.0, 0.0), (1.0, 0.75f64.sqrt())],
     };
     let mut chart = triangle("stationary", title, names);
+    chart.tell(STATIONARY);
+    chart.tell("The colours are on a logarithmic scale, and the darkest also stands for anything rarer.");
     chart.layers.insert(0, Layer::Raster(raster));
     chart.colour_bar = Some(ColourBar::shades(Axis {
         scale: Scale::Log10,
-        ..Axis::new("stationary probability").over(top - DECADES, top)
+        ..Axis::new("share of time").over(top - DECADES, top)
     }));
-    chart
-}
-
-/// An arrow leads from a resident to each invader that fixes more often than a neutral one would.
-fn invasion_diagram(
-    title: &str,
-    names: &[String],
-    size: usize,
-    pairwise: &Pairwise,
-    shares_of_time: Option<&[f64]>,
-) -> Chart {
-    let n = names.len();
-    let node = |i: usize| {
-        let angle = TAU * (i as f64 + 0.5) / n as f64;
-        let share = shares_of_time.map_or(String::new(), |shares| format!(" {:.0}%", 100.0 * shares[i]));
-        Node {
-            at: (-libm::sin(angle), if n == 2 { 0.0 } else { -libm::cos(angle) }),
-            label: shorten(&names[i], 12) + &share,
-            outline: Outline::Circle,
-            fill: Ink::Tint(i),
-            border: Ink::Black,
-        }
-    };
-    let edge = |(invader, resident, fixation): (usize, usize, &Fixation)| {
-        let times_neutral = libm::exp(fixation.log_probability) * size as f64;
-        let (ink, stroke, label) = match times_neutral - 1.0 {
-            lead if lead > NEUTRAL_TOLERANCE => {
-                (Ink::Black, Stroke::Solid, Some(prose::significant(times_neutral, 3)))
-            }
-            lead if lead > -NEUTRAL_TOLERANCE && invader < resident => (Ink::Grey, Stroke::Dashed, None),
-            _ => return None,
-        };
-        Some(Edge { from: resident, to: invader, ink, stroke, has_head: label.is_some(), label })
-    };
-    let mut chart = Chart { has_equal_units: n > 2, ..Chart::picture("invasions", title) };
-    chart.layers.push(Layer::Diagram {
-        nodes: (0..n).map(node).collect(),
-        edges: pairwise.iter().filter_map(edge).collect(),
-    });
-    chart.explain("is replaced by (chance, times neutral)", Swatch::Line(Stroke::Solid), Ink::Black);
-    chart.explain("neutral drift", Swatch::Line(Stroke::Dashed), Ink::Grey);
     chart
 }

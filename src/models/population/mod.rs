@@ -3,6 +3,7 @@
 mod charts;
 mod files;
 mod input;
+mod invasion_chart;
 mod present;
 mod solve;
 mod text;
@@ -23,11 +24,17 @@ pub struct PopulationModel;
 
 impl Model for PopulationModel {
     const TABLE: Table =
-        Table::new(Role::ActsOnGame, "population", input::KEYS, "a finite, well-mixed population").exact(&[
-            "selection",
-            "mutation",
-            "ess",
-        ]);
+        Table::new(Role::ActsOnGame, "population", input::KEYS, "a finite, well-mixed population")
+            .exact(&["selection", "mutation", "ess"])
+            .with_finite_population()
+            .quantities(&[
+                ("small_mutation_limit.*", "share of time at * if mutants are rare"),
+                ("stationary_mean.*", "long-run frequency of *"),
+                ("ess.1.*", "frequency of * at the finite ESS"),
+                ("ess.*", "frequency of * at the finite ESS"),
+                ("simulation.mean.*", "simulated mean frequency of *"),
+                ("invasion.probability", "chance that the invader takes over"),
+            ]);
 
     type Input = Input;
     type Output = Output;
@@ -53,7 +60,7 @@ impl Model for PopulationModel {
     }
 
     fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
-        charts::all(input, output, setup.title)
+        charts::all(input, output, setup)
     }
 
     fn files(input: &Input, output: &Output, store: &Store, control: &Control) -> Result<()> {

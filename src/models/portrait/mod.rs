@@ -1,12 +1,17 @@
 //! A picture of the state space. This model draws the replicator's for a game with no `[dynamics]`,
 //! and `[dynamics]` draws its own rule with the same parts.
 
-pub mod charts;
+mod line;
+mod marks;
+mod plane;
 mod solve;
+mod tetrahedron;
 
 use std::sync::Arc;
 
-pub use solve::{Portrait, Space};
+pub use marks::MOST_NUMBERED;
+pub use plane::{Region, basins};
+pub use solve::{Picture, Portrait, Space};
 
 use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
 use crate::engines::dynamics::{Rule, System};
@@ -16,6 +21,19 @@ use crate::report::chart::Chart;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
 use crate::scenario::game;
+
+pub fn charts(title: &str, game: &Game, portrait: &Portrait) -> Vec<Chart> {
+    match &portrait.picture {
+        Picture::Line(found) => line::charts(title, game, portrait, found),
+        Picture::Plane(sheet) => vec![plane::flow(title, game, portrait, sheet)],
+        Picture::Tetrahedron { faces, edges, orbits } => {
+            let mut charts = vec![tetrahedron::chart(title, game.strategies(), portrait, edges, orbits)];
+            charts
+                .extend((!faces.is_empty()).then(|| plane::faces(title, game.strategies(), portrait, faces)));
+            charts
+        }
+    }
+}
 
 pub struct PortraitModel;
 
@@ -36,7 +54,7 @@ impl Model for PortraitModel {
     fn solve(game: &Arc<Game>, context: &Context) -> Partial<Option<Portrait>> {
         let Some(space) = Space::of(game).filter(|_| context.has_charts()) else { return Ok(None) };
         let system = System::new(game, Rule::Replicator);
-        Ok(Some(Portrait::new(space, game, &system, Vec::new(), context)?))
+        Ok(Some(Portrait::new(space, game, &system, &[], context)?))
     }
 
     fn values(_: &Arc<Game>, _: &Option<Portrait>, _: Wanted) -> Value {
@@ -48,6 +66,6 @@ impl Model for PortraitModel {
     }
 
     fn charts(game: &Arc<Game>, portrait: &Option<Portrait>, setup: &ChartSetup) -> Vec<Chart> {
-        portrait.iter().map(|portrait| charts::flow(setup.title, game, portrait, &[])).collect()
+        portrait.iter().flat_map(|portrait| charts(setup.well_mixed_title, game, portrait)).collect()
     }
 }

@@ -1,13 +1,15 @@
 //! `[repeated]`: the settings of repeated play, and a round robin. Its keys are in `scenario/game/`,
 //! since it changes the game that every other model reads.
 
+mod charts;
 mod present;
 mod solve;
 
 use solve::{Entry, Input};
 
-use super::common::{Context, Model, Partial, Reading, Role, Table, Wanted};
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
 use crate::error::{Error, Result};
+use crate::report::chart::Chart;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
 use crate::scenario::game::repeated::KEYS;
@@ -37,5 +39,9 @@ impl Model for RepeatedModel {
 
     fn text(input: &Input, ranking: &Vec<Entry>) -> Vec<Section> {
         vec![present::text(input, ranking)]
+    }
+
+    fn charts(input: &Input, ranking: &Vec<Entry>, setup: &ChartSetup) -> Vec<Chart> {
+        vec![charts::ranking(setup.title, input.game.strategies(), ranking)]
     }
 }

@@ -56,6 +56,7 @@ pub fn picture(title: &str, root: &Solved) -> Chart {
     let mut drawing = Drawing::default();
     drawing.place(root, 0);
     let mut chart = Chart::picture("tree", title);
+    chart.tell("The game tree, with the minimax value of each position. MAX picks the largest value below it, and MIN the smallest. The dashed branches are those that alpha-beta search skips, because they cannot change the result.");
     chart.layers.push(Layer::Diagram { nodes: drawing.nodes, edges: drawing.edges });
     chart.explain("MAX", Swatch::Node(Outline::TriangleUp), Ink::Tint(0));
     chart.explain("MIN", Swatch::Node(Outline::TriangleDown), Ink::Tint(1));

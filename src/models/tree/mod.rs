@@ -17,7 +17,8 @@ pub struct TreeModel;
 impl Model for TreeModel {
     const TABLE: Table = Table::new(Role::Subject, "tree", input::KEYS, "a game tree for minimax")
         .with_long_lists()
-        .exact(&["value"]);
+        .exact(&["value"])
+        .quantities(&[("value", "minimax value")]);
 
     type Input = Tree;
     type Output = Solved;

@@ -1,6 +1,7 @@
 //! Plane geometry: rectangles, clipping, and the thinning of dense lines.
 
-use crate::report::chart::Point;
+use crate::math::point::{Point, nearest_on_segment};
+pub use crate::math::point::{distance, part_way};
 
 /// Added to a length in points, or to a count of labels, so that rounding does not decide whether something fits.
 pub const SLACK: f64 = 1e-6;
@@ -103,15 +104,6 @@ pub fn step(from: Point, direction: Point, length: f64) -> Point {
     (from.0 + direction.0 * length, from.1 + direction.1 * length)
 }
 
-pub fn part_way(a: Point, b: Point, share: f64) -> Point {
-    step(a, (b.0 - a.0, b.1 - a.1), share)
-}
-
-pub fn distance(a: Point, b: Point) -> f64 {
-    let (across, down) = (b.0 - a.0, b.1 - a.1);
-    (across * across + down * down).sqrt()
-}
-
 /// The vector of length 1 from `a` towards `b`, if they differ.
 pub fn heading(a: Point, b: Point) -> Option<Point> {
     let length = libm::hypot(b.0 - a.0, b.1 - a.1);
@@ -127,9 +119,7 @@ pub fn bearing(angle: f64) -> Point {
 }
 
 pub fn distance_to_segment(point: Point, a: Point, b: Point) -> f64 {
-    let (across, down) = (b.0 - a.0, b.1 - a.1);
-    let share = ((point.0 - a.0) * across + (point.1 - a.1) * down) / (across * across + down * down);
-    distance(point, if share > 0.0 { part_way(a, b, share.min(1.0)) } else { a })
+    distance(point, nearest_on_segment(point, a, b))
 }
 
 /// The unbroken pieces of a line that lie within `window`.

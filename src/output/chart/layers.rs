@@ -49,7 +49,7 @@ pub fn draw(
                 let under = backdrop
                     .filter(|_| *ink == Ink::Black && *side == Side::Centre)
                     .and_then(|raster| cell_colour(canvas, raster, *at));
-                let colour = under.map_or(canvas.palette.colour(*ink), palette::text_on);
+                let colour = under.map_or(palette::legible(canvas.palette.colour(*ink)), palette::text_on);
                 draw_label(canvas, chart, plot, (*at, text, *side), colour);
             }
             Layer::Level { y, ink, .. } if plot.y.holds(*y) => {
@@ -176,7 +176,7 @@ fn fit_label(canvas: &Canvas, chart: &Chart, plot: &Plot, text: &str, side: Side
 }
 
 fn label_box(canvas: &Canvas, (x, y): Point, text: &str, size: f64, side: Side) -> Rect {
-    let (width, height, gap) = (font::width(text, size), size * LINE, (MARKER_REACH + 1.0) * canvas.unit);
+    let (width, height, gap) = (font::width(text, size), size * LINE, (MARKER_REACH + 2.0) * canvas.unit);
     let centre = match side {
         Side::Centre => (x, y),
         Side::Above => (x, y - gap - height / 2.0),

@@ -61,6 +61,14 @@ pub fn marker(canvas: &mut Canvas, at: Point, marker: Marker, colour: Colour) {
                 }
             }
         }
+        Marker::Star => {
+            for (radius, colour) in [(12.0, WHITE), (10.3, colour)] {
+                let ray = |k: usize| {
+                    step(at, bearing(PI * (k as f64 / 5.0 - 0.5)), radius * unit * [1.0, 0.48][k % 2])
+                };
+                canvas.polygon(&(0..10).map(ray).collect::<Vec<_>>(), colour);
+            }
+        }
         Marker::Diamond => {
             for (radius, colour) in [(MARKER_REACH, WHITE), (7.8, colour)] {
                 let compass = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];

@@ -19,7 +19,7 @@ const SERIES: [u32; 12] = [
 ];
 
 /// Greyed tones, which cannot be taken for one of those.
-const CATEGORIES: [u32; 8] = [0xd9c89e, 0xa9a3c9, 0x9c8672, 0x7f939e, 0xe6e2b8, 0x6f6785, 0xb7c2a5, 0x685a4e];
+const CATEGORIES: [u32; 8] = [0xb5afd2, 0xd9c89e, 0x9c8672, 0x7f939e, 0xe6e2b8, 0x6f6785, 0xb7c2a5, 0x685a4e];
 /// The dark end of the pale colour bar, which starts at white.
 const PALE: Colour = [0xcd, 0xbd, 0x96];
 

@@ -13,8 +13,8 @@ use super::plot::Plot;
 use super::progress::{Cause, Progress};
 use crate::report::chart::Chart;
 
-/// The width over the height that suits a panel best.
-const ASPECT: f64 = 1.15;
+/// The width over the height that suits a time series best.
+const ASPECT: f64 = 2.4;
 /// In units of the canvas, the least room between two panels.
 const GAP: f64 = 14.0;
 
@@ -23,7 +23,7 @@ fn columns(count: usize, room: Rect) -> usize {
     let merit = |&columns: &usize| {
         let rows = count.div_ceil(columns);
         let side = (room.width() / columns as f64 / ASPECT).min(room.height() / rows as f64);
-        side * (count as f64 / (rows * columns) as f64).sqrt()
+        side * count as f64 / (rows * columns) as f64
     };
     (1..=count).max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(1)
 }

@@ -1,10 +1,12 @@
 //! Which charts a sweep gets, and those of one parameter: a curve and a bifurcation diagram.
 
 use super::gather::Totals;
+use super::labels::quantity;
 use super::maps::{self, FAILS};
 use super::sample::{Branch, Headline, Sample, stride};
 use crate::engines::analysis::stability::Stability;
 use crate::math::Real;
+use crate::models::common::ChartSetup;
 use crate::models::common::axes::frequency_axis;
 use crate::models::common::plotted::Kind;
 use crate::report::chart::{Axis, Chart, Ink, Marker, Point, Stroke, Swatch};
@@ -12,31 +14,43 @@ use crate::scenario::grid::Grid;
 
 const MOST_MARKERS: usize = 50;
 
-pub fn all(title: &str, grid: &Grid, totals: &Totals) -> Vec<Chart> {
+pub fn all(setup: &ChartSetup, grid: &Grid, totals: &Totals) -> Vec<Chart> {
+    let (title, label) = (setup.title, label(setup, totals));
     let has = |test: fn(&Sample) -> bool| totals.samples.iter().any(test);
     let kind = totals.headline.as_ref().and_then(Headline::kind);
     let (is_simulated, is_of_equilibrium) =
         (kind == Some(Kind::FinalState), kind.is_some_and(Kind::is_of_equilibrium));
+    let title_of_plotted = if is_simulated || is_of_equilibrium { setup.well_mixed_title } else { title };
     let mut charts = Vec::new();
     if grid.axes.len() == 1 {
         let has_branches = has(|sample| !sample.branches.is_empty());
         let is_in_diagram = has_branches && (is_simulated || is_of_equilibrium);
         if totals.headline.is_some() && !is_in_diagram {
-            charts.push(curve(title, grid, totals));
+            charts.push(curve(title_of_plotted, label, grid, totals));
         }
         if has_branches {
-            charts.push(bifurcation(title, grid, totals, is_simulated));
+            charts.push(bifurcation(setup.well_mixed_title, grid, totals, is_simulated));
         }
         return charts;
     }
     if totals.headline.is_some() {
-        charts.push(maps::heat_map(title, grid, totals));
+        charts.push(maps::heat_map(title_of_plotted, label, grid, totals));
     }
     if has(|sample| sample.regime.is_some()) {
         // The map of regimes leads, unless something was simulated or chosen.
-        charts.insert(if is_of_equilibrium { 0 } else { charts.len() }, maps::regimes(title, grid, totals));
+        charts.insert(
+            if is_of_equilibrium { 0 } else { charts.len() },
+            maps::regimes(setup.well_mixed_title, grid, totals),
+        );
     }
     charts
+}
+
+/// The name of the charted number. If `charts.words` has its own for that column, the column stays to be replaced.
+fn label(setup: &ChartSetup, totals: &Totals) -> String {
+    let renamed =
+        totals.plotted().filter(|&column| setup.style.words.iter().any(|(phrase, _)| phrase == column));
+    renamed.cloned().or_else(|| totals.plotted_label()).unwrap_or_default()
 }
 
 /// A point that could not be evaluated has an empty sample, which breaks every line.
@@ -55,8 +69,8 @@ fn along_the_axis(grid: &Grid, totals: &Totals) -> Vec<(f64, Sample)> {
 fn mark_failures(chart: &mut Chart, samples: &[(f64, Sample)], totals: &Totals, height: f64) {
     let failed = samples.iter().filter(|(_, sample)| totals.failed_cells.contains(&sample.point));
     if !totals.failed_cells.is_empty() {
-        chart.markers(thinned(failed.map(|(x, _)| (*x, height)).collect()), Ink::Series(1), Marker::Cross);
-        chart.explain(FAILS, Swatch::Marker(Marker::Cross), Ink::Series(1));
+        chart.markers(thinned(failed.map(|(x, _)| (*x, height)).collect()), Ink::Black, Marker::Cross);
+        chart.explain(FAILS, Swatch::Marker(Marker::Cross), Ink::Black);
     }
 }
 
@@ -69,17 +83,18 @@ fn thinned<T>(points: Vec<T>) -> Vec<T> {
     points.into_iter().step_by(step).collect()
 }
 
-fn curve(title: &str, grid: &Grid, totals: &Totals) -> Chart {
-    let mut chart = Chart::new(
-        "sweep",
-        title,
-        Axis::new(&grid.axes[0].name),
-        Axis::new(totals.plotted().cloned().unwrap_or_default()),
-    );
+fn curve(title: &str, label: String, grid: &Grid, totals: &Totals) -> Chart {
+    let parameter = &grid.axes[0].name;
+    let mut chart = Chart::new("sweep", title, Axis::new(parameter), Axis::new(label));
+    let words = totals.plotted_label().unwrap_or_default();
+    chart.tell(format!("The {words}, for each value of {parameter} in the sweep."));
+    let about = totals.plotted().and_then(|column| quantity(column).strategy);
+    let ink = if about.is_some() && about == totals.first_strategy { Ink::Series(0) } else { Ink::Black };
     let samples = along_the_axis(grid, totals);
     if samples.iter().any(|(_, sample)| sample.neutral.is_some()) {
         chart.line(heights(&samples, |sample| sample.neutral), Ink::Grey, Stroke::Dashed);
         chart.explain("without selection", Swatch::Line(Stroke::Dashed), Ink::Grey);
+        chart.tell("Above the dashed line, the invader does better than it would by chance alone.");
     }
     for (x, sample) in thinned(samples.iter().collect()) {
         let by_error = sample.value.zip(sample.standard_error).filter(|(_, error)| *error > 0.0);
@@ -90,14 +105,18 @@ fn curve(title: &str, grid: &Grid, totals: &Totals) -> Chart {
             }
             _ => continue,
         };
-        chart.line(vec![(*x, low), (*x, high)], Ink::Black, Stroke::Thin);
-        chart.explain(meaning, Swatch::Line(Stroke::Thin), Ink::Black);
+        chart.line(vec![(*x, low), (*x, high)], Ink::Grey, Stroke::Bold);
+        chart.explain(meaning, Swatch::Line(Stroke::Bold), Ink::Grey);
+        chart.tell("The values were sampled, and the upright bars show how uncertain they are.");
     }
     let points = heights(&samples, |sample| sample.value);
     let lowest = points.iter().map(|point| point.1).fold(f64::INFINITY, f64::min);
-    chart.line(points.clone(), Ink::Series(0), Stroke::Solid);
+    chart.line(points.clone(), ink, Stroke::Solid);
     if points.len() <= MOST_MARKERS {
-        chart.markers(points, Ink::Series(0), Marker::Disc);
+        // A disc would hide a short error bar.
+        let has_bars =
+            samples.iter().any(|(_, sample)| sample.interval.is_some() || sample.standard_error.is_some());
+        chart.markers(points, ink, if has_bars { Marker::Dot } else { Marker::Disc });
     }
     mark_failures(&mut chart, &samples, totals, lowest);
     chart
@@ -137,15 +156,17 @@ fn joined_branches(samples: &[(f64, Sample)]) -> Vec<(&Branch, Vec<Point>)> {
 fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) -> Chart {
     let y = totals.first_strategy.as_ref().map_or(Axis::new("trait"), |name| frequency_axis(name));
     let mut chart = Chart::new("bifurcation", title, Axis::new(&grid.axes[0].name), y);
+    let (parameter, states) =
+        (&grid.axes[0].name, if totals.first_strategy.is_some() { "rest points" } else { "singular points" });
+    chart.tell(format!(
+        "A bifurcation diagram: where the {states} lie for each value of {parameter}. A population moves towards a stable one and away from an unstable one."
+    ));
     let samples = along_the_axis(grid, totals);
     if samples.iter().any(|(_, sample)| sample.expected.is_some()) {
         let is_possible = |share: &f64| (0.0..=1.0).contains(share);
-        chart.line(
-            heights(&samples, |sample| sample.expected.filter(is_possible)),
-            Ink::Tint(1),
-            Stroke::Band,
-        );
-        chart.explain("expected", Swatch::Line(Stroke::Band), Ink::Tint(1));
+        chart.line(heights(&samples, |sample| sample.expected.filter(is_possible)), Ink::Faint, Stroke::Band);
+        chart.explain("expected", Swatch::Line(Stroke::Band), Ink::Faint);
+        chart.tell("The wide band is what the scenario expects.");
     }
     for (branch, line) in joined_branches(&samples) {
         let (ink, stroke) = match branch.stability() {
@@ -163,6 +184,7 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
     if is_simulated {
         chart.markers(thinned(heights(&samples, |sample| sample.value)), Ink::Series(0), Marker::Ring);
         chart.explain("simulated", Swatch::Marker(Marker::Ring), Ink::Series(0));
+        chart.tell("The rings show where a population ended when it was run.");
     }
     let heights = samples.iter().flat_map(|(_, sample)| &sample.branches).map(|branch| branch.height);
     let lowest = chart.y.range.map_or_else(|| heights.fold(f64::INFINITY, f64::min), |range| range.0);

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::checkpoint::Checkpoint;
 use super::chunk::{Chunk, Problem, note_problem, note_warning};
+use super::labels::quantity;
 use super::rows::Part;
 use super::sample::{Headline, Sample};
 use crate::error::{Error, Result};
@@ -34,6 +35,11 @@ type Headlines = IndexMap<String, (Headline, Vec<usize>)>;
 impl Totals {
     pub fn plotted(&self) -> Option<&String> {
         self.headline.as_ref().map(|headline| &headline.name)
+    }
+
+    /// The same in words.
+    pub fn plotted_label(&self) -> Option<String> {
+        self.plotted().map(|column| quantity(column).label)
     }
 
     fn add(&mut self, chunk: Chunk, headlines: &mut Headlines) {

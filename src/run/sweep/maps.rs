@@ -1,6 +1,6 @@
 //! The charts of a sweep of two parameters: a map of regimes and a heat map.
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use super::gather::Totals;
 use super::sample::{Sample, stride};
@@ -83,34 +83,40 @@ fn map(
 }
 
 pub fn regimes(title: &str, grid: &Grid, totals: &Totals) -> Chart {
-    let names: IndexSet<&String> =
-        totals.samples.iter().filter_map(|sample| sample.regime.as_ref()).collect();
-    let inks = (0..MOST_REGIMES).map(Ink::Series).chain([Ink::Grey]).collect();
-    let mut chart = map("regimes", title, grid, totals, inks, |sample| {
-        Some(names.get_index_of(sample.regime.as_ref()?)?.min(MOST_REGIMES) as u8)
-    });
-    for (index, name) in names.iter().enumerate().take(MOST_REGIMES + 1) {
-        if index < MOST_REGIMES {
-            chart.explain(*name, Swatch::Area, Ink::Series(index))
-        } else {
-            chart.explain("others", Swatch::Area, Ink::Grey)
-        }
+    let mut mixes = 0..;
+    let mut inks = IndexMap::new();
+    for sample in &totals.samples {
+        let Some(name) = &sample.regime else { continue };
+        inks.entry(name).or_insert_with(|| {
+            sample.regime_strategy.map_or_else(|| Ink::Category(mixes.next().unwrap_or(0)), Ink::Series)
+        });
     }
+    let shown = inks.values().copied().take(MOST_REGIMES).chain([Ink::Grey]).collect();
+    let mut chart = map("regimes", title, grid, totals, shown, |sample| {
+        Some(inks.get_index_of(sample.regime.as_ref()?)?.min(MOST_REGIMES) as u8)
+    });
+    for (name, &ink) in inks.iter().take(MOST_REGIMES) {
+        chart.explain(*name, Swatch::Area, ink);
+    }
+    if inks.len() > MOST_REGIMES {
+        chart.explain("others", Swatch::Area, Ink::Grey);
+    }
+    chart.tell(format!(
+        "Which strategies make up an ESS, for each pair of {} and {}. In the legend, \"+\" joins the strategies of one mixed ESS, and \"or\" separates one ESS from another.",
+        grid.axes[0].name, grid.axes[1].name
+    ));
     chart
 }
 
-pub fn heat_map(title: &str, grid: &Grid, totals: &Totals) -> Chart {
+pub fn heat_map(title: &str, label: String, grid: &Grid, totals: &Totals) -> Chart {
     let values = || totals.samples.iter().filter_map(|sample| sample.value);
     let (low, high) = (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max));
     let (low, high) = if high > low { (low, high) } else { (low - 0.5, high + 0.5) };
     let inks = (0..=SHADES).map(|shade| Ink::Shade(f64::from(shade) / f64::from(SHADES))).collect();
-    let chart = map("heatmap", title, grid, totals, inks, |sample| {
+    let mut chart = map("heatmap", title, grid, totals, inks, |sample| {
         Some(((sample.value? - low) / (high - low) * f64::from(SHADES)).round() as u8)
     });
-    Chart {
-        colour_bar: Some(ColourBar::shades(
-            Axis::new(totals.plotted().cloned().unwrap_or_default()).over(low, high),
-        )),
-        ..chart
-    }
+    let (words, [x, y]) = (totals.plotted_label().unwrap_or_default(), [0, 1].map(|k| &grid.axes[k].name));
+    chart.tell(format!("The colour shows the {words}, for each pair of {x} and {y}."));
+    Chart { colour_bar: Some(ColourBar::shades(Axis::new(label).over(low, high))), ..chart }
 }

@@ -7,6 +7,7 @@ mod chunk;
 mod evaluate;
 mod flatten;
 mod gather;
+mod labels;
 mod maps;
 mod present;
 pub mod ranges;

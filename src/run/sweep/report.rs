@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::math::Q;
 use crate::math::random::Seed;
 use crate::report::{Document, FORMAT, Section, Value, record};
-use crate::run::findings::{Findings, Settings, heading, rounding_warning};
+use crate::run::findings::{Findings, Settings, chart_setup, heading, rounding_warning};
 use crate::run::template::Template;
 use crate::scenario::grid::Grid;
 use crate::scenario::parameters::Scope;
@@ -78,7 +78,7 @@ fn finish(
     document.warn(&totals.warnings);
     document.add(present::section(&totals, grid, sweep.template.root.get("expect").is_some()));
     if settings.with_charts {
-        document.charts = charts::all(&document.title, grid, &totals);
+        document.charts = charts::all(&chart_setup(sweep.template, &document), grid, &totals);
     }
     let unevaluated = || {
         Error::unfinished(format!("{} of the points could not be evaluated", totals.errors))

@@ -64,6 +64,9 @@ pub struct Sample {
     pub branches: Vec<Branch>,
     /// The supports of the ESS.
     pub regime: Option<String>,
+    /// The strategy that is the only ESS, if one is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub regime_strategy: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standard_error: Option<f64>,
     /// The 95% interval of a sampled chance.
@@ -103,7 +106,9 @@ pub fn take(
         None => sample.chart_foremost(&offers),
     };
     if grid.axes.len() > 1 {
-        sample.regime = offers.into_iter().find_map(|(_, plotted)| plotted.regime);
+        if let Some((_, plotted)) = offers.into_iter().find(|(_, plotted)| plotted.regime.is_some()) {
+            (sample.regime, sample.regime_strategy) = (plotted.regime, plotted.regime_strategy);
+        }
         return (sample, None);
     }
     if let Some(measure) = measure {

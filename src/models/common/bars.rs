@@ -1,0 +1,36 @@
+//! A number for each strategy, as horizontal bars.
+
+use crate::report::chart::{Axis, Chart, Ink, Scale, Side, Stroke};
+use crate::report::prose;
+
+const MOST_BARS: usize = 20;
+/// Half the thickness of a bar, in the distance from one to the next.
+const HALF: f64 = 0.34;
+/// Beyond the longest bar, as a share of the axis.
+const ROOM_FOR_NUMBERS: f64 = 0.15;
+
+/// The `values` are for the strategies in turn. The largest comes on top.
+pub fn chart(name: &'static str, title: &str, names: &[String], values: &[f64], label: &str) -> Chart {
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
+    order.truncate(MOST_BARS);
+    order.reverse();
+    let scale = Scale::Names(order.iter().map(|&i| prose::name(&names[i])).collect());
+    let mut chart = Chart::new(name, title, Axis::new(label), Axis { scale, ..Axis::new("") });
+    chart.is_supplement = true;
+    for (place, &i) in order.iter().enumerate() {
+        let (low, high) = (place as f64 - HALF, place as f64 + HALF);
+        chart.area(vec![(0.0, low), (values[i], low), (values[i], high), (0.0, high)], Ink::Series(i));
+        let side = if values[i] < 0.0 { Side::Left } else { Side::Right };
+        chart.label((values[i], place as f64), prose::significant(values[i], 3), side);
+    }
+    let (least, greatest) =
+        order.iter().fold((0.0, 0.0), |ends, &i| (values[i].min(ends.0), values[i].max(ends.1)));
+    let pad = |end: f64| if end == 0.0 { 0.0 } else { ROOM_FOR_NUMBERS * (greatest - least) };
+    chart.x.range = Some((least - pad(least), greatest + pad(greatest)));
+    chart.line(vec![(0.0, -0.5), (0.0, order.len() as f64 - 0.5)], Ink::Black, Stroke::Thin);
+    if order.len() < names.len() {
+        chart.y.label = format!("the top {MOST_BARS} of {}", names.len());
+    }
+    chart
+}

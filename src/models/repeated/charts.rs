@@ -1,0 +1,16 @@
+//! The round robin as bars.
+
+use super::solve::Entry;
+use crate::math::Real;
+use crate::models::common::bars;
+use crate::report::chart::Chart;
+
+pub fn ranking(title: &str, names: &[String], ranking: &[Entry]) -> Chart {
+    let mut scores = vec![0.0; names.len()];
+    for entry in ranking {
+        scores[entry.strategy] = entry.score.float();
+    }
+    let mut chart = bars::chart("ranking", title, names, &scores, "mean payoff per round in the round robin");
+    chart.tell("A round robin, in which each strategy meets every strategy once, itself included. The best is on top. The winner of such a tournament need not be the one that evolution favours.");
+    chart
+}
