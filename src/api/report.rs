@@ -233,7 +233,13 @@ impl Report {
 
     /// The report as text for people; its wording may change between releases.
     pub fn summary(&self) -> String {
-        summary::render(&self.document)
+        summary::render(&self.document, true)
+    }
+
+    /// The summary without its details, which it names.
+    #[cfg(feature = "cli")]
+    pub(crate) fn brief_summary(&self) -> String {
+        summary::render(&self.document, false)
     }
 
     /// Whether all the work and the writing was finished.

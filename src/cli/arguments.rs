@@ -76,6 +76,9 @@ pub struct RunArguments {
     /// Print the report as a line of JSON, and no summary
     #[arg(long)]
     pub json: bool,
+    /// Print the whole summary, with the sections that are otherwise only named
+    #[arg(long)]
+    pub details: bool,
     /// Leave out the charts and the page
     #[arg(long)]
     pub no_charts: bool,

@@ -128,7 +128,7 @@ fn show(report: &Report, arguments: &RunArguments, index: usize) -> Result<u8> {
         print(&format!(
             "{}{}{}",
             if index > 0 { "\n" } else { "" },
-            report.summary(),
+            if arguments.details { report.summary() } else { report.brief_summary() },
             where_to_look(report)
         ))?;
     }

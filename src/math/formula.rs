@@ -67,6 +67,21 @@ impl Formula {
         })
     }
 
+    /// The formula with the variable `other` in the place of `variable`.
+    pub fn substituted(&self, variable: usize, other: usize) -> Self {
+        self.combine(self, |[top, bottom, ..], meter| {
+            let replaced = |part: &Multivariate| {
+                (0..).zip(part.in_powers_of(variable)).try_fold(
+                    Multivariate::default(),
+                    |sum, (power, factor)| {
+                        Some(sum.plus(factor.times(&Multivariate::power_of(other, power), meter)?))
+                    },
+                )
+            };
+            Some((replaced(top)?, replaced(bottom)?))
+        })
+    }
+
     /// The numerator alone, which is zero at the same values.
     pub fn numerator(&self) -> Self {
         self.combine(self, |[top, ..], _| Some((top.clone(), Multivariate::constant(1))))

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod formats;
 mod layer;
+pub mod notation;
 pub mod origin;
 pub mod prose;
 pub mod stored;

@@ -1,10 +1,9 @@
 //! Numbers, mixes and lists as a reader wants them.
 
+use super::notation::Notation;
 use crate::error::shorten;
-use crate::math::{Q, Real};
+use crate::math::Q;
 
-/// Fractions longer than this are shown rounded, after a `~`.
-const LONGEST_FRACTION_BITS: usize = 40;
 const MOST_NAMED: usize = 10;
 
 /// About six significant digits, without trailing zeros.
@@ -43,6 +42,15 @@ pub fn from_log(log: f64) -> String {
     from_log_to(log, 6)
 }
 
+/// The same to three digits.
+pub fn roughly_from_log(log: f64) -> String {
+    // `significant` alone would keep every digit before the point.
+    match format!("{:.2e}", libm::exp(log)).parse::<f64>() {
+        Ok(rounded) if rounded.is_normal() => significant(rounded, 3),
+        _ => from_log_to(log, 3),
+    }
+}
+
 /// The same, to at most so many significant digits.
 pub fn from_log_to(log: f64, digits: usize) -> String {
     let log10 = log / std::f64::consts::LN_10;
@@ -55,11 +63,9 @@ pub fn from_log_to(log: f64, digits: usize) -> String {
     }
 }
 
+/// A number of which it is not known how its kind was typed.
 pub fn exact(value: &Q) -> String {
-    if value.bits() <= if value.is_int() { 64 } else { LONGEST_FRACTION_BITS } {
-        return value.to_string();
-    }
-    format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
+    Notation::Fractions.show(value)
 }
 
 pub fn name(text: &str) -> String {
@@ -80,12 +86,44 @@ pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> Strin
     }
 }
 
+/// "A", "A and B", or "A, B and C". Past the first few, the rest are counted.
+pub fn listed(parts: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut parts = parts.into_iter();
+    let mut shown: Vec<String> = parts.by_ref().take(MOST_NAMED).collect();
+    let last = match parts.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} {conjunction} {last}", shown.join(", ")) }
+}
+
 /// "Hawk", or "2/5 Hawk + 3/5 Dove".
 pub fn mix(names: &[String], x: &[Q]) -> String {
-    let part = |(label, share): (&String, &Q)| {
-        if share.is_one() { name(label) } else { format!("{} {}", exact(share), name(label)) }
-    };
-    joined(names.iter().zip(x).filter(|(_, share)| !share.is_zero()).map(part), " + ")
+    Notation::Fractions.mix(names, x)
+}
+
+/// To a tenth, but only none and all are called 0% and 100%.
+pub fn percent(share: f64) -> String {
+    match share {
+        _ if 0.0 < share && share < 0.0005 => "under 0.1%".to_owned(),
+        _ if 0.9995 <= share && share < 1.0 => "over 99.9%".to_owned(),
+        _ => format!("{}%", decimal((1000.0 * share).round() / 10.0)),
+    }
+}
+
+/// "40% Hawk and 60% Dove", without the absent. The commonest come first if there are too many to name all.
+pub fn percentages(names: &[String], x: &[f64]) -> String {
+    let mut present: Vec<(&String, f64)> =
+        names.iter().zip(x.iter().copied()).filter(|pair| pair.1 > 0.0).collect();
+    if present.len() > MOST_NAMED {
+        present.sort_by(|a, b| b.1.total_cmp(&a.1));
+    }
+    // A share may have been rounded to 1 while others are left.
+    let most = if present.len() > 1 { 1f64.next_down() } else { 1.0 };
+    listed(
+        present.into_iter().map(|(label, share)| format!("{} {}", percent(share.min(most)), name(label))),
+        "and",
+    )
 }
 
 /// "Hawk 0.4, Dove 0.6".

@@ -28,7 +28,7 @@ impl Template {
         if self.parameters.come_from_outside {
             self.check_parameters_are_used(root)?;
         }
-        let mut reading = Reading { definition: definition.as_ref(), inputs: &self.inputs, warnings };
+        let mut reading = Reading { root, definition: definition.as_ref(), inputs: &self.inputs, warnings };
         let models = MODELS.iter().filter(|model| (model.applies)(root));
         let jobs = models.map(|model| read(model, root, &mut reading)).collect::<Result<_>>()?;
         Ok(Checked { root, inputs: &self.inputs, jobs, warnings: reading.warnings, definition })

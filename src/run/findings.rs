@@ -13,6 +13,7 @@ use crate::report::{Document, FORMAT, Section, Value, prose, record};
 use crate::scenario::charts;
 use crate::scenario::field::Field;
 use crate::scenario::parameters::Scope;
+use crate::scenario::typed::Typed;
 
 pub struct Settings<'a> {
     pub control: &'a Control,
@@ -64,9 +65,12 @@ pub fn chart_setup<'a>(template: &Template, Document { title, style, .. }: &'a D
 
 fn fixed_parameters(root: Field) -> Section {
     let is_swept = |name: &str| root.get("sweep").and_then(|sweep| sweep.get("grid")?.get(name)).is_some();
-    let fixed =
-        root.scope.parameters.names.iter().zip(&root.scope.values).filter(|(name, _)| !is_swept(name));
-    let text = prose::joined(fixed.map(|(name, value)| format!("{name} = {}", prose::exact(value))), ", ");
+    let (scope, typed) = (root.scope, Typed::new(root.scope));
+    let fixed = scope.parameters.names.iter().enumerate().filter(|(_, name)| !is_swept(name));
+    let setting = |(index, name): (usize, &String)| {
+        format!("{name} = {}", typed.echo(scope.parameters.definition(index), &scope.values[index]))
+    };
+    let text = prose::joined(fixed.map(setting), ", ");
     let mut section = Section::new("");
     if !text.is_empty() {
         section.text(text);

@@ -37,7 +37,9 @@ pub fn run(template: &Template, scope: &Scope, settings: &Settings) -> Result<Fi
         document.warn(["[charts] has no effect, since nothing in this scenario is drawn"]);
     }
     data.put("expect", verdicts.as_ref().map(Verdicts::value));
-    document.sections.extend(verdicts.as_ref().and_then(Verdicts::section));
+    for section in verdicts.iter().flat_map(Verdicts::sections) {
+        document.add(section);
+    }
     Ok(Findings {
         document: Document { data, ..document },
         has_failed_expectation: verdicts.is_some_and(|verdicts| !verdicts.failures.is_empty()),

@@ -3,8 +3,10 @@
 use super::field::Field;
 use super::node::Entry;
 use super::schema::{Key, NUMBERS, Shape, key};
+use super::typed::Typed;
 use crate::error::{Error, Result};
 use crate::math::Q;
+use crate::report::notation::Notation;
 
 const MAX_POINTS: u64 = 1_000_000_000;
 
@@ -33,6 +35,7 @@ pub struct GridAxis {
     pub parameter: usize,
     pub count: u64,
     pub values: Values,
+    pub notation: Notation,
 }
 
 impl GridAxis {
@@ -41,6 +44,11 @@ impl GridAxis {
             Values::Listed(values) => values[index as usize].clone(),
             Values::Even { from, step } => from + step * Q::from(index),
         }
+    }
+
+    /// A value in the form in which the axis was typed.
+    pub fn shown(&self, index: u64) -> String {
+        self.notation.show(&self.value(index))
     }
 }
 
@@ -124,5 +132,15 @@ fn read_axis(entry: &Entry, field: Field) -> Result<GridAxis> {
     if count == 0 {
         return Err(field.error(format!("`{name}` has no value to take"), "list at least one"));
     }
-    Ok(GridAxis { name: name.clone(), parameter, count, values })
+    // Evenly spaced values read best as decimals, unless a fraction was typed for an end.
+    let typed = Typed::new(field.scope).notation_of(Some(field));
+    let notation = match &values {
+        Values::Even { .. }
+            if field.entries().all(|(_, end)| end.number().is_ok_and(|value| value.is_int())) =>
+        {
+            Notation::Decimals
+        }
+        _ => typed,
+    };
+    Ok(GridAxis { name: name.clone(), parameter, count, values, notation })
 }

@@ -13,5 +13,6 @@ pub mod schema;
 pub mod source;
 pub mod symbolic;
 mod syntax;
+pub mod typed;
 
 pub use import::gambit_labels;

@@ -24,6 +24,7 @@ mod populations;
 mod presentation;
 mod sweeps;
 mod traits;
+mod wording;
 
 use egtlab::{ErrorKind, Report, RunOptions, Scenario, Value};
 

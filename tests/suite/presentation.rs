@@ -36,7 +36,7 @@ fn the_caveat_on_a_noisy_rule_stands_with_the_dynamics() {
     let summary =
         with_charts(&format!("{HAWK_DOVE}[dynamics]\nkind = 'logit'\ntemperature = 0.5\nstarts = 20"))
             .summary();
-    let places = ["Dynamics: logit", "searched for numerically", "Basins of attraction"]
+    let places = ["follow the logit rule", "searched for numerically", "Basins of attraction"]
         .map(|text| summary.find(text).unwrap());
     assert!(places.is_sorted(), "{summary}");
 }

@@ -2,6 +2,7 @@
 //! mutant x earns among residents y, and selection follows the gradient D(y) = dG/dx at x = y.
 
 mod algebraic;
+mod derivatives;
 mod domain;
 mod exact;
 mod global;
@@ -17,6 +18,7 @@ pub mod simulation;
 
 use std::cmp::Ordering;
 
+pub use derivatives::Derivatives;
 use rustc_hash::FxHashMap;
 
 use crate::control::Control;

@@ -24,10 +24,27 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// What decided the stability.
+    pub enum Reason {
+        Ess = "an ESS attracts",
+        Invaded = "an absent strategy earns more",
+        PositiveEigenvalue = "an eigenvalue has a positive real part",
+        NegativeEigenvalues = "all eigenvalues have negative real parts",
+        TiedGrows = "zero eigenvalue: a tied strategy grows at second order",
+        TiedGrowTogether = "zero eigenvalue: tied strategies grow together at second order",
+        TiedDieOut = "zero eigenvalue: tied strategies die out at second order",
+        NeutrallyStable = "it is a neutrally stable strategy",
+        AttractingLine = "it lies on an attracting line of rest points",
+        ClosedOrbits = "closed orbits surround it",
+        Undecided = "neither first nor second order decides",
+    }
+}
+
 pub struct Linearisation {
     pub eigenvalues: Vec<Eigenvalue>,
     pub stability: Stability,
-    pub reason: &'static str,
+    pub reason: Reason,
 }
 
 /// The Jacobian within the face of `x`, in the shares of all its strategies but the first.
@@ -85,41 +102,41 @@ pub fn linearise(a: &Matrix<Q>, x: &[Q], verdict: &Verdict, control: &Control) -
     let found = |stability, reason| Ok(Linearisation { eigenvalues, stability, reason });
 
     if verdict.is_ess() {
-        return found(Stable, "an ESS attracts");
+        return found(Stable, Reason::Ess);
     }
     if !verdict.is_nash {
-        return found(Unstable, "an absent strategy earns more");
+        return found(Unstable, Reason::Invaded);
     }
     if face.has_positive_real_part {
-        return found(Unstable, "an eigenvalue has a positive real part");
+        return found(Unstable, Reason::PositiveEigenvalue);
     }
     let tied: Vec<usize> = outsiders().filter(|&i| growth(i).is_zero()).collect();
     let is_face_attracting = face.zeros + face.imaginary == 0;
     if tied.is_empty() && is_face_attracting {
-        return found(Stable, "all eigenvalues have negative real parts");
+        return found(Stable, Reason::NegativeEigenvalues);
     }
     if let Some(c) = second_order(a, &used, &tied).filter(|_| !tied.is_empty()) {
         if (0..tied.len()).any(|i| c[(i, i)].is_above_zero()) {
-            return found(Unstable, "zero eigenvalue: a tied strategy grows at second order");
+            return found(Unstable, Reason::TiedGrows);
         }
         if !verdict.is_neutrally_stable && has_growing_ray(&c, control)? {
-            return found(Unstable, "zero eigenvalue: tied strategies grow together at second order");
+            return found(Unstable, Reason::TiedGrowTogether);
         }
         let decay =
             Form::standard(Matrix::from_fn(tied.len(), tied.len(), |i, j| -(&c[(i, j)] + &c[(j, i)])));
         if is_face_attracting && matches!(decay.lowest(0, control)?, Lowest::Positive) {
-            return found(Stable, "zero eigenvalue: tied strategies die out at second order");
+            return found(Stable, Reason::TiedDieOut);
         }
     }
     if verdict.is_neutrally_stable {
-        return found(Neutral, "it is a neutrally stable strategy");
+        return found(Neutral, Reason::NeutrallyStable);
     }
     if face.imaginary == 0 && face.zeros + tied.len() == 1 {
-        return found(Neutral, "it lies on an attracting line of rest points");
+        return found(Neutral, Reason::AttractingLine);
     }
     // Three strategies have no limit cycles, so a linear centre is a true one (Zeeman 1980; Hofbauer 1981).
     if used.len() == 3 && face.imaginary == 2 && tied.is_empty() {
-        return found(Neutral, "closed orbits surround it");
+        return found(Neutral, Reason::ClosedOrbits);
     }
-    found(Undecided, "neither first nor second order decides")
+    found(Undecided, Reason::Undecided)
 }

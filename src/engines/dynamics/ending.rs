@@ -13,6 +13,7 @@ use crate::game::Game;
 use crate::math::float::{distance, exponentials};
 use crate::math::rational::floats;
 use crate::math::{Matrix, Q, Real};
+use crate::named::Named;
 
 /// How near a rest point the frequencies of a settled population must be, for it to stand on that point.
 pub const NEAR: f64 = 1e-3;
@@ -109,7 +110,7 @@ impl From<&ClassifiedPoint> for Standing {
             is_ess: verdict.is_ess(),
             is_nash: verdict.is_nash,
             stability: linearisation.stability,
-            reason: linearisation.reason,
+            reason: linearisation.reason.name(),
         }
     }
 }

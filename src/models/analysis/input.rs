@@ -51,6 +51,11 @@ impl Input {
     pub fn game(&self) -> &Game {
         &self.definition.game
     }
+
+    /// Whether `compute` names such a part.
+    pub fn asks_for(&self, is_such: impl Fn(Part) -> bool) -> bool {
+        self.compute.iter().flatten().any(|&part| is_such(part))
+    }
 }
 
 pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {

@@ -1,6 +1,7 @@
 //! `[analysis]`: the exact results about a game. It runs whenever the scenario has one.
 
 mod closed_forms;
+mod framing;
 mod input;
 mod output;
 mod present;
@@ -9,6 +10,12 @@ mod present_group;
 mod present_symmetric;
 mod present_two_roles;
 mod solve;
+mod text_answer;
+mod text_ess;
+mod text_rest_points;
+mod text_two_roles;
+mod text_verdict;
+mod text_zero_sum;
 
 use input::Input;
 pub use output::Output;

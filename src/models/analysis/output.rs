@@ -1,6 +1,7 @@
 //! What the analysis found. A result is `None` if it was not asked for, was skipped, or was not reached.
 
 use super::closed_forms::ClosedForms;
+use super::framing::Framing;
 use super::input::Part;
 use crate::engines::analysis::classify::{Classified, ClassifiedPoint};
 use crate::engines::analysis::dominance::{Dominated, Elimination};
@@ -24,6 +25,9 @@ pub struct Output {
     pub(super) invasions: Option<Vec<(usize, usize)>>,
     /// The pure strategies and the first ESS, with their verdicts; for the text only.
     pub(super) explained: Option<Vec<(Vec<Q>, Verdict)>>,
+    /// Each ESS of the game without its mixed types that is not one with them; for the text only.
+    pub(super) hidden_by_mixed_types: Vec<Vec<Q>>,
+    pub(super) framing: Framing,
     /// The verdicts on the strategies in `test`.
     pub(super) tests: Option<Vec<Verdict>>,
     pub(super) rest_points: Option<Classified>,
@@ -62,6 +66,11 @@ pub enum Fragile {
 impl Output {
     pub fn ess(&self) -> &[Vec<Q>] {
         self.ess.as_deref().unwrap_or_default()
+    }
+
+    /// `None` if they were not sought.
+    pub fn known_ess(&self) -> Option<&[Vec<Q>]> {
+        self.ess.as_deref()
     }
 
     /// Those of the replicator equation, in a symmetric two-player game.

@@ -2,14 +2,17 @@
 
 use super::input::Input;
 use super::output::{Fragile, Output};
-use super::{present_group, present_symmetric, present_two_roles};
+use super::{
+    present_closed_forms, present_group, present_symmetric, present_two_roles, text_answer, text_ess,
+    text_rest_points, text_two_roles,
+};
 use crate::engines::analysis::stability::Stability;
 use crate::engines::dynamics::search::NumericalPoint;
-use crate::game::Game;
+use crate::game::{Game, MatrixGame};
 use crate::math::rational::support;
 use crate::math::{Q, Real};
-use crate::models::common::Wanted;
 use crate::models::common::plotted::{Branch, Kind, Measure, Plotted};
+use crate::models::common::{PORTRAITS, Wanted};
 use crate::report::{Section, Value, prose, record};
 
 pub const EXACT: &[&str] = &[
@@ -51,13 +54,28 @@ pub fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
 
 pub fn text(input: &Input, output: &Output) -> Vec<Section> {
     let mut sections = match (input.game(), &output.group) {
-        (Game::Matrix(game), _) => present_symmetric::sections(game, input, output),
-        (game, Some(found)) => vec![present_group::section(game.strategies(), found)],
+        (Game::Matrix(game), _) => of_one_population(game, input, output),
+        (_, Some(found)) => present_group::sections(input, found, &output.framing),
         _ => Vec::new(),
     };
-    sections.extend(output.two_roles.iter().flat_map(present_two_roles::sections));
+    if let Some(found) = &output.two_roles {
+        sections.extend(text_two_roles::sections(found, input, &output.framing));
+    }
     sections.extend(output.plan.as_ref().map(|plan| plan.section("analysis")));
     sections
+}
+
+fn of_one_population(game: &MatrixGame, input: &Input, output: &Output) -> Vec<Section> {
+    let framing = &output.framing;
+    let portraits = framing.portraits(if output.rest_points.is_some() { &["payoffs"] } else { PORTRAITS });
+    let sections = [
+        framing.leads().then(|| text_answer::section(game, input, output)),
+        text_ess::section(game, input, output).map(|section| section.illustrated_by(portraits)),
+        text_ess::tested(game, input, output),
+        text_rest_points::section(game, input, output),
+        output.closed_forms.as_ref().map(|forms| present_closed_forms::section(game, input, forms, framing)),
+    ];
+    sections.into_iter().flatten().collect()
 }
 
 pub fn warnings(output: &Output) -> Vec<String> {

@@ -1,6 +1,8 @@
 //! Closed forms as values and as sentences.
 
 use super::closed_forms::{ClosedForms, WrittenEss};
+use super::framing::Framing;
+use super::input::{Input, Part};
 use crate::game::MatrixGame;
 use crate::report::{Section, Value, prose, record};
 
@@ -25,20 +27,20 @@ pub fn values(game: &MatrixGame, forms: &ClosedForms, is_repeated: bool) -> Valu
     values
 }
 
-pub fn section(game: &MatrixGame, forms: &ClosedForms) -> Section {
-    let mut section = Section::new("Closed forms");
+pub fn section(game: &MatrixGame, input: &Input, forms: &ClosedForms, framing: &Framing) -> Section {
+    let mut section = framing.section("Formulas for other parameter values", input, Part::Formulas);
     match &forms.conditions {
         Some(conditions) => tell_conditions(&mut section, game, conditions),
         None => tell_points(&mut section, game, forms),
     }
     if !forms.provisos.is_empty() {
         section.text(format!(
-            "The closed forms cover only values with {}. At other values the repeated game may have other payoffs.",
+            "These formulas hold only if {}. At other values the repeated game may have other payoffs.",
             forms.provisos.join(" and ")
         ));
     }
     if let Some(note) = &forms.note {
-        section.text(format!("Not all could be derived: {note}. The numbers stand."));
+        section.text(format!("Not every formula could be derived, because {note}. The numbers in this report do not depend on the formulas."));
     }
     section
 }
@@ -48,19 +50,28 @@ fn assignments(names: &[String], formulas: &[String]) -> String {
         if formula.len() > LONGEST_SHOWN { "(long; see report.json)".to_owned() } else { formula.clone() }
     };
     let used = names.iter().zip(formulas).filter(|(_, formula)| *formula != "0");
-    used.map(|(name, formula)| format!("{} = {}", prose::name(name), shown(formula)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    prose::listed(used.map(|(name, formula)| format!("{} = {}", prose::name(name), shown(formula))), "and")
+}
+
+fn has_letters(formulas: &[String]) -> bool {
+    formulas.iter().any(|formula| formula.contains(char::is_alphabetic))
+}
+
+/// The shares of a rest point, if they depend on the parameters and are short enough for an answer.
+pub fn in_letters(names: &[String], formulas: &[String]) -> Option<String> {
+    let is_short = formulas.iter().map(String::len).sum::<usize>() <= LONGEST_SHOWN;
+    (is_short && has_letters(formulas)).then(|| assignments(names, formulas))
 }
 
 fn tell_points(section: &mut Section, game: &MatrixGame, forms: &ClosedForms) {
-    let has_letters =
-        |formulas: &&Vec<String>| formulas.iter().any(|formula| formula.contains(char::is_alphabetic));
-    let telling: Vec<_> = forms.of_points().rev().filter(has_letters).collect();
+    let telling: Vec<_> = forms.of_points().rev().filter(|formulas| has_letters(formulas)).collect();
     for formulas in telling.iter().take(MOST_POINTS_SHOWN) {
-        section.text(format!("At rest: {}.", assignments(&game.strategies, formulas)));
+        section.text(format!("There is a rest point at {}.", assignments(&game.strategies, formulas)));
     }
     section.more(telling.len(), MOST_POINTS_SHOWN);
+    if !telling.is_empty() {
+        section.text("Such a point exists wherever its shares lie between 0 and 1. Its stability may change with the parameters.");
+    }
 }
 
 fn tell_conditions(section: &mut Section, game: &MatrixGame, conditions: &[WrittenEss]) {
@@ -69,10 +80,10 @@ fn tell_conditions(section: &mut Section, game: &MatrixGame, conditions: &[Writt
     {
         let state = match used[..] {
             [pure] => prose::name(&game.strategies[pure]),
-            _ => assignments(&game.strategies, x),
+            _ => format!("The mix with {}", assignments(&game.strategies, x)),
         };
         let condition =
-            when.iter().map(|all| all.join(" and ").replace("==", "=")).collect::<Vec<_>>().join(", or ");
+            when.iter().map(|all| all.join(" and ").replace("==", "=")).collect::<Vec<_>>().join(", or if ");
         section.text(if condition.len() > 3 * LONGEST_SHOWN {
             format!("{state} is an ESS under a long condition, which is in report.json.")
         } else {

@@ -1,22 +1,26 @@
 //! The rest points of a group game, as values and as text.
 
+use super::framing::Framing;
+use super::input::{Input, Part};
+use super::text_rest_points::define;
 use crate::engines::analysis::stability::Stability;
 use crate::engines::dynamics::search::{GroupRestPoints, NumericalPoint};
 use crate::game::Names;
+use crate::models::common::PORTRAITS;
 use crate::named::Named;
 use crate::report::{Section, Value, prose, record};
 
 const MOST_ROWS: usize = 16;
 
-fn stability(point: &NumericalPoint) -> &'static str {
-    point.stability.unwrap_or(Stability::Undecided).name()
+fn stability(point: &NumericalPoint) -> Stability {
+    point.stability.unwrap_or(Stability::Undecided)
 }
 
 pub fn values(names: &Names, found: &GroupRestPoints) -> Value {
     let entry = |point: &NumericalPoint| {
         record! {
             "x" => Value::vector(names, &point.x),
-            "stability" => stability(point),
+            "stability" => stability(point).name(),
             "is_isolated" => point.is_isolated,
         }
     };
@@ -26,19 +30,37 @@ pub fn values(names: &Names, found: &GroupRestPoints) -> Value {
     }
 }
 
-pub fn section(names: &Names, GroupRestPoints { points, are_complete }: &GroupRestPoints) -> Section {
-    let mut section = Section::new("Rest points of the continuous replicator equation, rounded");
-    let rows = points.iter().map(|point| vec![prose::shares(names, &point.x), stability(point).to_owned()]);
-    section.table(prose::strings(["state", "stability"]), rows, points.len(), MOST_ROWS);
+pub fn sections(input: &Input, found: &GroupRestPoints, framing: &Framing) -> Vec<Section> {
+    let (names, GroupRestPoints { points, are_complete }) = (input.game().strategies(), found);
+    let mut section =
+        framing.section("Rest points", input, Part::RestPoints).illustrated_by(framing.portraits(PORTRAITS));
+    define(&mut section, points.iter().map(stability));
+    let rows =
+        points.iter().map(|point| vec![prose::shares(names, &point.x), stability(point).name().to_owned()]);
+    section.table(prose::strings(["rest point, rounded", "stability"]), rows, points.len(), MOST_ROWS);
     if points.iter().any(|point| point.is_isolated == Some(false)) {
-        section.text("Some rest points form a continuum. One along an edge is exact, and is listed by its ends; any other was found numerically, and is listed by one point.");
+        section.text("Some rest points form a continuum: a whole line or region of them. One that lacks all but two strategies is exact, and is listed by its ends. Any other was found numerically, and is listed by one point.");
     }
     if names.len() > 2 {
-        section.text("The inside was searched numerically, so the list may be incomplete, and stability is by numerical eigenvalues.");
+        section.text("Mixes of three or more strategies were searched numerically, so the list may be incomplete. Stability was judged numerically too.");
     } else if !are_complete {
-        section.text(
-            "Some roots lie too close together to separate: such a point may stand for two, or for none.",
-        );
+        section.text("Some rest points lie too close together to tell apart: such an entry may stand for two, or for none.");
     }
-    section
+    framing.leads().then(|| answer(names, found)).into_iter().chain([section]).collect()
+}
+
+fn answer(names: &Names, found: &GroupRestPoints) -> Section {
+    let stable = found.points.iter().filter(|point| stability(point) == Stability::Stable);
+    let states: Vec<String> = stable.map(|point| prose::percentages(names, &point.x)).collect();
+    let mut answer = Section::answer();
+    answer.text(match &states[..] {
+        [] => "No stable population was found: none that returns to the same mix after every small disturbance.".to_owned(),
+        [only] => format!("A population of {only} is stable: selection restores it after any small disturbance."),
+        _ => format!(
+            "There are {} stable populations, so the outcome depends on the start: {}. Selection restores each of them after any small disturbance.",
+            states.len(),
+            prose::joined(states.iter().cloned(), "; or ")
+        ),
+    });
+    answer
 }

@@ -1,6 +1,7 @@
 //! Decides what is computed, and calls the engines.
 
 use super::closed_forms::{self, ClosedForms};
+use super::framing::Framing;
 use super::input::{Input, Part};
 use super::output::{Dominance, Fragile, MOST_EXPLAINED, Output, TwoRoles};
 use crate::control::Control;
@@ -33,7 +34,8 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
     let game = input.game();
     let size = game.strategies().len().max(game.columns().map_or(0, |columns| columns.len()));
     let planner = Planner::new(input.compute.as_deref(), context.control, size <= SMALL_GAME);
-    let mut solver = Solver { input, context, planner, output: Output::default() };
+    let framing = if context.has_text() { Framing::new(context) } else { Framing::default() };
+    let mut solver = Solver { input, context, planner, output: Output { framing, ..Output::default() } };
     let work = match game {
         Game::Matrix(game) => solver.symmetric(game),
         Game::TwoRoles(game) => solver.two_roles(game.clone(), false),
@@ -80,6 +82,10 @@ impl Solver<'_> {
             let states = pure.filter(|x| !ess.contains(x)).chain(ess.iter().take(MOST_EXPLAINED).cloned());
             let judged = states.map(|x| judge(a, &x, context.control).map(|verdict| (x, verdict)));
             self.output.explained = Some(judged.collect::<Result<_>>()?);
+            if let Some(first) = self.output.framing.mixed.first() {
+                self.output.hidden_by_mixed_types =
+                    hidden_by_mixed_types(a, first.index, ess, context.control)?;
+            }
         }
         Ok(())
     }
@@ -148,6 +154,20 @@ impl Solver<'_> {
             .run(Part::RestPoints, is_quick, |control| search::of_group(self.input.game(), group, control))?;
         Ok(())
     }
+}
+
+/// The ESS of the first `pure` strategies that are not among the `ess` of all, as far as they are quick to find.
+/// A mixed type adds no new behaviour, so it can spoil an ESS only by offering a second way to play it.
+fn hidden_by_mixed_types(
+    a: &Matrix<Q>,
+    pure: usize,
+    ess: &[Vec<Q>],
+    control: &Control,
+) -> Result<Vec<Vec<Q>>> {
+    let first: Vec<usize> = (0..pure).collect();
+    let found = control.within(QUICK_WORK, |control| all_ess(&a.select(&first, &first), control))?;
+    let is_hidden = |x: &Vec<Q>| !ess.iter().any(|kept| kept[..pure] == x[..]);
+    Ok(found.into_iter().flatten().filter(is_hidden).take(MOST_EXPLAINED).collect())
 }
 
 /// Whether a quick `check` shows that the payoffs' last digits decide a result. A sweep does not spend time on it.

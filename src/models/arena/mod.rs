@@ -47,7 +47,7 @@ impl Model for ArenaModel {
             .reading
             .iter()
             .map(present::edge_list_section)
-            .chain([present::section(input, output)])
+            .chain([present::answer(input, output), present::section(input, output)])
             .collect()
     }
 

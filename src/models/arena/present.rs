@@ -55,38 +55,46 @@ pub fn edge_list_section(reading: &Reading) -> Section {
     section
 }
 
+pub fn answer(input: &Input, output: &Output) -> Section {
+    let (positions, found, mut answer) = (input.graph.arena.len(), &output.attractor, Section::answer());
+    let others = match positions - found.size() {
+        0 => String::new(),
+        count => format!(" From the other {count}, player 1 can prevent that."),
+    };
+    answer.text(format!(
+        "Player 0 can force a win from {} of the {}.{others}",
+        found.size(),
+        prose::count(positions, "position", "positions")
+    ));
+    if let Some(start) = input.start {
+        let name = prose::name(&input.graph.names.get(start));
+        answer.text(format!("If play starts at {name}, player {} wins.", found.winner(start)));
+    }
+    answer
+}
+
 pub fn section(input: &Input, output: &Output) -> Section {
-    let (arena, names, found) = (&input.graph.arena, &input.graph.names, &output.attractor);
-    let mut section = Section::new("Reachability game");
+    let (arena, found) = (&input.graph.arena, &output.attractor);
+    let mut section = Section::new("The reachability game").illustrated_by(&["arena"]);
     let turns = if output.is_bipartite {
-        "bipartite: the players alternate"
+        "The players always alternate (the graph is bipartite)."
     } else {
-        "not bipartite: a player can move twice in a row"
+        "A player can sometimes move twice in a row (the graph is not bipartite)."
     };
     section.text(format!(
-        "The arena has {} and {}, and is {turns}.",
+        "A token moves on a graph of {} and {}, and the owner of its position chooses the next move. Player 0 wants it to reach a target, and player 1 wants to prevent that. {turns}",
         prose::count(arena.len(), "position", "positions"),
         prose::count(arena.moves.items.len(), "move", "moves")
     ));
-    let layers = prose::joined(found.layers.iter().map(usize::to_string), ", ");
-    section.text(format!(
-        "Player 0 wins from {}, and player 1 from the other {}.",
-        found.size(),
-        arena.len() - found.size()
-    ));
+    section.text("The attractor is the set of positions from which player 0 can force a win. A position's rank is the number of moves that this takes against the best defence, so a target has rank 0.");
     if found.size() > 0 {
-        section.text(format!("The layers of the attractor, from the target outward, hold {layers}."));
-    }
-    if let Some(start) = input.start {
-        section.text(format!(
-            "From {}, player {} wins.",
-            prose::name(&names.get(start)),
-            found.winner(start)
-        ));
+        let layers = prose::joined(found.layers.iter().map(usize::to_string), ", ");
+        section.text(format!("From rank 0 upward, the number of positions of each rank is {layers}."));
     }
     if arena.len() > MOST_ROWS {
         let picture = if is_drawn(input) { "" } else { " The arena is too large for a picture." };
-        section.text(format!("The ranks and both strategies are in positions.csv.{picture}"));
+        section
+            .text(format!("The rank and the winning move of each position are in positions.csv.{picture}"));
     } else {
         list_positions(&mut section, input, found);
     }
@@ -110,7 +118,7 @@ fn list_positions(section: &mut Section, input: &Input, found: &Attractor) {
         ]
     };
     section.table(
-        prose::strings(["position", "owner", "winner", "rank", "move"]),
+        prose::strings(["position", "owner", "winner", "rank", "winning move, to"]),
         order.iter().map(row),
         order.len(),
         MOST_ROWS,

@@ -4,6 +4,7 @@ mod input;
 mod notation;
 mod present;
 mod solve;
+mod text;
 
 use input::Input;
 use solve::Output;
@@ -36,7 +37,7 @@ impl Model for BoardModel {
     }
 
     fn text(input: &Input, output: &Output) -> Vec<Section> {
-        vec![present::text(input, output)]
+        text::sections(input, output)
     }
 
     fn plotted(_: &Input, output: &Output) -> Plotted {

@@ -14,6 +14,8 @@ use crate::scenario::game::Definition;
 use crate::scenario::source::Inputs;
 
 pub struct Reading<'a> {
+    /// The whole scenario.
+    pub root: Field<'a>,
     pub definition: Option<&'a Definition>,
     /// The files that the scenario names.
     pub inputs: &'a Inputs,

@@ -59,15 +59,30 @@ pub enum Comparison {
     },
 }
 
+/// The sampled chance among `size` individuals, set beside that of a neutral mutant.
+pub fn answer(names: &[String], Estimate { plan, interval, .. }: &Estimate, size: usize) -> String {
+    let [low, high] = interval.map(|chance| prose::significant(chance, prose::interval_digits(*interval)));
+    let verdict = match (size as f64).recip() {
+        neutral if neutral < interval[0] => "so selection favours it",
+        neutral if neutral > interval[1] => "so selection opposes it",
+        _ => "and these runs cannot tell the two apart",
+    };
+    format!(
+        "A single {} in a population of {} takes over with a chance between {low} and {high} (95% confidence). A neutral mutant has 1/{size}, {verdict}.",
+        prose::name(&names[plan.invader]),
+        prose::name(&names[plan.resident])
+    )
+}
+
 pub fn section(names: &[String], estimate: &Estimate, comparison: Option<Comparison>) -> Section {
     let Estimate { plan, tally, interval, .. } = *estimate;
-    let mut section = Section::new("Invasions, sampled");
+    let mut section = Section::new("Simulated invasions");
     let unfinished = match tally.unfinished {
         0 => String::new(),
         count => format!(", and {} unfinished", prose::count(count, "run is", "runs are")),
     };
     section.text(format!(
-        "One {} among {} took over in {} of {}{unfinished}.",
+        "A single {} in a population of {} took over in {} of {}{unfinished}.",
         prose::name(&names[plan.invader]),
         prose::name(&names[plan.resident]),
         tally.fixed,

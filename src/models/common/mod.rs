@@ -15,3 +15,7 @@ mod table;
 pub use context::{ChartSetup, Context, Purpose, Reading, Wanted};
 pub use model::{Model, Partial, keeping};
 pub use table::{Role, Table};
+
+/// The charts that picture the states of an infinite population.
+pub const PORTRAITS: &[&str] =
+    &["payoffs", "phase_line", "gradient", "simplex", "square", "tetrahedron", "faces"];

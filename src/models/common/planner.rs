@@ -4,7 +4,7 @@ use super::context::Wanted;
 use crate::control::Control;
 use crate::error::Result;
 use crate::named::Named;
-use crate::report::{Section, Value, record};
+use crate::report::{Section, Value, prose, record};
 
 /// Up to this many strategies, everything is computed by default.
 pub const SMALL_GAME: usize = 8;
@@ -95,8 +95,9 @@ impl<P: Named> Plan<P> {
             let wanted: Vec<String> =
                 computed.chain(slow.iter().copied()).map(|part| format!("\"{part}\"")).collect();
             section.text(format!(
-                "Not quick at this size: {}. To wait for it, write `compute = [{}]` under [{table}].",
-                slow.join(", "),
+                "At this size, {} would take long, and {} left out. To wait, write `compute = [{}]` under [{table}].",
+                prose::listed(slow.iter().map(|name| format!("`{name}`")), "and"),
+ if slow.len() == 1 { "was" } else { "were" },
                 wanted.join(", ")
             ));
         }

@@ -4,6 +4,7 @@ mod charts;
 mod input;
 mod present;
 mod solve;
+mod text;
 
 use input::Input;
 use solve::Output;
@@ -38,7 +39,7 @@ impl Model for TraitModel {
     }
 
     fn text(_: &Input, output: &Output) -> Vec<Section> {
-        present::text(output)
+        text::sections(output)
     }
 
     fn warnings(_: &Input, output: &Output) -> Vec<String> {

@@ -1,14 +1,18 @@
 //! Analyses the trait, and lets a population evolve if that is asked for.
 
 use super::input::Input;
+use super::present::MOST_POINTS_SHOWN;
 use crate::engines::adaptive::simulation::{Cluster, Moments, Plan, clusters, simulate};
-use crate::engines::adaptive::{Landscape, Trait};
+use crate::engines::adaptive::{Derivatives, Landscape, Trait};
 use crate::error::Result;
 use crate::math::Matrix;
 use crate::models::common::{Context, Partial, keeping};
+use crate::scenario::typed::{Typed, as_written};
 
 /// The cells on each side of the pairwise invasibility plot.
 const PLOT_CELLS: usize = 500;
+/// The work that the gradient's formula may take. One that needs more is too long to read.
+const GRADIENT_WORK: i64 = 3_000_000;
 const SNAPSHOTS: u64 = 300;
 const INDIVIDUALS_PER_SNAPSHOT: usize = 40;
 
@@ -17,6 +21,18 @@ pub struct Output {
     /// Whether the row's mutant invades the column's residents. Only for charts.
     pub invasibility: Option<Matrix<bool>>,
     pub simulation: Option<Simulation>,
+    /// Only for the text.
+    pub working: Option<Working>,
+}
+
+/// The model as it was typed, and the derivatives behind the verdicts.
+pub struct Working {
+    pub payoff: String,
+    pub range: [String; 2],
+    pub attracting_ends: Vec<String>,
+    pub gradient: Option<String>,
+    /// At each of the first singular points.
+    pub derivatives: Vec<Option<Derivatives>>,
 }
 
 /// One population, after its last generation.
@@ -33,13 +49,38 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
         landscape: input.model.analyse(context.control)?,
         invasibility: context.has_charts().then(|| input.model.pairwise_invasibility(PLOT_CELLS)),
         simulation: None,
+        working: None,
     };
+    if context.has_text() {
+        output.working = Some(working(&input.model, &output.landscape, context)?);
+    }
     let Some(plan) = input.plan else { return Ok(output) };
     match evolve(&input.model, plan, context) {
         Ok(simulation) => output.simulation = Some(simulation),
         Err(cause) => return keeping(output, Err(cause)),
     }
     Ok(output)
+}
+
+fn working(model: &Trait, landscape: &Landscape, context: &Context) -> Result<Working> {
+    let (table, typed) = (context.root.require("trait", "{}")?, Typed::new(context.root.scope));
+    let ends = table.setting("range")?.each(Ok)?;
+    let range = [0, 1].map(|k| typed.echo(ends[k].node, &model.range[k]));
+    let attracting = (0..2).filter(|&k| landscape.attracting_ends.contains(&model.range[k]));
+    // A formula that is cut short, by its allowance or by Ctrl-C, is merely left out.
+    let gradient = context.control.within(GRADIENT_WORK, |control| Ok(model.gradient_formula(control)))?;
+    Ok(Working {
+        payoff: as_written(table.setting("payoff")?.node),
+        attracting_ends: attracting.map(|k| range[k].clone()).collect(),
+        range,
+        gradient: gradient.flatten(),
+        derivatives: landscape
+            .points
+            .iter()
+            .take(MOST_POINTS_SHOWN)
+            .map(|point| model.derivatives(point.value))
+            .collect(),
+    })
 }
 
 fn evolve(model: &Trait, plan: Plan, context: &Context) -> Result<Simulation> {

@@ -78,7 +78,7 @@ fn card_row(label: String, chances: ByType) -> Vec<String> {
 }
 
 pub fn text(solution: &BluffSolution) -> Vec<Section> {
-    let mut sections = vec![bounds_section(solution)];
+    let mut sections = vec![answer(solution), bounds_section(solution)];
     if solution.has_converged {
         sections.push(claims_section(&solution.tally));
         sections.extend(solution.advice.iter().map(advice_section));
@@ -86,20 +86,35 @@ pub fn text(solution: &BluffSolution) -> Vec<Section> {
     sections
 }
 
+fn answer(BluffSolution { bounds, has_converged, .. }: &BluffSolution) -> Section {
+    let mut answer = Section::answer();
+    // Rounded outward, so that they are still bounds.
+    let (lower, upper) = ((bounds.lower * 1e4).floor() / 100.0, (bounds.upper * 1e4).ceil() / 100.0);
+    answer.text(format!(
+        "When cards are hidden and both players bluff as well as they can, the first player wins between {lower:.2}% and {upper:.2}% of games."
+    ));
+    if !has_converged {
+        answer.text("The search ended before these bounds were as close as `gap` asks.");
+    }
+    answer
+}
+
 fn bounds_section(solution: &BluffSolution) -> Section {
     let Bounds { iterations, nodes, lower, upper } = solution.bounds;
-    let mut section = Section::new("Coup with bluffing, and without the ambassador's exchange");
-    section.text(format!("The first player wins with a chance between {lower:.5} and {upper:.5} (rounded; {nodes} nodes, {iterations} iterations)."));
+    let mut section = Section::new("Coup with bluffing").illustrated_by(&["bounds"]);
+    section.text("Each player has one hidden card, and may claim to hold any. Whoever loses a challenge loses the game. The ambassador's exchange is left out.");
+    section.text(format!("The search seeks an equilibrium: a pair of strategies that neither player can improve on alone. After {iterations} rounds of improvement, on a tree of {nodes} positions, the first player's strategy wins with chance at least {lower:.5} against any opponent, and the second player's holds any opponent to {upper:.5}."));
     if !solution.has_converged {
-        section.text("The gap was not reached. The card values below, and the advice in report.json, are those of the strategies so far, not of an equilibrium.");
+        section.text("The gap was not reached. The chances below, and the advice in report.json, are those of the strategies so far, not of an equilibrium.");
     }
     let [first, second] = solution.always_tax.map(percent);
-    section.text(format!("\"Always tax, block all, never challenge\" wins {first} moving first and {second} moving second against its best response."));
+    section.text(format!("For comparison, take the simple plan \"always tax, block everything, never challenge\". Against an opponent who knows it, that wins {first} of games when moving first, and {second} when moving second."));
+    section.text("The chance of winning depends on the card that a player is dealt:");
     let rows = SEATS
         .iter()
         .zip(solution.tally.card_values)
-        .map(|(seat, values)| card_row(format!("wins as {seat}"), values));
-    section.table(card_header("holding"), rows, SEATS.len(), SEATS.len());
+        .map(|(seat, values)| card_row(format!("moving {seat}"), values));
+    section.table(card_header(""), rows, SEATS.len(), SEATS.len());
     section
 }
 
@@ -109,36 +124,52 @@ fn claims_section(Tally { claims, .. }: &Tally) -> Section {
     };
     let row = |(choice, claim): (&Move, &Claim)| {
         vec![
-            format!("P({} | {})", choice.claim().map_or("", Card::name), choice.name()),
+            choice.name(),
+            choice.claim().map_or("", Card::name).to_owned(),
             percent(claim.at_the_opening.made),
             honesty(claim.at_the_opening),
             format!("{:.3}", claim.in_all.made),
             honesty(claim.in_all),
         ]
     };
-    let mut section = Section::new("How often a claim is true, in this equilibrium; another may differ");
-    let header = prose::strings(["", "opens the game", "true then", "claims per game", "true in all"]);
+    let mut section = Section::new("How often is a claim true?");
+    section.text("Each of these moves claims a card, and is honest if the player really holds it. The figures are for the equilibrium that was found, and another equilibrium may differ.");
+    let header = prose::strings([
+        "move",
+        "claims",
+        "opens the game",
+        "honest then",
+        "uses per game",
+        "honest overall",
+    ]);
     section.table(header, claims.iter().map(row), claims.len(), claims.len());
     section
 }
 
 fn advice_section(advice: &Advice) -> Section {
-    let when = if advice.history.is_empty() {
-        "How to open".to_owned()
-    } else {
-        let history: Vec<String> = advice.history.iter().map(|choice| choice.name()).collect();
-        format!("After {} ({} of games)", history.join(", "), percent(advice.chance))
+    let history = prose::listed(advice.history.iter().map(|choice| choice.name()), "and then");
+    let (title, frequency) = match history.is_empty() {
+        true => ("How to open".to_owned(), String::new()),
+        false => (
+            format!("What to do after {history}"),
+            format!("This happens in {} of games. ", percent(advice.chance)),
+        ),
     };
-    let mut section = Section::new(format!("{when}: the {} player's move, by card", SEATS[advice.player]));
+    let mut section = Section::new(title);
+    section.text(format!(
+        "{frequency}With each card, the {} player should choose at random with these chances:",
+        SEATS[advice.player]
+    ));
     let rows = advice.moves.iter().map(|&(choice, chances)| card_row(choice.name(), chances));
     section.table(card_header(""), rows, advice.moves.len(), advice.moves.len());
     if !advice.off_path.is_empty() {
-        let cards = advice.off_path.iter().map(|card| card.name()).collect::<Vec<_>>().join(", ");
-        section.text(format!("The equilibrium does not play this way with: {cards}. Their advice is a best reply to the other's strategy."));
+        let cards = advice.off_path.iter().map(|card| format!("the {}", card.name()));
+        let cards = prose::listed(cards, "or");
+        section.text(format!("In equilibrium, a player who holds {cards} does not get here. If one does, the advice is the best reply to the opponent's strategy."));
     }
     if advice.is_rare() {
         section
-            .text("The equilibrium hardly ever gets here, so this advice is only good enough to deter it.");
+            .text("The equilibrium hardly ever gets here, so this advice may not be the best. It is only good enough to keep an opponent from steering the game this way.");
     }
     section
 }

@@ -6,6 +6,7 @@ use crate::engines::coup::open::Turn;
 use crate::engines::coup::rules::{CARDS, Card};
 use crate::math::{Q, Real};
 use crate::named::Named;
+use crate::report::notation::{Notation, exact_decimal};
 use crate::report::{Section, Value, prose, record};
 
 pub fn values(solution: &OpenSolution) -> Value {
@@ -32,24 +33,59 @@ fn turn_values(turn: &Turn) -> Value {
 }
 
 pub fn text(solution: &OpenSolution) -> Vec<Section> {
-    vec![matchups_section(solution), line_section(solution)]
+    vec![answer(solution), matchups_section(solution), line_section(solution)]
+}
+
+fn answer(OpenSolution { scores, matchups, matchup: [first, second], .. }: &OpenSolution) -> Section {
+    let mut answer = Section::answer();
+    let held = || scores.iter().filter_map(|(card, score)| Some((card, score.as_ref()?)));
+    let scoring = |extreme: Option<&Q>| {
+        prose::listed(
+            held().filter(|found| Some(found.1) == extreme).map(|found| format!("the {}", found.0.name())),
+            "or",
+        )
+    };
+    let (best, worst) = (held().map(|found| found.1).max(), held().map(|found| found.1).min());
+    if best != worst {
+        answer.text(format!(
+            "When both players see each other's card, the strongest card is {}, and the weakest is {}.",
+            scoring(best),
+            scoring(worst)
+        ));
+    }
+    if let Some(chance) = matchups.first_wins(*first, *second) {
+        let result = match chance {
+            _ if chance.is_one() => "always wins".to_owned(),
+            _ if chance.is_zero() => "always loses".to_owned(),
+            _ => format!("wins with chance {}", Notation::Fractions.with_size(chance)),
+        };
+        answer.text(format!(
+            "With best play, the {} who moves first against the {} {result}.",
+            first.name(),
+            second.name()
+        ));
+    }
+    answer
 }
 
 fn matchups_section(solution: &OpenSolution) -> Section {
+    // A column is easier to scan without fractions of different denominators.
+    let chance = |chance: &Q| {
+        exact_decimal(chance, 3).unwrap_or_else(|| format!("~{}", prose::significant(chance.float(), 3)))
+    };
     let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
     let row = |(card, score): &(Card, Option<Q>)| {
         let mut row = vec![card.name().to_owned()];
-        row.extend(
-            Card::ALL.map(|other| or_dash(solution.matchups.first_wins(*card, other).map(prose::exact))),
-        );
+        row.extend(Card::ALL.map(|other| or_dash(solution.matchups.first_wins(*card, other).map(chance))));
         row.push(or_dash(score.as_ref().map(|score| prose::significant(score.float(), 4))));
         row
     };
-    let mut section = Section::new("Coup with open cards: the chance that the first player (row) wins");
+    let mut section = Section::new("Each card against each").illustrated_by(&["matchups"]);
+    section.text("Each player has one card left, which both can see. A cell is the chance that the row's card wins with best play, when it moves first against the column's card.");
     let header = [card_header(""), prose::strings(["score"])].concat();
     section.table(header, solution.scores.iter().map(row), CARDS, CARDS);
     section.text(
-        "A card's score is its chance of winning, both seats averaged, summed over its possible opponents.",
+        "For a card's score, its chances when moving first and when moving second are averaged, and then added up over all the cards that it can meet.",
     );
     section
 }
@@ -58,9 +94,14 @@ fn line_section(OpenSolution { matchup: [first, second], line, .. }: &OpenSoluti
     let row = |(turn, seat): (&Turn, &&str)| {
         let result = match &turn.kept {
             Some((card, chance)) => {
-                format!(", keeping the {} (chance {})", card.name(), prose::exact(chance))
+                let draw = if chance.is_one() {
+                    String::new()
+                } else {
+                    format!(" (chance {})", prose::exact(chance))
+                };
+                format!(", keeping the {}{draw}", card.name())
             }
-            None if turn.is_blocked => ", blocked".to_owned(),
+            None if turn.is_blocked => ", which is blocked".to_owned(),
             None => String::new(),
         };
         let who = format!("{seat} ({})", turn.position.cards[0].name());
@@ -68,6 +109,9 @@ fn line_section(OpenSolution { matchup: [first, second], line, .. }: &OpenSoluti
     };
     let mut section = Section::new(format!("Best play: {} against {}", first.name(), second.name()));
     let rows = line.iter().zip(SEATS.iter().cycle()).map(row);
-    section.table(prose::strings(["player", "coins", "move"]), rows, line.len(), line.len());
+    section.table(prose::strings(["player (card)", "coins before", "move"]), rows, line.len(), line.len());
+    if line.iter().any(|turn| turn.kept.is_some()) {
+        section.text("An exchange draws new cards at random. The table follows its likeliest result.");
+    }
     section
 }

@@ -3,6 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::input::Input;
+use super::wording::state;
 use crate::control::Control;
 use crate::engines::dynamics::System;
 use crate::engines::dynamics::basins::{Basin, Basins, RandomStarts};
@@ -17,6 +18,7 @@ use crate::models::common::Context;
 use crate::report::table::Rows;
 use crate::report::{Section, Value, prose, record};
 
+const MOST_IN_ANSWER: usize = 3;
 const MOST_ROWS: usize = 8;
 const MOST_DRAWN: usize = 8;
 /// Where the ends are too many to list, only one with this share of the starts is drawn.
@@ -114,11 +116,37 @@ pub fn values(names: &Names, tally: &Basins) -> Value {
     }
 }
 
-pub fn section(names: &[String], tally: &Basins) -> Section {
-    let mut section =
-        Section::new(format!("Basins of attraction, sampled from {} uniform starts", tally.starts));
+fn largest_first(tally: &Basins) -> Vec<&Basin> {
     let mut basins = by_end_point(tally);
     basins.sort_by_key(|basin| Reverse(basin.count));
+    basins
+}
+
+pub fn answer(input: &Input, tally: &Basins) -> String {
+    let (basins, share) =
+        (largest_first(tally), |count: u64| prose::percent(count as f64 / tally.starts as f64));
+    let named = &basins[..if basins.len() > MOST_IN_ANSWER { 0 } else { basins.len() }];
+    let mut parts: Vec<String> = named
+        .iter()
+        .map(|basin| format!("{} end at {}", share(basin.count), state(input, &rounded(&basin.x))))
+        .collect();
+    match tally.starts - tally.unsettled - named.iter().map(|basin| basin.count).sum::<u64>() {
+        0 => {}
+        others => parts.push(format!("{} settle at various points", share(others))),
+    }
+    if tally.unsettled > 0 {
+        parts.push(format!("{} have not settled", share(tally.unsettled)));
+    }
+    format!("Of {}, {}.", prose::count(tally.starts, "random start", "random starts"), parts.join("; "))
+}
+
+pub fn section(names: &[String], tally: &Basins) -> Section {
+    let (mut section, basins) =
+        (Section::new("Basins of attraction").illustrated_by(&["basins"]), largest_first(tally));
+    section.text(format!(
+        "The basin of attraction of a rest point is the set of starts that lead to it. Its size is estimated from {}, with every mix equally likely.",
+        prose::count(tally.starts, "random start", "random starts")
+    ));
     let row = |basin: &&Basin| {
         let ends = confidence_interval([basin.count; 2], tally.starts);
         let [low, high] = ends.map(|end| prose::significant(end, prose::interval_digits(ends)));
@@ -126,15 +154,18 @@ pub fn section(names: &[String], tally: &Basins) -> Section {
         vec![label(names, basin), share, format!("{low} to {high}")]
     };
     if !basins.is_empty() {
-        let header = prose::strings(["ends at", "share", "95% interval"]);
+        let header = prose::strings(["ends at", "share of starts", "95% confidence interval"]);
         section.table(header, basins.iter().map(row), basins.len(), MOST_ROWS);
     }
     if tally.unsettled > 0 {
-        section.text(format!("{} had not settled by the end, so a share may be too low.", tally.unsettled));
+        section.text(format!(
+            "Of the starts, {} had not settled by the end, so a share may be too low.",
+            tally.unsettled
+        ));
     }
     if tally.scattered > 0 {
         section.text(format!(
-            "{} settled at yet other points, as they do along a continuum of rest points.",
+            "Another {} settled at yet other points, as they do along a continuum of rest points.",
             tally.scattered
         ));
     }

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Names};
 use crate::math::rational::{ratio, sum};
 use crate::math::{Matrix, Q};
+use crate::models::common::{Reading, finite_population};
 use crate::named::{Named, named_enum};
 use crate::scenario::field::Field;
 use crate::scenario::schema::{Key, Literal, MATRIX, NUMBERS, Shape, key};
@@ -68,6 +69,8 @@ pub struct Input {
     pub schedule: Schedule,
     pub samples: usize,
     pub starts: u64,
+    /// Whether the scenario is about a finite population, so that these results must not lead.
+    pub is_comparison: bool,
 }
 
 impl Input {
@@ -79,7 +82,8 @@ impl Input {
     }
 }
 
-pub fn read(table: Field, game: &Arc<Game>, warnings: &mut Vec<String>) -> Result<Input> {
+pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+    let game = reading.game()?;
     let game = match &**game {
         Game::Matrix(game) if table.get("column_initial").is_some() => {
             Arc::new(Game::TwoRoles(game.in_two_roles()))
@@ -89,9 +93,10 @@ pub fn read(table: Field, game: &Arc<Game>, warnings: &mut Vec<String>) -> Resul
     let rule = read_rule(table, &game)?;
     Ok(Input {
         schedule: read_schedule(table, &game, &rule)?,
-        initial: read_initial(table, &game, warnings)?,
+        initial: read_initial(table, &game, &mut reading.warnings)?,
         samples: table.setting("samples")?.size(2..=MAX_SAMPLES)?,
         starts: table.setting("starts")?.count(0..=MAX_STARTS)?,
+        is_comparison: finite_population::is_studied(reading.root),
         rule,
         game,
     })

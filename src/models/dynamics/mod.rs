@@ -1,5 +1,6 @@
 //! `[dynamics]`: an infinite population over time, from listed starts and from random ones.
 
+mod answer;
 mod basins;
 mod charts;
 mod input;
@@ -8,6 +9,7 @@ mod sampler;
 mod solve;
 mod text;
 mod timeline;
+mod wording;
 
 use input::Input;
 use solve::Output;
@@ -36,7 +38,7 @@ impl Model for DynamicsModel {
     type Output = Output;
 
     fn read(table: Field, reading: &mut Reading) -> Result<Input> {
-        input::read(table, reading.game()?, &mut reading.warnings)
+        input::read(table, reading)
     }
 
     fn solve(input: &Input, context: &Context) -> Partial<Output> {

@@ -1,26 +1,40 @@
 //! What became of each run in sentences, and what the reader should doubt.
 
-use super::basins;
 use super::input::Input;
 use super::solve::Output;
+use super::{answer, basins, wording};
+use crate::engines::analysis::stability::Stability;
 use crate::engines::dynamics::ending::{Ending, LARGEST_SUPPORT, Place};
 use crate::engines::dynamics::{self, Instability, Outcome, SMALLEST_SHARE};
 use crate::math::rational::floats;
 use crate::math::{Q, Real};
 use crate::named::Named;
+use crate::report::notation::Notation;
 use crate::report::{Section, prose};
 
+/// The portraits are among them in case the analysis has no place for them.
+const FIGURES: &[&str] =
+    &["frequencies", "payoffs", "phase_line", "gradient", "simplex", "square", "tetrahedron", "faces"];
 const MOST_SHOWN: usize = 6;
 /// With a looser `accuracy`, a start that has settled may not be seen to.
 const LOOSEST_TO_SETTLE: f64 = 1e-5;
 
 pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
-    let names = input.labels();
-    let mut section = Section::new(format!("Dynamics: {}", input.rule.kind().name()));
+    let names = wording::names(input);
+    let title = match input.is_comparison {
+        true => "Change over time in an infinite, well-mixed population",
+        false => "Change over time",
+    };
+    let mut section = Section::new(title).illustrated_by(FIGURES);
+    section.text(format!(
+        "The runs follow {}. {}",
+        wording::rule_name(&input.rule),
+        wording::rule_meaning(&input.rule)
+    ));
     for newcomers in input.schedule.introductions.iter().take(MOST_SHOWN) {
         let (when, name) = (prose::decimal(newcomers.time), prose::name(&names[newcomers.strategy]));
-        section
-            .text(format!("At {when}, {name} arrives with a share of {}.", prose::exact(&newcomers.share)));
+        let share = Notation::Decimals.show(&newcomers.share);
+        section.text(format!("At {} {when}, {name} arrives with a share of {share}.", unit(input)));
     }
     for (k, (start, ending)) in input.initial.iter().zip(&output.endings).enumerate().take(MOST_SHOWN) {
         let run = Run { input, names: &names, start, ending };
@@ -34,7 +48,12 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
         section.text("The rest points in the chart were searched for numerically, so some may be missing.");
     }
     let basins = output.basins.as_ref().map(|sampled| basins::section(&names, &sampled.tally));
-    std::iter::once(section).chain(basins).collect()
+    let answer = (!input.is_comparison).then(|| answer::section(input, output));
+    answer.into_iter().chain([section]).chain(basins).collect()
+}
+
+fn unit(input: &Input) -> &'static str {
+    if input.rule.is_discrete() { "generation" } else { "time" }
 }
 
 fn final_frequencies(names: &[String], ending: &Ending) -> String {
@@ -51,14 +70,15 @@ struct Run<'a> {
 impl Run<'_> {
     fn outcome(&self) -> String {
         let (end, reached) = (&self.ending.end, final_frequencies(self.names, self.ending));
-        let unit = if self.input.rule.is_discrete() { "generation" } else { "time" };
-        let when = format!("{unit} {}", prose::significant(end.time, 4));
-        let from = format!("From {}", prose::shares(self.names, &floats(self.start)));
+        let when = format!("{} {}", unit(self.input), prose::significant(end.time, 4));
+        let from = format!("Starting from {}", prose::shares(self.names, &floats(self.start)));
         match end.outcome {
-            Outcome::Settled => format!("{from}, the population has settled by {when}: {reached}."),
-            Outcome::Moving => format!("{from}, the population is still moving at {when}: {reached}."),
+            Outcome::Settled => format!("{from}, the population has settled by {when}, at {reached}."),
+            Outcome::Moving => {
+                format!("{from}, the population is still changing at {when}, when it has {reached}.")
+            }
             Outcome::Cycling => format!(
-                "{from}, the population is cycling at {when}: {reached}. Its mean is {}.",
+                "{from}, the population goes round in cycles. At {when} it has {reached}, and its average over time is {}.",
                 prose::shares(self.names, &end.mean)
             ),
         }
@@ -68,7 +88,7 @@ impl Run<'_> {
         match &self.ending.place {
             Place::RestPoint(x) => section.text(self.rest_point(x, formulas)),
             Place::Continuum => {
-                section.text("  That is one of a continuum of rest points, so it depends on the start.")
+                section.text("  That lies on a continuum, a whole line or region of rest points, so another start may end elsewhere on it.")
             }
             Place::SupportTooLarge => section.text(format!(
                 "  With over {LARGEST_SUPPORT} strategies in use, the exact rest point is not sought."
@@ -76,14 +96,14 @@ impl Run<'_> {
             Place::Unnamed => {}
         }
         if self.ending.instability == Some(Instability::Saddle) {
-            section.text("  It has stopped on a saddle.");
+            section.text("  It has stopped on a saddle: a rest point that attracts from one side and repels to another.");
         }
     }
 
     fn rest_point(&self, x: &[Q], formulas: Option<&[String]>) -> String {
         let formula = match (formulas, x.iter().position(Q::is_above_zero)) {
-            (Some(formulas), Some(i)) if !x[i].is_one() => {
-                format!(" ({} = {})", prose::name(&self.names[i]), formulas[i])
+            (Some(formulas), Some(i)) if formulas[i].contains(char::is_alphabetic) => {
+                format!(" (where {} = {})", prose::name(&self.names[i]), formulas[i])
             }
             _ => String::new(),
         };
@@ -91,8 +111,16 @@ impl Run<'_> {
             _ if self.input.rule.is_discrete() => {
                 "whose stability under discrete generations is not assessed".to_owned()
             }
-            Some(standing) if standing.is_ess => "an ESS".to_owned(),
-            Some(standing) => format!("whose stability is: {}", standing.stability.name()),
+            Some(standing) if standing.is_ess => "which is an ESS".to_owned(),
+            Some(standing) => match standing.stability {
+                Stability::Stable => "which is stable, although it is not an ESS",
+                Stability::Unstable => "which is not an ESS",
+                Stability::Neutral => {
+                    "which is neutral: after a small push the population stays near, but need not return"
+                }
+                Stability::Undecided => "whose stability is undecided",
+            }
+            .to_owned(),
             None => "whose stability was not assessed before the run was stopped".to_owned(),
         };
         format!("  That is the rest point {}{formula}, {nature}.", prose::mix(self.names, x))
@@ -122,12 +150,16 @@ impl Run<'_> {
     fn tell_limits(&self, section: &mut Section) {
         let end = &self.ending.end;
         let absent = (0..self.start.len()).filter(|&i| self.start[i].is_zero() && end.logs[i].is_infinite());
-        let absent = prose::joined(absent.map(|i| prose::name(&self.names[i])), ", ");
+        let absent = prose::listed(absent.map(|i| prose::name(&self.names[i])), "and");
         if !absent.is_empty() && self.input.rule.is_imitative() {
-            section.text(format!("  What is absent at the start stays absent: {absent}."));
+            section.text(format!(
+                "  Without mutation, what is absent at the start stays absent: here {absent}."
+            ));
         }
         if self.input.schedule.time.is_none() && end.outcome == Outcome::Moving {
-            section.text("  A run with no `time` ends here; set one to go on.");
+            section.text(
+                "  The run was ended here because it has no `time`. Set one under [dynamics] to go on.",
+            );
         }
     }
 }

@@ -1,38 +1,44 @@
 //! `[game]`: the final payoff matrix. Its keys are in `scenario/game/`, since every model of a game needs it read.
 
 mod present;
+mod repeated_play;
+mod text;
+mod written;
 
-use std::sync::Arc;
+pub use written::{MOST_SHOWN, MixedType};
 
 use super::common::{Context, Model, Partial, Reading, Role, Table, Wanted};
 use crate::error::Result;
-use crate::game::Game;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
+use crate::scenario::game::Definition;
 use crate::scenario::game::matrix::KEYS;
 
 pub struct GameModel;
+
+/// `None` at a point of a sweep, which has no text.
+pub type Output = Option<written::Written>;
 
 impl Model for GameModel {
     const TABLE: Table =
         Table::new(Role::Subject, "game", KEYS, "a two-player game").exact(&["payoffs", "column_payoffs"]);
 
-    type Input = Arc<Game>;
-    type Output = ();
+    type Input = Definition;
+    type Output = Output;
 
-    fn read(_: Field, reading: &mut Reading) -> Result<Arc<Game>> {
-        reading.game().cloned()
+    fn read(_: Field, reading: &mut Reading) -> Result<Definition> {
+        reading.definition().cloned()
     }
 
-    fn solve(_: &Arc<Game>, _: &Context) -> Partial<()> {
-        Ok(())
+    fn solve(definition: &Definition, context: &Context) -> Partial<Output> {
+        Ok(context.has_text().then(|| written::recall(definition, context)).transpose()?)
     }
 
-    fn values(game: &Arc<Game>, (): &(), wanted: Wanted) -> Value {
-        present::values(game, wanted)
+    fn values(definition: &Definition, _: &Output, wanted: Wanted) -> Value {
+        present::values(&definition.game, wanted)
     }
 
-    fn text(game: &Arc<Game>, (): &()) -> Vec<Section> {
-        Vec::from_iter(present::text(game))
+    fn text(definition: &Definition, written: &Output) -> Vec<Section> {
+        written.iter().flat_map(|written| text::sections(&definition.game, written)).collect()
     }
 }

@@ -7,6 +7,7 @@ mod habitat;
 mod input;
 mod present;
 mod solve;
+mod text;
 
 use input::Input;
 use solve::Output;
@@ -47,7 +48,7 @@ impl Model for NetworkModel {
     }
 
     fn text(input: &Input, output: &Output) -> Vec<Section> {
-        present::text(input, output)
+        text::sections(input, output)
     }
 
     fn warnings(_: &Input, output: &Output) -> Vec<String> {

@@ -1,4 +1,4 @@
-//! A network's results as values and as text.
+//! A network's results as values and as warnings.
 
 use super::edge_list;
 use super::input::{Evolution, Input};
@@ -7,10 +7,10 @@ use crate::engines::population::network::Update;
 use crate::engines::population::network::history::History;
 use crate::game::Names;
 use crate::models::common::Wanted;
-use crate::models::common::invasions::{self, Comparison};
+use crate::models::common::invasions;
 use crate::models::common::plotted::{Kind, Measure, Plotted};
 use crate::named::Named;
-use crate::report::{Section, Value, prose, record};
+use crate::report::{Value, record};
 
 pub fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
     let (mut values, names) = (record! {}, &input.game.strategies);
@@ -55,42 +55,6 @@ fn run_values(names: &Names, plan: &Evolution, history: &History) -> Value {
         "final_counts" => Value::vector(names, history.counts.iter().copied()),
         "mean" => Value::vector(names, history.mean()),
     }
-}
-
-pub fn text(input: &Input, output: &Output) -> Vec<Section> {
-    let mut sections = Vec::from_iter(input.habitat.file().map(edge_list::section));
-    let Some(graph) = output.graph else { return sections };
-    if let (Some(plan), Some(history)) = (&input.evolution, &output.history) {
-        sections.push(run_section(input, graph.size, plan, history));
-    }
-    if let Some(estimate) = &output.invasions {
-        let comparison = if graph.is_connected {
-            Comparison::Neutral { size: graph.size }
-        } else {
-            Comparison::Computed { log_probability: f64::NEG_INFINITY }
-        };
-        sections.push(invasions::section(&input.game.strategies, estimate, Some(comparison)));
-    }
-    sections
-}
-
-fn run_section(input: &Input, size: usize, plan: &Evolution, history: &History) -> Section {
-    let names = &input.game.strategies;
-    let mut section =
-        Section::new(format!("Network of {size} nodes, {}: one run", input.rules.update.name()));
-    let counts =
-        names.iter().zip(&history.counts).map(|(name, count)| format!("{} {count}", prose::name(name)));
-    section.text(format!(
-        "After {}: {}.",
-        prose::count(history.generation, "generation", "generations"),
-        prose::joined(counts, ", ")
-    ));
-    section.text(format!(
-        "Mean frequencies after generation {}: {}.",
-        plan.burn_in,
-        prose::shares(names, &history.mean())
-    ));
-    section
 }
 
 pub fn warnings(output: &Output) -> Vec<String> {

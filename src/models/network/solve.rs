@@ -9,7 +9,9 @@ use crate::engines::population::network::graphs::{generate, is_connected};
 use crate::engines::population::network::history::History;
 use crate::engines::population::network::{self, Network, Structure};
 use crate::error::Result;
+use crate::math::Q;
 use crate::math::rational::floats;
+use crate::models::analysis;
 use crate::models::common::{Context, Partial, keeping};
 
 /// A result is `None` if it was not asked for, or was not reached.
@@ -19,6 +21,8 @@ pub struct Output {
     pub graph: Option<GraphFacts>,
     pub history: Option<History>,
     pub invasions: Option<Estimate>,
+    /// Those of an infinite population, if the analysis sought them; for the text only.
+    pub infinite_ess: Option<Vec<Vec<Q>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +34,9 @@ pub struct GraphFacts {
 }
 
 pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
-    let mut output = Output::default();
+    let analysis = context.earlier::<analysis::Output>().filter(|_| context.has_text());
+    let infinite_ess = analysis.and_then(analysis::Output::known_ess).map(<[_]>::to_vec);
+    let mut output = Output { infinite_ess, ..Output::default() };
     let work = fill(input, context, &mut output);
     keeping(output, work)
 }

@@ -1,9 +1,11 @@
 //! `[population]`: a finite, well-mixed population. What is computed, what is sampled, and the two side by side.
 
+mod answer;
 mod charts;
 mod files;
 mod input;
 mod invasion_chart;
+mod long_run;
 mod present;
 mod solve;
 mod text;

@@ -26,8 +26,8 @@ pub struct Output {
     pub stationary: Option<Stationary>,
     /// Schaffer's.
     pub ess: Option<Vec<Vec<Q>>>,
-    /// Those of an infinite population, as far as the analysis found them; for the text only.
-    pub infinite_ess: Vec<Vec<Q>>,
+    /// Those of an infinite population, if the analysis sought them; for the text only.
+    pub infinite_ess: Option<Vec<Vec<Q>>>,
     /// What became of the parts above, once all were decided.
     pub plan: Option<Plan<Part>>,
     pub invasions: Option<Estimate>,
@@ -75,7 +75,7 @@ fn compute(input: &Input, context: &Context, output: &mut Output) -> Result<()> 
     if context.has_text()
         && let Some(analysis) = context.earlier::<analysis::Output>()
     {
-        output.infinite_ess = analysis.ess().to_vec();
+        output.infinite_ess = analysis.known_ess().map(<[_]>::to_vec);
     }
     output.plan = Some(planner.plan);
     Ok(())

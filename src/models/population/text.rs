@@ -1,23 +1,25 @@
 //! A population's results as sections of the summary.
 
+use super::answer;
 use super::input::Input;
+use super::long_run::{self, is_slow, log_generations};
 use super::solve::Output;
+use crate::engines::population::Process;
 use crate::engines::population::fixation::{Fixation, Pairwise};
 use crate::engines::population::simulation::{Sampled, Simulation};
-use crate::math::Q;
+use crate::models::common::finite_population::{fitness_text, selection_text};
 use crate::models::common::invasions::{self, Comparison};
-use crate::named::Named;
 use crate::report::{Section, prose};
 
 const MOST_ROWS: usize = 12;
 
 pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
-    let mut sections = Vec::new();
+    let mut sections = vec![answer::section(input, output), setting(input)];
     if let Some(pairwise) = &output.fixation {
         sections.push(fixation(input, pairwise));
     }
     if let Some(plan) = &output.plan {
-        sections.extend([long_run(input, output), plan.section("population")]);
+        sections.extend([long_run::section(input, output), plan.section("population")]);
     }
     if let Some(estimate) = &output.invasions {
         let computed = output.log_probability_of(&estimate.plan);
@@ -30,67 +32,63 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
     sections
 }
 
+fn setting(input: &Input) -> Section {
+    let (size, fitness) = (input.population.size, fitness_text(input.population.fitness));
+    let (selection, mut section) = (selection_text(&input.selection), Section::new("The finite population"));
+    let generation = format!("A generation is {size} steps.");
+    let process = match input.population.process {
+        Process::Fermi => format!(
+            "At each step, a random individual copies a random other with chance 1/(1 + exp(-w*d)) (the Fermi process). Here d is how much more the other earns, {selection}. {generation}"
+        ),
+        Process::Moran => format!(
+            "At each step, a parent is drawn in proportion to its fitness, and its offspring replaces a random individual (the Moran process). {fitness}, {selection}. {generation}"
+        ),
+        Process::WrightFisher => format!(
+            "At each step, a whole new generation is drawn from the parents in proportion to their fitness (the Wright-Fisher process). {fitness}, {selection}."
+        ),
+    };
+    section.text(format!("There are {size} individuals, and all are equally likely to meet. {process}"));
+    section
+}
+
 fn fixation(input: &Input, pairwise: &Pairwise) -> Section {
-    let (names, size, process) = (input.names(), input.population.size, input.population.process.name());
+    let (names, size) = (input.names(), input.population.size);
     let shown = |log: f64| if log.is_nan() { "-".to_owned() } else { prose::from_log(log) };
     let row = |(invader, resident, fixation): (usize, usize, &Fixation)| {
+        let generations = log_generations(input, fixation);
         vec![
-            format!("{} among {}", prose::name(&names[invader]), prose::name(&names[resident])),
+            prose::name(&names[invader]),
+            prose::name(&names[resident]),
             shown(fixation.log_probability),
             shown(fixation.log_probability + libm::log(size.into())),
-            shown(fixation.log_fixation_time),
+            if generations.is_nan() { "-".to_owned() } else { prose::roughly_from_log(generations) },
         ]
     };
-    let mut section = Section::new(format!("Population of {size}, {process} process: one invader, computed"));
+    let mut section = Section::new("Can one mutant take over?").illustrated_by(&["invasions"]);
+    section.text(format!(
+        "If no further mutations occur, a single mutant's lineage in the end either dies out or takes over, which is called fixation. A neutral mutant, which is exactly as fit as the residents, fixes with chance 1/{size}. Selection favours a mutant whose ratio to that is above 1."
+    ));
     section.table(
-        prose::strings(["invader", "fixes with chance", "times neutral", "mean steps to fix"]),
+        prose::strings([
+            "mutant",
+            "residents",
+            "chance of fixation",
+            "ratio to neutral",
+            "mean generations, if it fixes",
+        ]),
         pairwise.iter().map(row),
         names.len() * (names.len() - 1),
         MOST_ROWS,
     );
-    section
-}
-
-fn long_run(input: &Input, output: &Output) -> Section {
-    let (mut section, names) = (Section::new("In the long run, computed"), input.names());
-    match &output.small_mutation_limit {
-        Some(Some(shares)) => section.text(format!(
-            "With rare mutations, the share of time at each strategy is: {}.",
-            prose::shares(names, shares)
-        )),
-        Some(None) => {
-            section
-                .text("With rare mutations the outcome depends on the start, since some invaders never fix.");
-        }
-        None => {}
-    }
-    if let Some(mean) = output.stationary_mean() {
-        section.text(format!(
-            "With mutation {}, the mean frequencies are: {}.",
-            prose::decimal(input.population.mutation),
-            prose::shares(names, mean)
-        ));
-    }
-    if let Some(ess) = &output.ess {
-        let mut sentences = format!("Schaffer's ESS at this size: {}.", mixes(names, ess));
-        if !output.infinite_ess.is_empty() {
-            sentences += &format!(" In an infinite population: {}.", mixes(names, &output.infinite_ess));
-        }
-        section.text(sentences);
+    if pairwise.iter().any(|(.., fixation)| is_slow(input, fixation)) {
+        section.text("Where fixation takes so very long, its chance says little about what one would see: a mutant that survives its first generations coexists with the residents.");
     }
     section
-}
-
-fn mixes(names: &[String], states: &[Vec<Q>]) -> String {
-    if states.is_empty() {
-        return "none".to_owned();
-    }
-    prose::joined(states.iter().map(|x| prose::mix(names, x)), "; ")
 }
 
 fn simulation(names: &[String], plan: &Simulation, sampled: &Sampled, computed: Option<&[f64]>) -> Section {
-    let mut header = prose::strings(["strategy", "mean", "standard error"]);
-    header.extend(computed.map(|_| "computed".to_owned()));
+    let mut header = prose::strings(["strategy", "mean share", "standard error"]);
+    header.extend(computed.map(|_| "computed long-run share".to_owned()));
     let row = |i: usize| {
         let error = match plan.runs {
             1 => "needs 2 runs".to_owned(),
@@ -101,7 +99,15 @@ fn simulation(names: &[String], plan: &Simulation, sampled: &Sampled, computed: 
         row
     };
     let runs = prose::count(plan.runs, "run", "runs");
-    let mut section = Section::new(format!("Mean frequencies, sampled from {runs} of {} steps", plan.steps));
+    let mut section = Section::new("Simulated populations").illustrated_by(&["paths"]);
+    let burn_in = match plan.burn_in {
+        0 => String::new(),
+        steps => format!(", leaving out the first {steps}"),
+    };
+    section.text(format!(
+        "The shares are averaged over {runs} of {} steps{burn_in}. The standard error shows how much such an average varies by chance.",
+        plan.steps
+    ));
     section.table(header, (0..names.len()).map(row), names.len(), MOST_ROWS);
     section
 }

@@ -25,24 +25,15 @@ pub fn values(Input { play, game }: &Input, ranking: &[Entry]) -> Value {
     }
 }
 
-pub fn text(Input { play, game }: &Input, ranking: &[Entry]) -> Section {
-    let length = match &play.rules.horizon {
-        Horizon::Rounds(rounds) => format!("over {}", prose::count(*rounds, "round", "rounds")),
-        Horizon::Continuation(chance) => format!("when play goes on with chance {}", prose::exact(chance)),
-        Horizon::Forever => "in the long run".to_owned(),
-    };
-    let mut section = Section::new("Repeated play");
-    section.text(format!(
-        "Payoffs are means per round, {length}. To cooperate is to play {}; the noise is {}.",
-        prose::name(&play.cooperate),
-        prose::exact(&play.rules.noise)
-    ));
+pub fn text(Input { game, .. }: &Input, ranking: &[Entry]) -> Section {
+    let mut section = Section::new("Round robin").illustrated_by(&["ranking"]);
+    section.text("Each strategy meets every strategy once, itself included. The winner depends on who takes part, and need not be the one that evolves.");
     let row = |entry: &Entry| {
         let name = prose::name(&game.strategies()[entry.strategy]);
         vec![format!("{}. {name}", entry.rank), prose::decimal(entry.score.float())]
     };
     section.table(
-        prose::strings(["round robin", "mean payoff"]),
+        prose::strings(["rank", "mean payoff per round"]),
         ranking.iter().map(row),
         ranking.len(),
         MOST_ROWS,

@@ -9,10 +9,15 @@ use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, W
 use crate::engines::graph::tree::{Solved, Tree};
 use crate::error::Result;
 use crate::report::chart::Chart;
+use crate::report::notation::Notation;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
+use crate::scenario::typed::Typed;
 
 pub struct TreeModel;
+
+/// The solved tree, and the notation of its leaves.
+type Output = (Solved, Notation);
 
 impl Model for TreeModel {
     const TABLE: Table = Table::new(Role::Subject, "tree", input::KEYS, "a game tree for minimax")
@@ -21,29 +26,31 @@ impl Model for TreeModel {
         .quantities(&[("value", "minimax value")]);
 
     type Input = Tree;
-    type Output = Solved;
+    type Output = Output;
 
     fn read(table: Field, _: &mut Reading) -> Result<Tree> {
         input::read(table)
     }
 
-    fn solve(tree: &Tree, _: &Context) -> Partial<Solved> {
-        Ok(tree.solve())
+    fn solve(tree: &Tree, context: &Context) -> Partial<Output> {
+        let table = context.root.get("tree").filter(|_| context.has_text());
+        let notation = table.map(|table| Typed::new(table.scope).notation_of(Some(table)));
+        Ok((tree.solve(), notation.unwrap_or_default()))
     }
 
-    fn values(_: &Tree, root: &Solved, _: Wanted) -> Value {
+    fn values(_: &Tree, (root, _): &Output, _: Wanted) -> Value {
         present::values(root)
     }
 
-    fn text(_: &Tree, root: &Solved) -> Vec<Section> {
-        vec![present::text(root)]
+    fn text(_: &Tree, (root, notation): &Output) -> Vec<Section> {
+        present::text(root, *notation)
     }
 
-    fn charts(_: &Tree, root: &Solved, setup: &ChartSetup) -> Vec<Chart> {
+    fn charts(_: &Tree, (root, _): &Output, setup: &ChartSetup) -> Vec<Chart> {
         Vec::from_iter(charts::is_drawn(root).then(|| charts::picture(setup.title, root)))
     }
 
-    fn plotted(_: &Tree, root: &Solved) -> Plotted {
+    fn plotted(_: &Tree, (root, _): &Output) -> Plotted {
         present::plotted(root)
     }
 }

@@ -76,18 +76,35 @@ impl Verdicts<'_> {
         record! { "checked" => self.held.len() + self.failures.len(), "failures" => Value::list(self.failures.iter().map(failure)) }
     }
 
-    pub fn section(&self) -> Option<Section> {
-        let mut section = Section::new("Expectations");
+    /// A failure is in the answer too. What holds is counted, and listed as a detail.
+    pub fn sections(&self) -> [Section; 3] {
+        let (mut answer, mut section) = (Section::answer(), Section::new("Expectations"));
+        let mut details = Section::detail("Expectations that hold");
+        let (held, failed) = (self.held.len(), self.failures.len());
+        if failed > 0 {
+            answer.text(format!(
+                "{}, as listed below.",
+                prose::count(failed, "expectation FAILS", "expectations FAIL")
+            ));
+        }
         for failure in &self.failures {
             section.text(format!("FAILS: {}.", failure.sentence()));
         }
+        match (held, failed) {
+            (0, _) => {}
+            (1, 0) => section.text("The prediction under [expect] holds."),
+            (2, 0) => section.text("Both predictions under [expect] hold."),
+            (_, 0) => section.text(format!("All {held} predictions under [expect] hold.")),
+            (1, _) => section.text("The other prediction under [expect] holds."),
+            _ => section.text(format!("The other {held} predictions under [expect] hold.")),
+        }
         for &field in self.held.iter().take(MOST_TOLD) {
-            section.text(format!("holds: {} = {}", key_of(field), written(field)));
+            details.text(format!("{} = {}", key_of(field), written(field)));
         }
-        if self.held.len() > MOST_TOLD {
-            section.text(format!("... and {} more hold.", self.held.len() - MOST_TOLD));
+        if held > MOST_TOLD {
+            details.text(format!("... and {} more hold.", held - MOST_TOLD));
         }
-        (!section.blocks.is_empty()).then_some(section)
+        [answer, section, details]
     }
 }
 

@@ -1,6 +1,7 @@
 //! `[sweep]`: runs the whole scenario at each point of a grid. Its tables come from report values alone,
 //! and its charts from what the models offer, so a new model needs no code here.
 
+mod answer;
 mod charts;
 mod checkpoint;
 mod chunk;

@@ -1,5 +1,6 @@
 //! A sweep's totals as values and as text.
 
+use super::answer::{self, place};
 use super::chunk::Problem;
 use super::gather::Totals;
 use super::sample::{Sample, stride};
@@ -34,40 +35,39 @@ pub fn values(totals: &Totals, grid: &Grid) -> Value {
     }
 }
 
-pub fn section(totals: &Totals, grid: &Grid, has_expectations: bool) -> Section {
-    let mut section = Section::new("Sweep");
+pub fn sections(totals: &Totals, grid: &Grid, has_expectations: bool) -> [Section; 3] {
+    let mut section =
+        Section::new("The sweep").illustrated_by(&["sweep", "bifurcation", "heatmap", "regimes"]);
+    section.text("A sweep solves the scenario again for each setting of the swept parameters. Each setting is called a point.");
     describe_axes(&mut section, grid);
     list_results(totals, &mut section, grid);
-    if totals.done < grid.points {
-        section.text(format!("Only {} of the {} points were reached.", totals.done, grid.points));
-    }
-    let good = totals.done - totals.failed - totals.errors;
-    section.text(match (has_expectations, good == totals.done) {
-        (true, true) => format!("Every expectation holds at all {good} points."),
-        (true, false) => format!("Every expectation holds at {good} of {} points.", totals.done),
-        (false, _) => format!("{} evaluated.", prose::count(good, "point was", "points were")),
-    });
     list_problems(totals, &mut section, grid);
-    section.text(format!("Tables: {}.", totals.tables.join(", ")));
+    section.text("The results at every point are in sweep.csv.");
     if grid.axes.len() > 2 {
         section.text("A sweep of more than two parameters has no chart.");
     }
-    section
+    let mut tables = Section::detail("The sweep's other tables");
+    let others: Vec<&str> =
+        totals.tables.iter().map(String::as_str).filter(|name| *name != "sweep.csv").collect();
+    if !others.is_empty() {
+        tables.text(format!("Results that are lists have tables of their own: {}.", others.join(", ")));
+    }
+    [answer::section(totals, grid, has_expectations), section, tables]
 }
 
 fn describe_axes(section: &mut Section, grid: &Grid) {
     for (index, axis) in grid.axes.iter().enumerate() {
-        let value = |k: u64| prose::exact(&axis.value(k));
+        let value = |k: u64| axis.shown(k);
         let values = match axis.values {
             Values::Even { .. } => format!(" from {} to {}", value(0), value(axis.count - 1)),
-            _ => format!(": {}", prose::joined((0..axis.count).map(value), ", ")),
+            _ => format!(": {}", prose::listed((0..axis.count).map(value), "and")),
         };
         let thinning = match stride(grid, index) {
-            stride @ 2.. if grid.axes.len() <= 2 => format!(" The charts show one in {stride}."),
+            stride @ 2.. if grid.axes.len() <= 2 => format!(" The charts show one in every {stride}."),
             _ => String::new(),
         };
         section.text(format!(
-            "{} takes {}{values}.{thinning}",
+            "  {} takes {}{values}.{thinning}",
             axis.name,
             prose::count(axis.count, "value", "values")
         ));
@@ -75,7 +75,7 @@ fn describe_axes(section: &mut Section, grid: &Grid) {
 }
 
 fn list_results(totals: &Totals, section: &mut Section, grid: &Grid) {
-    let ([axis], Some(name), ..=MOST_LISTED) = (&grid.axes[..], totals.plotted(), grid.points) else {
+    let ([axis], Some(name), ..=MOST_LISTED) = (&grid.axes[..], totals.plotted_label(), grid.points) else {
         return;
     };
     let mut header = vec![axis.name.clone(), format!("{name}, rounded")];
@@ -97,7 +97,7 @@ fn list_results(totals: &Totals, section: &mut Section, grid: &Grid) {
             (None, error) => error.map_or_else(dash, standard_error_text),
         };
         let value = sample.value.map_or_else(dash, prose::decimal);
-        [prose::exact(&axis.value(sample.point)), value, uncertainty][..width].to_vec()
+        [axis.shown(sample.point), value, uncertainty][..width].to_vec()
     };
     section.table(header, totals.samples.iter().map(row), totals.samples.len(), totals.samples.len());
 }
@@ -108,15 +108,10 @@ fn list_problems(totals: &Totals, section: &mut Section, grid: &Grid) {
         (true, totals.errors, "The scenario cannot be evaluated at"),
     ] {
         if count > 0 {
-            section.text(format!("{what} {}, first:", prose::count(count, "point", "points")));
+            section.text(format!("{what} {}, beginning with:", prose::count(count, "point", "points")));
         }
         for problem in totals.problems.iter().filter(|problem| problem.is_error == is_error) {
-            let at = grid
-                .axes
-                .iter()
-                .zip(grid.values(problem.point))
-                .map(|(axis, (_, value))| format!("{} = {}", axis.name, prose::exact(&value)));
-            section.text(format!("  {}: {}", prose::joined(at, ", "), problem.reason));
+            section.text(format!("  At {}: {}", place(grid, problem.point), problem.reason));
         }
     }
 }

@@ -76,7 +76,9 @@ fn finish(
     }
     document.data.merge(record! { "sweep" => values, "expect" => Value::Null });
     document.warn(&totals.warnings);
-    document.add(present::section(&totals, grid, sweep.template.root.get("expect").is_some()));
+    for section in present::sections(&totals, grid, sweep.template.root.get("expect").is_some()) {
+        document.add(section);
+    }
     if settings.with_charts {
         document.charts = charts::all(&chart_setup(sweep.template, &document), grid, &totals);
     }

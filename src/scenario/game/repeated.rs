@@ -12,15 +12,27 @@ use crate::scenario::schema::{Key, Literal, NAMES, NUMBERS, Shape, key};
 const MAX_ROUNDS: u64 = 1_000_000_000_000;
 const MAX_STATES: usize = 32;
 
-/// The chance of cooperating first, and after CC, CD, DC and DD.
-const BUILT_IN: [(&str, [u8; 5]); 6] = [
-    ("ALLC", [1, 1, 1, 1, 1]),
-    ("ALLD", [0, 0, 0, 0, 0]),
-    ("TFT", [1, 1, 0, 1, 0]),
-    ("STFT", [0, 1, 0, 1, 0]),
-    ("WSLS", [1, 1, 0, 0, 1]),
-    ("GRIM", [1, 1, 0, 0, 0]),
+/// The chance of cooperating first, and after CC, CD, DC and DD; and the same in words.
+const BUILT_IN: [(&str, [u8; 5], &str); 6] = [
+    ("ALLC", [1, 1, 1, 1, 1], "always cooperates"),
+    ("ALLD", [0, 0, 0, 0, 0], "always defects"),
+    ("TFT", [1, 1, 0, 1, 0], "(tit-for-tat) cooperates first, and then copies the other's last move"),
+    (
+        "STFT",
+        [0, 1, 0, 1, 0],
+        "(suspicious tit-for-tat) defects first, and then copies the other's last move",
+    ),
+    (
+        "WSLS",
+        [1, 1, 0, 0, 1],
+        "(win-stay, lose-shift) cooperates first, and changes its move whenever the other defects",
+    ),
+    ("GRIM", [1, 1, 0, 0, 0], "cooperates until either player defects, and then defects"),
 ];
+
+pub fn built_in_behaviour(name: &str) -> Option<&'static str> {
+    BUILT_IN.iter().find(|strategy| strategy.0 == name).map(|strategy| strategy.2)
+}
 
 const STATE: &[Key] = &[
     key("name", Shape::Text, "the state's name"),
@@ -49,6 +61,8 @@ pub const KEYS: &[Key] = &[
 
 /// The settings as used.
 pub struct RepeatedPlay {
+    /// The game of one round.
+    pub stage: MatrixGame,
     pub cooperate: String,
     pub cooperative_move: usize,
     pub rules: Repeated<Q>,
@@ -81,7 +95,12 @@ pub fn read(table: Field, stage: &MatrixGame) -> Result<(MatrixGame, RepeatedPla
     }
     Ok((
         MatrixGame { strategies, payoffs },
-        RepeatedPlay { cooperate: stage.strategies[cooperative_move].clone(), cooperative_move, rules },
+        RepeatedPlay {
+            stage: stage.clone(),
+            cooperate: stage.strategies[cooperative_move].clone(),
+            cooperative_move,
+            rules,
+        },
     ))
 }
 

@@ -1,0 +1,105 @@
+//! What a sweep found, in a few sentences.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use super::gather::Totals;
+use super::sample::{Sample, stride};
+use crate::report::{Section, prose};
+use crate::scenario::grid::Grid;
+
+const MOST_REGIMES: usize = 8;
+
+/// The parameters at a point, as in "R = 2 and P = 5".
+pub fn place(grid: &Grid, point: u64) -> String {
+    let settings = grid
+        .axes
+        .iter()
+        .zip(grid.indices(point))
+        .map(|(axis, index)| format!("{} = {}", axis.name, axis.shown(index)));
+    prose::listed(settings, "and")
+}
+
+pub fn section(totals: &Totals, grid: &Grid, has_expectations: bool) -> Section {
+    let mut answer = Section::answer();
+    let is_thinned = (0..grid.axes.len()).any(|axis| stride(grid, axis) > 1);
+    let among = if is_thinned { "the charted points" } else { "the sweep" };
+    if totals.done < grid.points {
+        answer.text(format!("Only {} of the {} points were reached.", totals.done, grid.points));
+    }
+    if totals.done == 0 {
+        return answer;
+    }
+    tell_range(&mut answer, totals, grid, among);
+    if totals
+        .headline
+        .as_ref()
+        .is_none_or(|headline| headline.kind().is_some_and(|kind| kind.is_of_equilibrium()))
+    {
+        tell_regimes(&mut answer, &totals.samples, among);
+    }
+    let good = totals.done - totals.failed - totals.errors;
+    answer.text(match (has_expectations, good == totals.done) {
+        (true, true) => format!("Every expectation holds at all {good} points."),
+        (true, false) => format!(
+            "The expectations hold at only {good} of the {} points. The first problems are listed below.",
+            totals.done
+        ),
+        (false, true) => format!("The scenario was solved at {}.", prose::count(good, "point", "points")),
+        (false, false) => {
+            format!("The scenario could be solved at only {good} of the {} points.", totals.done)
+        }
+    });
+    answer
+}
+
+fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
+    let valued = || {
+        totals
+            .samples
+            .iter()
+            .filter_map(|sample| Some((sample.value.filter(|value| value.is_finite())?, sample.point)))
+    };
+    let values = || valued().map(|(value, _)| value);
+    let (Some(label), Some(lowest), Some(highest)) =
+        (totals.plotted_label(), values().reduce(f64::min), values().reduce(f64::max))
+    else {
+        return;
+    };
+    let shown = |value: f64| prose::significant(value, 4);
+    let first_at = |text: &str| {
+        valued()
+            .find(|(value, _)| shown(*value) == text)
+            .map(|(_, point)| place(grid, point))
+            .unwrap_or_default()
+    };
+    let range = match [lowest, highest].map(shown) {
+        [low, high] if low == high => format!("it is always about {low}"),
+        [low, high] => format!(
+            "it ranges from {low} (first at {}) to {high} (first at {})",
+            first_at(&low),
+            first_at(&high)
+        ),
+    };
+    let gaps = match totals.samples.len() - valued().count() {
+        0 => String::new(),
+        gaps => format!(" At {} it has no value.", prose::count(gaps, "point", "points")),
+    };
+    answer.text(format!("The sweep follows this quantity: {label}. Across {among}, {range}.{gaps}"));
+}
+
+fn tell_regimes(answer: &mut Section, samples: &[Sample], among: &str) {
+    let mut counts = IndexMap::<&str, usize>::new();
+    for regime in samples.iter().filter_map(|sample| sample.regime.as_deref()) {
+        *counts.entry(regime).or_default() += 1;
+    }
+    counts.sort_by_cached_key(|_, count| Reverse(*count));
+    if !counts.is_empty() {
+        answer.text(format!(
+            "Across {among}, these strategies make up the evolutionarily stable strategy (ESS) of an infinite, well-mixed population. A + marks a mix."
+        ));
+        let rows = counts.iter().map(|(regime, count)| vec![regime.to_string(), count.to_string()]);
+        answer.table(prose::strings(["ESS", "points"]), rows, counts.len(), MOST_REGIMES);
+    }
+}
