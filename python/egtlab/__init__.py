@@ -9,7 +9,7 @@ from importlib.metadata import version as _version
 
 from egtlab._native import ScenarioError
 from egtlab._report import Chart, Report
-from egtlab._run import ess, load, run
+from egtlab._run import ess, export, load, run
 
-__all__ = ["Chart", "Report", "ScenarioError", "ess", "load", "run"]
+__all__ = ["Chart", "Report", "ScenarioError", "ess", "export", "load", "run"]
 __version__ = _version("egtlab")

@@ -38,6 +38,13 @@ class _EngineFiles(Mapping[str, bytes]):
     def __len__(self) -> int:
         return len(self._names)
 
+    def svg(self, chart: str) -> str:
+        file = self.get(f"{chart}.svg")
+        return file.decode() if file else self._native.chart_svg(chart) or ""
+
+    def png(self, chart: str) -> bytes:
+        return self.get(f"{chart}.png", b"")
+
 
 def _read_all(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Leaves out what cannot be read."""
@@ -46,14 +53,17 @@ def _read_all(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 @dataclass(frozen=True)
 class Chart:
-    """A chart, as SVG text and as PNG bytes. It displays in a notebook."""
+    """A chart, as SVG text and as PNG bytes. It displays in a notebook.
+
+    It always has `svg`. `png` is empty if `[charts] formats` leaves that out, and a PDF is in `Report.files`.
+    """
 
     name: str
     svg: str = field(repr=False)
     png: bytes = field(repr=False)
 
     @classmethod
-    def _on_demand(cls, name: str, files: Mapping[str, bytes]) -> Chart:
+    def _on_demand(cls, name: str, files: _EngineFiles) -> Chart:
         """A chart whose `svg` and `png` stay unset until `__getattr__` fetches them from `files`."""
         chart = object.__new__(cls)
         vars(chart).update(name=name, _files=files)
@@ -65,8 +75,8 @@ class Chart:
         def __getattr__(self, key: str) -> str | bytes:
             if key not in ("svg", "png"):
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {key!r}")
-            contents = self._files[f"{self.name}.{key}"]
-            return vars(self).setdefault(key, contents.decode() if key == "svg" else contents)
+            fetch = self._files.svg if key == "svg" else self._files.png
+            return vars(self).setdefault(key, fetch(self.name))
 
     def __getstate__(self) -> dict[str, Any]:
         state = {**vars(self), "svg": self.svg, "png": self.png}
@@ -76,8 +86,8 @@ class Chart:
     def _repr_svg_(self) -> str:
         return self.svg
 
-    def _repr_png_(self) -> bytes:
-        return self.png
+    def _repr_png_(self) -> bytes | None:
+        return self.png or None
 
 
 def _unguarded(cell: Any) -> Any:
@@ -98,15 +108,15 @@ class Report(Mapping[str, Any]):
         self._data = native.data(fraction)
         self.summary: str = native.summary()
         self.expectations_hold: bool = native.expectations_hold()
-        self._source: Mapping[str, bytes] = _EngineFiles(native)
+        files = _EngineFiles(native)
+        self._source: Mapping[str, bytes] = files
+        self.charts: dict[str, Chart] = {name: Chart._on_demand(name, files) for name in native.chart_names()}
         if native.has_folder():
             # The folder may change or go, so it is read now.
-            self._source = _read_all(self._source)
-        self.charts: dict[str, Chart] = {
-            name: Chart._on_demand(name, self._source)
-            for name in native.chart_names()
-            if f"{name}.svg" in self._source
-        }
+            self._source = _read_all(files)
+            self.charts = {
+                name: Chart(name, svg, files.png(name)) for name in self.charts if (svg := files.svg(name))
+            }
 
     @cached_property
     def files(self) -> dict[str, bytes]:

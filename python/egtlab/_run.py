@@ -7,7 +7,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from egtlab import _cluster, _native
 from egtlab._report import Report
@@ -41,13 +41,7 @@ def run(
     Raises:
         ScenarioError: the input is bad, or past a limit.
     """
-    loaded = (
-        _native.Scenario.from_toml(to_toml(scenario))
-        if isinstance(scenario, Mapping)
-        else _native.Scenario.open(scenario)
-    )
-    for name, value in (parameters or {}).items():
-        loaded.set_parameter(name, number_text(value))
+    loaded = _open(scenario, parameters)
     if seed is not None:
         if not isinstance(seed, numbers.Integral) or not 0 <= int(seed) < 2**64:
             raise _native.ScenarioError(
@@ -55,6 +49,38 @@ def run(
             )
         loaded.set_seed(int(seed))
     return _with_warnings(loaded.run(out) if client is None else _cluster.run_sweep(loaded, client, out))
+
+
+def export(
+    scenario: str | os.PathLike[str] | Mapping[str, Any],
+    to: Literal["nfg", "csv", "latex"],
+    *,
+    parameters: Mapping[str, Any] | None = None,
+) -> str:
+    """The scenario's final game, as the text that `egtlab export` prints.
+
+    Args:
+        scenario: as for `run`.
+        to: Gambit's strategic form, a matrix with names, or LaTeX tables of the payoffs and the equilibria.
+        parameters: as for `run`.
+
+    Raises:
+        ScenarioError: the input is bad, or has no game that this format can hold.
+    """
+    return _open(scenario, parameters).export(to)
+
+
+def _open(
+    scenario: str | os.PathLike[str] | Mapping[str, Any], parameters: Mapping[str, Any] | None
+) -> _native.Scenario:
+    loaded = (
+        _native.Scenario.from_toml(to_toml(scenario))
+        if isinstance(scenario, Mapping)
+        else _native.Scenario.open(scenario)
+    )
+    for name, value in (parameters or {}).items():
+        loaded.set_parameter(name, number_text(value))
+    return loaded
 
 
 def load(path: str | os.PathLike[str]) -> Report:

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use egtlab::{ErrorKind, RunOptions, Value};
+use egtlab::{ErrorKind, ExportFormat, RunOptions, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -100,6 +100,10 @@ impl Report {
         self.0.chart_names()
     }
 
+    fn chart_svg(&self, py: Python<'_>, name: &str) -> Option<String> {
+        py.detach(|| self.0.chart_svg(name))
+    }
+
     fn has_folder(&self) -> bool {
         self.0.folder().is_some()
     }
@@ -144,6 +148,19 @@ impl Scenario {
 
     fn set_seed(&mut self, seed: u64) {
         self.0.set_seed(seed);
+    }
+
+    fn export(&self, py: Python<'_>, to: &str) -> PyResult<String> {
+        let format = match to {
+            "nfg" => ExportFormat::Nfg,
+            "csv" => ExportFormat::Csv,
+            "latex" => ExportFormat::Latex,
+            _ => {
+                let message = format!("cannot export to `{to}`\n  help: choose nfg, csv or latex");
+                return Err(ScenarioError::new_err(message));
+            }
+        };
+        py.detach(|| self.0.export(format)).map_err(raised)
     }
 
     fn pack(&self) -> PyResult<Vec<u8>> {

@@ -94,6 +94,24 @@ def test_undrawn_charts_behave_as_plain_values(clone, tmp_path):
         chart.svg = ""
 
 
+@pytest.mark.parametrize("has_folder", [False, True])
+def test_a_chart_displays_though_only_a_pdf_is_written(has_folder, tmp_path):
+    game = {"strategies": ["A", "B"], "payoffs": [[0, 3], [1, 2]]}
+    report = egtlab.run({"game": game, "charts": {"formats": ["pdf"]}}, out=tmp_path if has_folder else None)
+    chart = next(iter(report.charts.values()))
+    assert chart._repr_svg_().startswith("<svg") and chart._repr_png_() is None
+    assert report.files[f"{chart.name}.pdf"].startswith(b"%PDF-") and f"{chart.name}.svg" not in report.files
+    assert chart.svg in report._repr_html_() and pickle.loads(pickle.dumps(chart)) == chart
+    assert not has_folder or egtlab.load(tmp_path / "scenario").charts == report.charts
+
+
+def test_a_game_is_exported():
+    assert r"$\frac{3}{5}$ Hawk" in egtlab.export("hawk-dove", "latex", parameters={"R": 3})
+    assert egtlab.export("hawk-dove", "csv").startswith(",Hawk,Dove")
+    with pytest.raises(egtlab.ScenarioError, match="nfg, csv or latex"):
+        egtlab.export("hawk-dove", "tex")
+
+
 def test_bad_input_raises_the_command_lines_message(tmp_path):
     path = tmp_path / "bad.toml"
     path.write_text("[game]\nstrategys = []")

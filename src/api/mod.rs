@@ -8,6 +8,7 @@ mod ranges;
 mod rational;
 mod report;
 mod scenario;
+mod tables;
 
 pub use game::Game;
 pub use graph::{Arena, ArenaSolution, Evaluation, solve_by_attractor, solve_by_minimax};

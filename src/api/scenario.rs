@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Report, RunOptions, origin};
+use super::{Report, RunOptions, origin, tables};
 use crate::error::{Error, ErrorKind, Result, shorten};
 use crate::game::Game;
 use crate::output::{export, folder::Folder};
@@ -27,6 +27,8 @@ pub enum ExportFormat {
     Nfg,
     /// A matrix with names, for a symmetric game.
     Csv,
+    /// LaTeX tables of the payoffs and the equilibria. Comments at the top say what a large game leaves out.
+    Latex,
 }
 
 /// A game, and what to do with it.
@@ -176,8 +178,12 @@ impl Scenario {
     pub fn export(&self, format: ExportFormat) -> Result<String> {
         let scope = self.template.parameters.scope(&[])?;
         run::check_tables(self.template.field(&scope))?;
-        let game = self.template.bind(&scope)?.definition.map(|definition| definition.game);
-        let roles = match (game.as_deref(), format) {
+        let checked = self.template.bind(&scope)?;
+        let definition = checked.definition.filter(|definition| !matches!(*definition.game, Game::Group(_)));
+        if let (Some(definition), ExportFormat::Latex) = (&definition, format) {
+            return tables::latex(&self.template, &scope, definition, &checked.warnings);
+        }
+        let roles = match (definition.as_ref().map(|definition| &*definition.game), format) {
             (Some(Game::Matrix(game)), ExportFormat::Csv) => {
                 return Ok(export::csv(&game.strategies, &game.payoffs));
             }

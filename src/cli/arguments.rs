@@ -48,6 +48,8 @@ pub enum Format {
     Nfg,
     /// A matrix with names
     Csv,
+    /// Tables of the payoffs and the equilibria, to paste into a document
+    Latex,
 }
 
 #[derive(Args)]

@@ -164,5 +164,6 @@ fn export(path: PathBuf, format: Format, overrides: &Overrides) -> Result<()> {
     print(&open(&path, overrides)?.export(match format {
         Format::Nfg => ExportFormat::Nfg,
         Format::Csv => ExportFormat::Csv,
+        Format::Latex => ExportFormat::Latex,
     })?)
 }

@@ -7,7 +7,7 @@ pub mod common;
 mod continuous_trait;
 mod coup;
 mod dynamics;
-mod game;
+pub mod game;
 mod group;
 pub mod job;
 mod network;

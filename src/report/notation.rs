@@ -72,6 +72,11 @@ fn rounded(value: &Q, digits: usize) -> String {
     format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
 }
 
+/// One part of a mix that is not written in fractions.
+pub fn decimal_share(share: &Q) -> String {
+    exact_decimal(share, MOST_EXACT_SHARE_DIGITS).unwrap_or_else(|| rounded(share, ROUNDED_SHARE_DIGITS))
+}
+
 impl Notation {
     /// Fractions if all these are plain ones, so that a table does not mix the two forms.
     pub fn suiting<'a>(values: impl IntoIterator<Item = &'a Q>) -> Self {
@@ -123,8 +128,7 @@ impl Notation {
             let share = match share {
                 _ if share.is_one() => return name(label),
                 _ if keeps_fractions => share.to_string(),
-                _ => exact_decimal(share, MOST_EXACT_SHARE_DIGITS)
-                    .unwrap_or_else(|| rounded(share, ROUNDED_SHARE_DIGITS)),
+                _ => decimal_share(share),
             };
             format!("{share} {}", name(label))
         };

@@ -14,6 +14,7 @@ mod graphs;
 mod handout;
 mod input;
 mod invariance;
+mod latex;
 mod lessons;
 mod matrices;
 mod messages;

@@ -3,7 +3,7 @@
 mod present;
 mod repeated_play;
 mod text;
-mod written;
+pub mod written;
 
 pub use written::{MOST_SHOWN, MixedType};
 
@@ -31,7 +31,10 @@ impl Model for GameModel {
     }
 
     fn solve(definition: &Definition, context: &Context) -> Partial<Output> {
-        Ok(context.has_text().then(|| written::recall(definition, context)).transpose()?)
+        Ok(context
+            .has_text()
+            .then(|| written::recall(definition, context.root, context.inputs))
+            .transpose()?)
     }
 
     fn values(definition: &Definition, _: &Output, wanted: Wanted) -> Value {

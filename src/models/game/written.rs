@@ -1,15 +1,15 @@
-//! The game as the scenario wrote it, before repeated play and mixed types were added. Only the text needs it.
+//! The game as the scenario wrote it, before repeated play and mixed types were added.
 
 use crate::error::Result;
 use crate::game::{Game, Names};
 use crate::math::{Matrix, Q};
-use crate::models::common::Context;
 use crate::report::notation::Notation;
 use crate::scenario::field::Field;
 use crate::scenario::game::Definition;
 use crate::scenario::game::file::{GameFile, file_of};
 use crate::scenario::game::repeated::RepeatedPlay;
 use crate::scenario::node::Node;
+use crate::scenario::source::Inputs;
 use crate::scenario::typed::{Typed, as_written, is_formula};
 
 use super::repeated_play::Rules;
@@ -23,7 +23,7 @@ pub struct Written {
     /// That of the payoffs, and of all that is computed from them.
     pub notation: Notation,
     pub mixed: Vec<MixedType>,
-    pub(super) base: Option<Base>,
+    pub base: Option<Base>,
     pub(super) rules: Option<Rules>,
 }
 
@@ -54,8 +54,8 @@ fn matrices(game: &Game) -> Vec<&Matrix<Q>> {
     }
 }
 
-pub fn recall(Definition { game, repeated }: &Definition, context: &Context) -> Result<Written> {
-    let (root, typed) = (context.root, Typed::new(context.root.scope));
+pub fn recall(Definition { game, repeated }: &Definition, root: Field, inputs: &Inputs) -> Result<Written> {
+    let typed = Typed::new(root.scope);
     let table = root.require("game", "{}")?;
     let mixed = mixed_types(table, game.strategies().len(), &typed)?;
     let (rows, payoffs): (Names, _) = match repeated.as_deref() {
@@ -63,7 +63,7 @@ pub fn recall(Definition { game, repeated }: &Definition, context: &Context) -> 
         None => (game.strategies()[..game.strategies().len() - mixed.len()].into(), matrices(game)),
     };
     let columns = game.columns().unwrap_or(&rows).clone();
-    let file = table.optional("file", |file| file_of(table, file, context.inputs))?;
+    let file = table.optional("file", |file| file_of(table, file, inputs))?;
     let nodes: Vec<Vec<&Node>> = match file.as_deref() {
         Some(GameFile::Sheet(sheet)) => vec![sheet.cells.entries().iter().collect()],
         Some(GameFile::Gambit(_)) => Vec::new(),

@@ -10,15 +10,28 @@ const WIDE_ROW_CHARACTERS: usize = 80;
 /// A cell with no more characters than this is kept on one line.
 const SHORT_CELL_CHARACTERS: usize = 24;
 
-pub fn html(block: &Block, vocabulary: &Vocabulary) -> String {
+pub fn html(blocks: &[Block], vocabulary: &Vocabulary) -> String {
+    let has_its_values = |a: &Block, b: &Block| matches!((a, b), (Block::Formulas(formulas), Block::Table(values)) if formulas.first() == values.first());
+    let group = |blocks: &[Block]| match blocks {
+        [formulas, values] => format!(
+            "<div class=\"pair\">\n{}<span>=</span>\n{}</div>\n",
+            one(formulas, vocabulary),
+            one(values, vocabulary)
+        ),
+        _ => blocks.iter().map(|block| one(block, vocabulary)).collect(),
+    };
+    blocks.chunk_by(has_its_values).map(group).collect()
+}
+
+fn one(block: &Block, vocabulary: &Vocabulary) -> String {
     match block {
         Block::Text(text) => {
             let class = if text.starts_with(' ') { " class=\"working\"" } else { "" };
             format!("<p{class}>{}</p>\n", vocabulary.sentence(text.trim()))
         }
         Block::Drawing(lines) => preformatted("drawing", lines),
-        Block::Table(rows) => table(rows, "", |_, cell| vocabulary.sentence(cell)),
-        Block::Formulas(rows) => table(rows, " matrix", |is_label, cell| match is_label {
+        Block::Table(rows) => table(rows, |_, cell| vocabulary.sentence(cell)),
+        Block::Formulas(rows) => table(rows, |is_label, cell| match is_label {
             true => escape(cell),
             false => vocabulary.expressions(cell),
         }),
@@ -30,11 +43,12 @@ pub fn preformatted(class: &str, text: &str) -> String {
 }
 
 /// `set` is told whether a cell is in the first row or column.
-fn table(rows: &[Vec<String>], class: &str, set: impl Fn(bool, &str) -> String) -> String {
+fn table(rows: &[Vec<String>], set: impl Fn(bool, &str) -> String) -> String {
     let Some((header, body)) = rows.split_first() else { return String::new() };
     let numeric: Vec<bool> = (0..header.len()).map(|column| is_numeric(rows, column)).collect();
     // An empty corner shows that the first column names the rows.
     let has_row_names = header.first().is_some_and(String::is_empty);
+    let class = if has_row_names { " matrix" } else { "" };
     let row = |cells: &[String], is_header: bool| {
         let cell = |(column, text): (usize, &String)| {
             let (tag, scope) = match (is_header, column) {

@@ -47,16 +47,18 @@ impl<'a> Figures<'a> {
         self.waiting.iter().map(|figure| figure.name)
     }
 
-    /// Those of `names` that exist and have not been shown.
+    /// Those of `names` that exist and have not been shown. A chart and an animation may share a name.
     pub fn show(&mut self, names: &[&str], vocabulary: &Vocabulary) -> String {
         let mut html = String::new();
+        let mut chosen = Vec::new();
         for name in names {
-            let Some(index) = self.waiting.iter().position(|figure| figure.name == *name) else { continue };
-            let figure = self.waiting.remove(index);
+            chosen.extend(self.waiting.extract_if(.., |figure| figure.name == *name));
+        }
+        for figure in chosen {
             self.shown += 1;
             html += &format!(
                 "{}{}\" alt=\"{}\">\n<figcaption><strong>Figure {}.</strong> {}</figcaption>\n</figure>\n",
-                opening(name, figure.media_type),
+                opening(figure.name, figure.media_type),
                 BASE64_STANDARD.encode(figure.bytes),
                 escape(&figure.alt),
                 self.shown,
@@ -68,7 +70,7 @@ impl<'a> Figures<'a> {
 }
 
 fn opening(name: &str, media_type: &str) -> String {
-    format!("<figure id=\"figure-{name}\">\n<img src=\"data:image/{media_type};base64,")
+    format!("<figure data-name=\"{name}\">\n<img src=\"data:image/{media_type};base64,")
 }
 
 /// The SVG of the chart `name` in a page. No text of the user's can look like a figure, since its `<` is escaped.

@@ -2,7 +2,7 @@
 //! size zero, so that copied text is the same expression.
 
 use super::escape::escape;
-use crate::output::notation::{Piece, Sign, is_tall};
+use crate::output::typeset::{Piece, Sign, is_tall};
 
 pub fn html(pieces: &[Piece]) -> String {
     set(pieces, true)

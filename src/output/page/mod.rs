@@ -81,7 +81,7 @@ fn body(document: &Document, mut figures: Figures, vocabulary: &Vocabulary) -> S
 }
 
 fn section(section: &Section, tag: &str, vocabulary: &Vocabulary) -> String {
-    let blocks: String = section.blocks.iter().map(|block| blocks::html(block, vocabulary)).collect();
+    let blocks = blocks::html(&section.blocks, vocabulary);
     if section.title.is_empty() {
         return format!("<div class=\"given\">\n{blocks}</div>\n");
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::escape::escape;
 use super::formula;
 use crate::expr::Expr;
-use crate::output::notation::{self, Piece};
+use crate::output::typeset::{self, Piece};
 use crate::report::Value;
 
 const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "exp", "ln", "sqrt"];
@@ -32,6 +32,8 @@ pub struct Vocabulary<'a> {
     parameters: FxHashSet<&'a str>,
     /// The words of the strategies' names. They stay as they were typed, even where they look like numbers.
     names: FxHashSet<&'a str>,
+    /// Whether a name has one, so that they do not mark code.
+    has_backticks: bool,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -42,25 +44,27 @@ impl<'a> Vocabulary<'a> {
         };
         let lists = [("game", "strategies"), ("game", "rows"), ("game", "columns"), ("group", "strategies")];
         let lists = lists.into_iter().filter_map(|(table, key)| data.get(table)?.get(key)?.items());
-        Self {
-            parameters,
-            names: lists.flatten().filter_map(Value::text).flat_map(str::split_whitespace).collect(),
-        }
+        let names: FxHashSet<&str> =
+            lists.flatten().filter_map(Value::text).flat_map(str::split_whitespace).collect();
+        Self { parameters, has_backticks: names.iter().any(|name| name.contains('`')), names }
     }
 
     pub fn sentence(&self, text: &str) -> String {
-        with_code(text, |text| {
-            let words: Vec<&str> = text.split(' ').collect();
-            let (mut parts, mut at) = (Vec::new(), 0);
-            while at < words.len() {
-                let run = &words[at..at + self.formula_length(&words[at..]).max(1)];
-                parts.push(self.formula(run).unwrap_or_else(|| {
-                    (at..at + run.len()).map(|index| self.word(&words, index)).collect::<Vec<_>>().join(" ")
-                }));
-                at += run.len();
-            }
-            parts.join(" ")
-        })
+        if self.has_backticks { self.words(text) } else { with_code(text, |text| self.words(text)) }
+    }
+
+    fn words(&self, text: &str) -> String {
+        let text = text.replace(" = ~", " ≈ ");
+        let words: Vec<&str> = text.split(' ').collect();
+        let (mut parts, mut at) = (Vec::new(), 0);
+        while at < words.len() {
+            let run = &words[at..at + self.formula_length(&words[at..]).max(1)];
+            parts.push(self.formula(run).unwrap_or_else(|| {
+                (at..at + run.len()).map(|index| self.word(&words, index)).collect::<Vec<_>>().join(" ")
+            }));
+            at += run.len();
+        }
+        parts.join(" ")
     }
 
     /// A cell of expressions, one for each player.
@@ -70,9 +74,9 @@ impl<'a> Vocabulary<'a> {
             depth += nesting(c);
             c == ',' && depth == 0
         });
-        let set = |part: &str| match Expr::parse(part) {
-            Ok(expr) => formula::html(&notation::pieces(&expr)),
-            Err(_) => self.numbers(part.trim()),
+        let set = |part: &str| match typeset::read(part) {
+            Some(pieces) => formula::html(&pieces),
+            None => self.numbers(part.trim()),
         };
         parts.map(set).collect::<Vec<_>>().join(", ")
     }
@@ -134,7 +138,7 @@ impl<'a> Vocabulary<'a> {
             .strip_prefix('(')
             .and_then(|rest| rest.strip_suffix(')'))
             .is_some_and(|rest| Expr::parse(rest).is_ok());
-        let pieces = notation::pieces(&expr);
+        let pieces = typeset::pieces(&expr);
         let pieces = if is_aside { vec![Piece::Brackets(pieces)] } else { pieces };
         Some(format!("<span class=\"formula\">{}</span>{}", formula::html(&pieces), escape(after)))
     }
@@ -162,7 +166,7 @@ impl<'a> Vocabulary<'a> {
         let core = rest.trim_end_matches(|c| PUNCTUATION.contains(&c) || ")]}%i".contains(c));
         let (before, after) = (&word[..word.len() - rest.len()], &rest[core.len()..]);
         let before = before.replace('~', "≈");
-        match number(core).filter(|_| !self.names.contains(core)).as_deref() {
+        match typeset::numeral(core).filter(|_| !self.names.contains(core)).as_deref() {
             None => escape(word),
             Some([Piece::Digits(_)]) => format!("{before}{core}{after}"),
             Some(pieces) => format!("<span class=\"whole\">{before}{}{after}</span>", formula::html(pieces)),
@@ -172,25 +176,4 @@ impl<'a> Vocabulary<'a> {
 
 fn nesting(character: char) -> i32 {
     i32::from(character == '(') - i32::from(character == ')')
-}
-
-/// A decimal, a fraction or a power of ten, with its digits as they are.
-fn number(text: &str) -> Option<Vec<Piece>> {
-    let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_decimal = |text: &str| text.splitn(2, '.').all(is_whole);
-    let digits = |text: &str| vec![Piece::Digits(text.to_owned())];
-    let size = text.strip_prefix('-').unwrap_or(text);
-    let pieces = match (size.split_once('/'), size.split_once('e')) {
-        (Some((above, below)), _) if is_whole(above) && is_whole(below) => {
-            vec![Piece::Fraction(digits(above), digits(below))]
-        }
-        (_, Some((mantissa, exponent)))
-            if is_decimal(mantissa) && is_whole(exponent.strip_prefix('-').unwrap_or(exponent)) =>
-        {
-            notation::scientific(mantissa, exponent)
-        }
-        _ if is_decimal(size) => digits(size),
-        _ => return None,
-    };
-    Some([Vec::from_iter((size.len() < text.len()).then_some(Piece::Negative)), pieces].concat())
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::expr::Expr;
-use crate::report::chart::Chart;
+use crate::report::chart::{Animation, Chart};
 use crate::report::{Block, record};
 
 /// What a reader copies.
@@ -23,7 +23,7 @@ fn a_copied_formula_reads_as_it_was_typed() {
         ("(R-P)/2", "(R − P)/2"),
         ("3*R/4 - P/4", "(3*R)/4 − P/4"),
         ("-3/2, min(a, b)", "−3/2, min(a, b)"),
-        ("74.6 + 0.05 + 2.5e-9 + 1e12", "74.6 + 0.05 + 2.5 × 10^−9 + 10^12"),
+        ("74.6 + 0.05 + 2.5e-9 + 1e20", "74.6 + 0.05 + 2.5 × 10^−9 + 10^20"),
         ("cost*2 - -gain*share", "cost × 2 − (−gain · share)"),
         ("~1.5", "≈1.5"),
         ("R +", "R +"),
@@ -59,6 +59,7 @@ fn a_sentence_keeps_its_words_and_has_its_mathematics_set() {
         ("a mix (Hawk = R/P), or (R/2).", "a mix (Hawk = R/P), or (R/2).", 2),
         ("x / R/P, x - R/P, 1/2^3, 1/2/2020, A-1, `1/2`", "x / R/P, x − R/P, 1/2^3, 1/2/2020, A-1, 1/2", 0),
         ("Bishop-Cannings: R = 1/3 (0.333), P = 1e-9", "Bishop-Cannings: R = 1/3 (0.333), P = 10^−9", 1),
+        ("x = ~1.41", "x ≈ 1.41", 0),
         ("1e5 beats -1.", "1e5 beats -1.", 0),
     ] {
         let html = vocabulary.sentence(text);
@@ -84,9 +85,10 @@ fn figures_stand_by_their_sections_and_are_numbered_in_order() {
         .map(with_text)
         .to_vec(),
         charts: vec![chart("late"), chart("spare"), chart("named")],
+        animations: vec![Animation { name: "late", caption: "It moves.".into(), frames: Vec::new() }],
         ..Document::default()
     };
-    let page = render(&document, None, &["1", "2", "3"], &[""; 0]);
+    let page = render(&document, None, &["1", "2", "3"], &["4"]);
     let places = [
         ">One <code>a&lt;b</code> line 1/2.</p>",
         ">Two ` *b*.</p>",
@@ -99,8 +101,9 @@ fn figures_stand_by_their_sections_and_are_numbered_in_order() {
         "<h2>Further results",
         "<h3>Small print",
         "Figure 3.</strong> About late.",
+        "Figure 4.</strong> It moves.",
     ]
     .map(|text| page.find(text).expect(text));
-    assert!(places.is_sorted() && page.matches("<figure").count() == 3, "{page}");
+    assert!(places.is_sorted() && page.matches("<figure").count() == 4, "{page}");
     assert_eq!([svg_in(&page, "spare"), svg_in(&page, "absent")], [Some(b"2".to_vec()), None]);
 }

@@ -3,15 +3,8 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::UnsignedAbs;
-use dashu_int::UBig;
-
 use crate::expr::{Comparison, Expr, Function, Operator};
-use crate::math::{Q, Real};
-
-/// A number with more zeros than these at either end of its digits gets a power of ten.
-const MOST_TRAILING_ZEROS: usize = 8;
-const MOST_LEADING_ZEROS: usize = 5;
+use crate::report::notation::exact_decimal;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
@@ -46,9 +39,18 @@ pub enum Sign {
     Greater,
 }
 
+/// A number as it is written, or else an expression; `None` if `text` is neither.
+pub fn read(text: &str) -> Option<Vec<Piece>> {
+    numeral(text.trim()).or_else(|| Some(pieces(&Expr::parse(text).ok()?)))
+}
+
 pub fn pieces(expr: &Expr) -> Vec<Piece> {
     match expr {
-        Expr::Number(value) => number(value),
+        Expr::Number(value) => {
+            // A literal is a decimal, though it may be too long to be worked out as one.
+            let text = exact_decimal(value, usize::MAX).unwrap_or_else(|| value.to_string());
+            numeral(&text).unwrap_or_else(|| digits(&text))
+        }
         Expr::Name(name) => vec![Piece::Variable(name.clone())],
         Expr::Negate(inner) => [vec![Piece::Negative], term(inner)].concat(),
         Expr::Chain(first, rest) => match rest.as_slice() {
@@ -81,47 +83,33 @@ pub fn is_tall(pieces: &[Piece]) -> bool {
     })
 }
 
-/// The decimal that is exactly `value`, or else its fraction. A literal is always a decimal.
-pub fn number(value: &Q) -> Vec<Piece> {
-    let (numerator, denominator) = (value.numerator().unsigned_abs(), value.denominator());
-    let mut rest = denominator.clone();
-    let places = [2u8, 5].map(|prime| rest.remove(&prime.into()).unwrap_or(0)).into_iter().max().unwrap_or(0);
-    let size = match rest.is_one() {
-        true => decimal(&(numerator * UBig::from(10u8).pow(places) / denominator).to_string(), places),
-        false => vec![Piece::Fraction(digits(numerator), digits(denominator))],
+/// A signed decimal, fraction or power of ten, with its digits as they are.
+pub fn numeral(text: &str) -> Option<Vec<Piece>> {
+    let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_decimal = |text: &str| text.splitn(2, '.').all(is_whole);
+    let (sign, size) = split_sign(text);
+    let size = match (size.split_once('/'), size.split_once('e')) {
+        (Some((above, below)), _) if is_whole(above) && is_whole(below) => {
+            vec![Piece::Fraction(digits(above), digits(below))]
+        }
+        (_, Some((mantissa, exponent))) if is_decimal(mantissa) => {
+            let (sign, size) = Some(split_sign(exponent)).filter(|(_, size)| is_whole(size))?;
+            let factor = [Piece::Digits(mantissa.to_owned()), Piece::Infix(Sign::Times)];
+            let power = [Piece::Digits("10".to_owned()), Piece::Power([sign, digits(size)].concat())];
+            if mantissa == "1" { power.to_vec() } else { [factor, power].concat() }
+        }
+        _ if is_decimal(size) => digits(size),
+        _ => return None,
     };
-    [Vec::from_iter(value.is_below_zero().then_some(Piece::Negative)), size].concat()
+    Some([sign, size].concat())
 }
 
-fn digits(text: impl ToString) -> Vec<Piece> {
-    vec![Piece::Digits(text.to_string())]
+fn split_sign(text: &str) -> (Vec<Piece>, &str) {
+    text.strip_prefix('-').map_or((Vec::new(), text), |size| (vec![Piece::Negative], size))
 }
 
-/// `all` with a point before its last `places` digits.
-fn decimal(all: &str, places: usize) -> Vec<Piece> {
-    let significant = all.trim_end_matches('0');
-    if all.len() - significant.len() > MOST_TRAILING_ZEROS || places > all.len() + MOST_LEADING_ZEROS {
-        let (first, others) = significant.split_at(1);
-        let mantissa = if others.is_empty() { first.to_owned() } else { format!("{first}.{others}") };
-        return scientific(&mantissa, &(all.len() as i64 - 1 - places as i64).to_string());
-    }
-    let padded = "0".repeat((places + 1).saturating_sub(all.len())) + all;
-    let (whole, fraction) = padded.split_at(padded.len() - places);
-    digits(if fraction.is_empty() { whole.to_owned() } else { format!("{whole}.{fraction}") })
-}
-
-/// `mantissa` times ten to the `exponent`, which may have a minus.
-pub fn scientific(mantissa: &str, exponent: &str) -> Vec<Piece> {
-    let exponent = match exponent.strip_prefix('-') {
-        Some(size) => [vec![Piece::Negative], digits(size)].concat(),
-        None => digits(exponent),
-    };
-    let factor = if mantissa == "1" {
-        Vec::new()
-    } else {
-        vec![Piece::Digits(mantissa.into()), Piece::Infix(Sign::Times)]
-    };
-    [factor, digits(10), vec![Piece::Power(exponent)]].concat()
+fn digits(text: &str) -> Vec<Piece> {
+    vec![Piece::Digits(text.to_owned())]
 }
 
 fn relation(comparison: Comparison) -> Sign {

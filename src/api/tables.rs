@@ -1,0 +1,139 @@
+//! Gathers what the LaTeX export shows: the payoffs as they were written, and the equilibria that are quick to find.
+
+use crate::control::Control;
+use crate::engines::analysis::classify::classify_all;
+use crate::engines::analysis::ess::all_ess;
+use crate::engines::analysis::float_noise::{decides_ess, decides_nash};
+use crate::engines::analysis::nash::extreme_equilibria;
+use crate::engines::analysis::zero_sum::solve_zero_sum;
+use crate::error::Result;
+use crate::expr::ROUNDED_DIGITS;
+use crate::game::Game;
+use crate::math::{Matrix, Q};
+use crate::models::common::planner::{MOST_STRATEGIES_FOR_ESS, QUICK_WORK};
+use crate::models::game::written::{self, Base, MOST_SHOWN, Written};
+use crate::output::latex::{self, Contents, Equilibria, Payoffs};
+use crate::run::Template;
+use crate::scenario::game::Definition;
+use crate::scenario::parameters::Scope;
+use crate::scenario::typed::Typed;
+
+/// On a larger game, the Nash equilibria are not tried.
+const MOST_CELLS_FOR_NASH: usize = 900;
+
+/// `warnings` are those of reading the game.
+pub fn latex(
+    template: &Template,
+    scope: &Scope,
+    definition: &Definition,
+    warnings: &[String],
+) -> Result<String> {
+    let game = &*definition.game;
+    let written = written::recall(definition, template.field(scope), &template.inputs)?;
+    let mut notes: Vec<String> = warnings.iter().map(|warning| format!("Warning: {warning}.")).collect();
+    if !scope.rounded().is_empty() {
+        notes.push(format!(
+            "Some values are irrational or very long, and were rounded to {ROUNDED_DIGITS} digits."
+        ));
+    }
+    if game.strategies().len().max(game.columns().map_or(0, |names| names.len())) > MOST_SHOWN {
+        notes.push(format!(
+            "The matrix is left out, since it has more than {MOST_SHOWN} rows or columns; --to nfg exports all of it."
+        ));
+    }
+    let typed = Typed::new(scope);
+    let parameter = |(index, value): (usize, &Q)| {
+        (scope.parameters.names[index].clone(), typed.echo(scope.parameters.definition(index), value))
+    };
+    Ok(latex::render(&Contents {
+        title: template.text("title").unwrap_or(&template.stem),
+        game,
+        notation: written.notation,
+        parameters: scope.values.iter().enumerate().map(parameter).collect(),
+        payoffs: payoffs(definition, written),
+        equilibria: equilibria(game, &mut notes)?,
+        notes,
+    }))
+}
+
+/// The game in letters and in numbers, and then the game that repeated play or mixed types make of it.
+fn payoffs(Definition { game, repeated }: &Definition, written: Written) -> Vec<Payoffs> {
+    let (scope, derived_scope) = match (repeated, written.mixed.is_empty()) {
+        (Some(_), _) => (" in each round", Some(" in the repeated game, as means per round")),
+        (None, false) => (" of the pure strategies", Some(" with the mixed types")),
+        (None, true) => ("", None),
+    };
+    let mut all = Vec::new();
+    if let Some(Base { rows, columns, values, formulas }) = written.base {
+        let table = |cells, are_formulas| Payoffs {
+            scope,
+            rows: rows.clone(),
+            columns: columns.clone(),
+            cells,
+            are_formulas,
+        };
+        all.extend(formulas.map(|cells| table(cells, true)));
+        all.push(table(values, false));
+    }
+    if let (Game::Matrix(game), Some(scope)) = (&**game, derived_scope)
+        && game.strategies.len() <= MOST_SHOWN
+    {
+        let (rows, cells) =
+            (game.strategies.clone(), vec![game.payoffs.map(|payoff| written.notation.show(payoff))]);
+        all.push(Payoffs { scope, columns: rows.clone(), rows, cells, are_formulas: false });
+    }
+    all
+}
+
+fn equilibria(game: &Game, notes: &mut Vec<String>) -> Result<Equilibria> {
+    let mut found = Equilibria::default();
+    let (is_fragile, constant_sum): (_, Option<&Matrix<Q>>) = match game {
+        Game::Matrix(game) => {
+            let (a, n) = (&game.payoffs, game.strategies.len());
+            found.ess =
+                if_quick("the ESS", n <= MOST_STRATEGIES_FOR_ESS, notes, |control| all_ess(a, control))?;
+            found.rest_points =
+                if_quick("the rest points", n <= MOST_SHOWN, notes, |control| classify_all(a, control))?;
+            let is_fragile = found.ess.as_ref().map(|ess| quickly(|control| decides_ess(a, ess, control)));
+            (is_fragile, game.in_two_roles().constant_sum().map(|_| a))
+        }
+        Game::TwoRoles(game) => {
+            let is_small = game.payoffs.entries().len() <= MOST_CELLS_FOR_NASH;
+            found.nash = if_quick("the Nash equilibria", is_small, notes, |control| {
+                extreme_equilibria(game, control)
+            })?;
+            let is_fragile =
+                found.nash.as_ref().map(|nash| quickly(|control| decides_nash(game, nash, control)));
+            (is_fragile, game.constant_sum().map(|_| &game.payoffs))
+        }
+        Game::Group(_) => (None, None),
+    };
+    if is_fragile.transpose()?.flatten() == Some(true) {
+        notes.push(
+            "Warning: the last digits of the payoffs decide these equilibria; `egtlab run` says more.".into(),
+        );
+    }
+    if let Some(a) = constant_sum {
+        found.zero_sum =
+            if_quick("the value of the game", true, notes, |control| solve_zero_sum(a, control))?;
+    }
+    Ok(found)
+}
+
+fn quickly<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<Option<T>> {
+    Control::default().within(QUICK_WORK, work)
+}
+
+/// Notes that `what` was skipped, if it was.
+fn if_quick<T>(
+    what: &str,
+    is_worth_trying: bool,
+    notes: &mut Vec<String>,
+    work: impl FnOnce(&Control) -> Result<T>,
+) -> Result<Option<T>> {
+    let result = if is_worth_trying { quickly(work)? } else { None };
+    if result.is_none() {
+        notes.push(format!("Skipped as too slow at this size: {what}. `egtlab run` can wait, with `compute` under [analysis]."));
+    }
+    Ok(result)
+}
