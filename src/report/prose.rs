@@ -2,8 +2,9 @@
 
 use super::notation::Notation;
 use crate::error::shorten;
-use crate::math::Q;
+use crate::math::{Q, Real};
 
+const LONGEST_FRACTION_BITS: usize = 40;
 const MOST_NAMED: usize = 10;
 
 /// About six significant digits, without trailing zeros.
@@ -66,6 +67,14 @@ pub fn from_log_to(log: f64, digits: usize) -> String {
 /// A number of which it is not known how its kind was typed.
 pub fn exact(value: &Q) -> String {
     Notation::Fractions.show(value)
+}
+
+/// For what is stored and may be read by programs: a fraction in full, unless it is very long.
+pub fn fraction(value: &Q) -> String {
+    if value.bits() <= if value.is_int() { 64 } else { LONGEST_FRACTION_BITS } {
+        return value.to_string();
+    }
+    format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
 }
 
 pub fn name(text: &str) -> String {

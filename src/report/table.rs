@@ -59,7 +59,7 @@ impl Rows {
     pub fn decimal(&mut self, value: &Q) -> &mut Self {
         match value.float() {
             float if float.is_normal() || value.is_zero() => self.float(float),
-            _ => self.cell(super::prose::exact(value).trim_start_matches('~').as_bytes()),
+            _ => self.cell(super::prose::fraction(value).trim_start_matches('~').as_bytes()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! From a template and the values of its parameters to each model's checked input.
 
-use super::keys::tables;
+use super::keys::{has_finite_population, tables};
 use super::template::Template;
 use crate::error::Result;
 use crate::models::MODELS;
@@ -28,7 +28,12 @@ impl Template {
         if self.parameters.come_from_outside {
             self.check_parameters_are_used(root)?;
         }
-        let mut reading = Reading { root, definition: definition.as_ref(), inputs: &self.inputs, warnings };
+        let mut reading = Reading {
+            has_finite_population: has_finite_population(root.node),
+            definition: definition.as_ref(),
+            inputs: &self.inputs,
+            warnings,
+        };
         let models = MODELS.iter().filter(|model| (model.applies)(root));
         let jobs = models.map(|model| read(model, root, &mut reading)).collect::<Result<_>>()?;
         Ok(Checked { root, inputs: &self.inputs, jobs, warnings: reading.warnings, definition })

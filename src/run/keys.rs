@@ -33,9 +33,14 @@ pub fn tables(has_role: impl Fn(Role) -> bool) -> impl Iterator<Item = &'static 
     MODELS.iter().map(|model| model.table).filter(move |table| has_role(table.role))
 }
 
+/// Whether the scenario is about a finite population, so that an infinite one is only a comparison.
+pub fn has_finite_population(root: &Node) -> bool {
+    tables(|_| true).any(|table| table.has_finite_population && root.get(table.key.name).is_some())
+}
+
 /// The title of a chart of an infinite, well-mixed population. The scenario's own `title` may speak of another kind.
 pub fn well_mixed_title<'a>(root: &Node, title: &'a str) -> &'a str {
-    match tables(|_| true).any(|table| table.has_finite_population && root.get(table.key.name).is_some()) {
+    match has_finite_population(root) {
         true => "For comparison: the game in an infinite, well-mixed population",
         false => title,
     }

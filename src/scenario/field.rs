@@ -239,7 +239,9 @@ impl<'a> Field<'a> {
                 *last =
                     format!("{opening}other totals than 1 in several lists, and each was scaled to sum to 1")
             }
-            None => warnings.push(format!("{opening}{}, and were scaled to sum to 1", prose::exact(&total))),
+            None => {
+                warnings.push(format!("{opening}{}, and were scaled to sum to 1", prose::fraction(&total)))
+            }
         }
         Ok(weights.into_iter().map(|weight| weight / &total).collect())
     }

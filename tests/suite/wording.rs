@@ -62,6 +62,13 @@ fn numbers_come_back_as_they_were_typed() {
 }
 
 #[test]
+fn what_programs_read_keeps_its_fractions() {
+    let report = run(&(game("[[-19.5, 74.6], [4.9, 41.5]]") + "expect.game.payoffs.A.B = 1"));
+    assert_says(&report.summary(), &["should be 1, but is 373/5 (74.6)"]);
+    assert!(report.to_json().contains(r#""found":"373/5""#));
+}
+
+#[test]
 fn the_matrix_is_shown_in_letters_and_read_aloud() {
     says(
         HAWK_DOVE,

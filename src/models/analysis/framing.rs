@@ -3,7 +3,6 @@
 use super::input::{Input, Part};
 use crate::engines::dynamics::RuleKind;
 use crate::models::common::Context;
-use crate::models::common::finite_population::is_studied;
 use crate::models::game::{self, MixedType};
 use crate::report::Section;
 use crate::report::notation::Notation;
@@ -33,13 +32,13 @@ pub struct Framing {
 }
 
 impl Framing {
-    pub fn new(context: &Context) -> Self {
+    pub fn new(input: &Input, context: &Context) -> Self {
         let (root, written) = (context.root, context.earlier::<game::Output>().and_then(Option::as_ref));
         let setting = |table: &str, key: &str| root.get(table).and_then(|table| table.get(key));
         let rule = setting("dynamics", "kind").map(Field::variant::<RuleKind>).and_then(Result::ok);
         Self {
             subject: match setting("dynamics", "column_initial") {
-                _ if is_studied(root) => Subject::FinitePopulation,
+                _ if input.is_comparison => Subject::FinitePopulation,
                 Some(_) => Subject::TwoPopulations,
                 None => Subject::OnePopulation,
             },

@@ -45,6 +45,8 @@ pub struct Input {
     /// `None` asks for all that applies and is quick.
     pub compute: Option<Vec<Part>>,
     pub tests: Vec<Vec<Q>>,
+    /// Whether the scenario is about a finite population, so that these results must not lead.
+    pub is_comparison: bool,
 }
 
 impl Input {
@@ -73,7 +75,12 @@ pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
     }
     let n = game.strategies().len();
     let tests = table.optional("test", |list| list.each(|x| x.weights(n, &mut reading.warnings)))?;
-    Ok(Input { definition, compute, tests: tests.unwrap_or_default() })
+    Ok(Input {
+        definition,
+        compute,
+        tests: tests.unwrap_or_default(),
+        is_comparison: reading.has_finite_population,
+    })
 }
 
 /// Refuses a part that this game does not have.

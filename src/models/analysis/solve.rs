@@ -34,7 +34,7 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
     let game = input.game();
     let size = game.strategies().len().max(game.columns().map_or(0, |columns| columns.len()));
     let planner = Planner::new(input.compute.as_deref(), context.control, size <= SMALL_GAME);
-    let framing = if context.has_text() { Framing::new(context) } else { Framing::default() };
+    let framing = if context.has_text() { Framing::new(input, context) } else { Framing::default() };
     let mut solver = Solver { input, context, planner, output: Output { framing, ..Output::default() } };
     let work = match game {
         Game::Matrix(game) => solver.symmetric(game),

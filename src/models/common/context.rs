@@ -14,8 +14,8 @@ use crate::scenario::game::Definition;
 use crate::scenario::source::Inputs;
 
 pub struct Reading<'a> {
-    /// The whole scenario.
-    pub root: Field<'a>,
+    /// Whether the scenario is about a finite population, so that an infinite one is only a comparison.
+    pub has_finite_population: bool,
     pub definition: Option<&'a Definition>,
     /// The files that the scenario names.
     pub inputs: &'a Inputs,

@@ -15,11 +15,6 @@ pub const FITNESS_KEY: Key =
     key("fitness", Shape::Choice(Fitness::NAMES), "1 - w + w*payoff, or exp(w*payoff)")
         .or(Literal::Word("linear"));
 
-/// Whether the scenario `root` is about a finite population, so that an infinite one is only a comparison.
-pub fn is_studied(root: Field) -> bool {
-    root.get("population").or(root.get("network")).is_some()
-}
-
 /// The Fermi rule has no fitness to choose: it compares payoffs, as exponential fitness does.
 pub fn read_fitness(table: Field, is_fermi: bool) -> Result<Fitness> {
     if !is_fermi {

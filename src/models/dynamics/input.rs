@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Names};
 use crate::math::rational::{ratio, sum};
 use crate::math::{Matrix, Q};
-use crate::models::common::{Reading, finite_population};
+use crate::models::common::Reading;
 use crate::named::{Named, named_enum};
 use crate::scenario::field::Field;
 use crate::scenario::schema::{Key, Literal, MATRIX, NUMBERS, Shape, key};
@@ -96,7 +96,7 @@ pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
         initial: read_initial(table, &game, &mut reading.warnings)?,
         samples: table.setting("samples")?.size(2..=MAX_SAMPLES)?,
         starts: table.setting("starts")?.count(0..=MAX_STARTS)?,
-        is_comparison: finite_population::is_studied(reading.root),
+        is_comparison: reading.has_finite_population,
         rule,
         game,
     })

@@ -2,7 +2,7 @@
 
 use crate::engines::graph::tree::Solved;
 use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Stroke, Swatch};
-use crate::report::prose;
+use crate::report::notation::Notation;
 
 const MOST_LEAVES_DRAWN: usize = 64;
 
@@ -15,6 +15,7 @@ struct Drawing {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     leaves: usize,
+    notation: Notation,
 }
 
 impl Drawing {
@@ -43,7 +44,7 @@ impl Drawing {
         let (fill, border) = if node.is_visited { (fill, Ink::Black) } else { (Ink::White, Ink::Faint) };
         self.nodes.push(Node {
             at: (x, -(depth as f64)),
-            label: prose::exact(&node.value),
+            label: self.notation.show(&node.value),
             outline,
             fill,
             border,
@@ -52,8 +53,8 @@ impl Drawing {
     }
 }
 
-pub fn picture(title: &str, root: &Solved) -> Chart {
-    let mut drawing = Drawing::default();
+pub fn picture(title: &str, root: &Solved, notation: Notation) -> Chart {
+    let mut drawing = Drawing { notation, ..Drawing::default() };
     drawing.place(root, 0);
     let mut chart = Chart::picture("tree", title);
     chart.tell("The game tree, with the minimax value of each position. MAX picks the largest value below it, and MIN the smallest. The dashed branches are those that alpha-beta search skips, because they cannot change the result.");

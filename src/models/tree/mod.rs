@@ -46,8 +46,8 @@ impl Model for TreeModel {
         present::text(root, *notation)
     }
 
-    fn charts(_: &Tree, (root, _): &Output, setup: &ChartSetup) -> Vec<Chart> {
-        Vec::from_iter(charts::is_drawn(root).then(|| charts::picture(setup.title, root)))
+    fn charts(_: &Tree, (root, notation): &Output, setup: &ChartSetup) -> Vec<Chart> {
+        Vec::from_iter(charts::is_drawn(root).then(|| charts::picture(setup.title, root, *notation)))
     }
 
     fn plotted(_: &Tree, (root, _): &Output) -> Plotted {

@@ -6,8 +6,10 @@ mod numbers;
 use matching::{Matcher, Tolerance, is_operator, paired};
 
 use crate::error::{Error, Result, shorten};
+use crate::math::Q;
 use crate::models::MODELS;
 use crate::models::common::Role;
+use crate::report::notation::Notation;
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::field::Field;
 use crate::scenario::node::Kind;
@@ -18,6 +20,8 @@ pub struct Failure {
     pub key: String,
     pub expected: String,
     pub found: String,
+    /// What `found` stands for, so that the summary can word it otherwise.
+    value: Value,
 }
 
 #[derive(Default)]
@@ -49,15 +53,30 @@ pub fn key_of<'a>(field: Field<'a>) -> &'a str {
 }
 
 fn shown(value: &Value) -> String {
+    shown_with(value, prose::fraction)
+}
+
+/// The fraction is kept, since its rounded value might look just like what was expected.
+fn with_decimal(value: &Q) -> String {
+    match [prose::fraction(value), Notation::Decimals.show(value)] {
+        [fraction, decimal] if fraction.contains('/') && fraction != decimal => {
+            format!("{fraction} ({decimal})")
+        }
+        [fraction, _] => fraction,
+    }
+}
+
+fn shown_with(value: &Value, number: fn(&Q) -> String) -> String {
+    let inner = |value| shown_with(value, number);
     match value {
-        Value::Exact(exact) => prose::exact(exact),
+        Value::Exact(exact) => number(exact),
         Value::Float(float) => prose::significant(*float, 9),
         Value::Record(entries) => format!(
             "{{ {} }}",
-            prose::joined(entries.iter().map(|(key, value)| format!("{key} = {}", shown(value))), ", ")
+            prose::joined(entries.iter().map(|(key, value)| format!("{key} = {}", inner(value))), ", ")
         ),
         _ => match value.items() {
-            Some(items) => format!("[{}]", prose::joined(items.iter().map(shown), ", ")),
+            Some(items) => format!("[{}]", prose::joined(items.iter().map(inner), ", ")),
             None => serde_json::to_string(value).unwrap_or_default(),
         },
     }
@@ -87,8 +106,9 @@ impl Verdicts<'_> {
                 prose::count(failed, "expectation FAILS", "expectations FAIL")
             ));
         }
-        for failure in &self.failures {
-            section.text(format!("FAILS: {}.", failure.sentence()));
+        for Failure { key, expected, value, .. } in &self.failures {
+            let readable = shorten(&shown_with(value, with_decimal), 300);
+            section.text(format!("FAILS: {key} should be {expected}, but is {readable}."));
         }
         match (held, failed) {
             (0, _) => {}
@@ -157,6 +177,7 @@ fn descend<'a>(
                 key,
                 expected: written(field),
                 found: shorten(&shown(value), 200),
+                value: value.clone(),
             });
         }
     }
