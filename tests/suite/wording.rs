@@ -174,6 +174,8 @@ fn the_terminal_names_the_details_and_hides_no_failure() {
 fn a_sweep_leads_with_what_it_found() {
     let line = answer(&run(&format!("{HAWK_DOVE}[sweep.grid]\nR = [1, 2, 6, 7]")));
     assert_says(&line, &["from 0.2 (first at R = 1) to 1 (first at R = 6)"]);
+    let population = "population = { size = 20, process = 'fermi', selection = 1 }\nsweep.grid.R = [1, 2]";
+    assert_says(&answer(&run(&format!("{population}\n{HAWK_DOVE}"))), &["This limit assumes"]);
     let grid = answer(&run(&format!("{HAWK_DOVE}[sweep.grid]\nR = [1, 4]\nP = [2, 5]")));
     assert_says(&grid, &["Hawk + Dove 3 Hawk 1"]);
 }

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::gather::Totals;
-use super::sample::{Sample, stride};
+use super::sample::{Headline, Sample, stride};
+use crate::models::common::plotted::Kind;
 use crate::report::{Section, prose};
 use crate::scenario::grid::Grid;
 
@@ -87,6 +88,13 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
         gaps => format!(" At {} it has no value.", prose::count(gaps, "point", "points")),
     };
     answer.text(format!("The sweep follows this quantity: {label}. Across {among}, {range}.{gaps}"));
+    match totals.headline.as_ref().and_then(Headline::kind) {
+        Some(Kind::SampledMean | Kind::SampledChance) => {
+            answer.text("These values come from random runs, so small differences may be due to chance.")
+        }
+        Some(Kind::SmallMutationLimit) => answer.text("This limit assumes that each mutant dies out or takes over before the next appears. Where two strategies coexist, that can take longer than any population lasts. A single run of the scenario says how long."),
+        _ => {}
+    }
 }
 
 fn tell_regimes(answer: &mut Section, samples: &[Sample], among: &str) {
