@@ -6,7 +6,7 @@ use crate::output::summary::is_numeric;
 use crate::report::Block;
 
 /// A table whose rows are longer than this is set smaller, to fit on paper.
-const WIDE_ROW_CHARACTERS: usize = 80;
+const WIDE_ROW_CHARACTERS: usize = 88;
 /// A cell with no more characters than this is kept on one line.
 const SHORT_CELL_CHARACTERS: usize = 24;
 

@@ -83,6 +83,12 @@ fn describe(chart: &Chart) -> String {
     if chart.has_axes && !chart.x.label.is_empty() && !chart.y.label.is_empty() {
         text += &format!(" Across: {}. Up: {}.", chart.x.label, chart.y.label);
     }
+    if !chart.panels.is_empty() {
+        text += &format!(
+            " Its panels: {}.",
+            prose::joined(chart.panels.iter().map(|panel| panel.heading.clone()), "; ")
+        );
+    }
     if !chart.legend.is_empty() {
         text += &format!(
             " It marks: {}.",

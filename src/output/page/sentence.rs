@@ -56,15 +56,31 @@ impl<'a> Vocabulary<'a> {
     fn words(&self, text: &str) -> String {
         let text = text.replace(" = ~", " ≈ ");
         let words: Vec<&str> = text.split(' ').collect();
-        let (mut parts, mut at) = (Vec::new(), 0);
+        let space = |index: usize| if index == 0 { "" } else { self.space(words[index - 1], words[index]) };
+        let (mut html, mut at) = (String::new(), 0);
         while at < words.len() {
-            let run = &words[at..at + self.formula_length(&words[at..]).max(1)];
-            parts.push(self.formula(run).unwrap_or_else(|| {
-                (at..at + run.len()).map(|index| self.word(&words, index)).collect::<Vec<_>>().join(" ")
-            }));
-            at += run.len();
+            let run = at..at + self.formula_length(&words[at..]).max(1);
+            match self.formula(&words[run.clone()]) {
+                Some(formula) => html += &format!("{}{formula}", space(at)),
+                None => {
+                    html.extend(run.clone().map(|index| space(index).to_owned() + &self.word(&words, index)))
+                }
+            }
+            at = run.end;
         }
-        parts.join(" ")
+        html
+    }
+
+    /// The space between two words. No line ends inside "= 0", "G(Hawk, Dove)" or "2/5 Hawk".
+    fn space(&self, before: &str, after: &str) -> &'static str {
+        let is_pair =
+            before.contains('(') && !before.contains(')') && before.ends_with(',') && after.contains(')');
+        let is_share = typeset::numeral(before.trim_start_matches('~')).is_some() && self.is_name(after);
+        if ["=", "≈"].contains(&before) || is_pair || is_share {
+            "<span class=\"whole\"> </span>"
+        } else {
+            " "
+        }
     }
 
     /// A cell of expressions, one for each player.
@@ -114,7 +130,7 @@ impl<'a> Vocabulary<'a> {
         if let [sign, rest @ ..] = words
             && LOOSE_SIGNS.contains(sign)
         {
-            return Some(format!("{} {}", self.word(words, 0), self.formula(rest)?));
+            return Some(self.word(words, 0) + self.space(sign, rest.first()?) + &self.formula(rest)?);
         }
         let text = words.join(" ");
         let mut inner = text.trim_end_matches(PUNCTUATION);
