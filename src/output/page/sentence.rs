@@ -56,7 +56,7 @@ impl<'a> Vocabulary<'a> {
     fn words(&self, text: &str) -> String {
         let text = text.replace(" = ~", " ≈ ");
         let words: Vec<&str> = text.split(' ').collect();
-        let space = |index: usize| if index == 0 { "" } else { self.space(words[index - 1], words[index]) };
+        let space = |index: usize| self.space(&words, index);
         let (mut html, mut at) = (String::new(), 0);
         while at < words.len() {
             let run = at..at + self.formula_length(&words[at..]).max(1);
@@ -71,16 +71,20 @@ impl<'a> Vocabulary<'a> {
         html
     }
 
-    /// The space between two words. No line ends inside "= 0", "G(Hawk, Dove)" or "2/5 Hawk".
-    fn space(&self, before: &str, after: &str) -> &'static str {
+    /// The space before a word. No line ends inside "x = 0", "G(Hawk, Dove)", "2/5 Hawk" or "Hawk 0.4".
+    fn space(&self, words: &[&str], index: usize) -> &'static str {
+        let [.., before, word] = words[..=index] else { return "" };
+        let is_equals = |word: &str| ["=", "≈"].contains(&word);
+        let is_number = |word: &str| {
+            typeset::numeral(word.trim_start_matches('~').trim_end_matches(PUNCTUATION)).is_some()
+        };
+        let is_value =
+            is_equals(before) || is_equals(word) && words.get(index + 1).is_some_and(|next| is_number(next));
         let is_pair =
-            before.contains('(') && !before.contains(')') && before.ends_with(',') && after.contains(')');
-        let is_share = typeset::numeral(before.trim_start_matches('~')).is_some() && self.is_name(after);
-        if ["=", "≈"].contains(&before) || is_pair || is_share {
-            "<span class=\"whole\"> </span>"
-        } else {
-            " "
-        }
+            before.contains('(') && !before.contains(')') && before.ends_with(',') && word.contains(')');
+        let is_share = !before.ends_with(PUNCTUATION)
+            && (is_number(before) && self.is_name(word) || self.is_name(before) && is_number(word));
+        if is_value || is_pair || is_share { "<span class=\"whole\"> </span>" } else { " " }
     }
 
     /// A cell of expressions, one for each player.
@@ -130,7 +134,7 @@ impl<'a> Vocabulary<'a> {
         if let [sign, rest @ ..] = words
             && LOOSE_SIGNS.contains(sign)
         {
-            return Some(self.word(words, 0) + self.space(sign, rest.first()?) + &self.formula(rest)?);
+            return self.formula(rest).map(|formula| self.word(words, 0) + self.space(words, 1) + &formula);
         }
         let text = words.join(" ");
         let mut inner = text.trim_end_matches(PUNCTUATION);
