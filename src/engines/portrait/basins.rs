@@ -29,21 +29,24 @@ pub fn regions(
     shown: &[usize],
     control: &Control,
 ) -> Result<Vec<Vec<Vec<Point>>>> {
-    // Where starts are slow, the picture takes no more of them than the user did.
+    // Where starts are slow, the picture takes about as many of them as the user did.
     let is_quick = has_orbits(system) && tally.unsettled == 0;
     let rows =
-        if is_quick { MOST_ROWS } else { (tally.starts.isqrt() as usize / 2).clamp(LEAST_ROWS, MOST_ROWS) };
+        if is_quick { MOST_ROWS } else { ((2 * tally.starts).isqrt() as usize).clamp(LEAST_ROWS, MOST_ROWS) };
     let (mesh, task, quiet) = (plane.mesh(rows), control.task("borders of the basins", 0), control.quiet());
     let basins_of_batch = |places: &[Point]| {
         let logs = |&place: &Point| {
             plane.state(part_way(place, (0.5, 0.4), INSET)).into_iter().map(libm::log).collect()
         };
-        let ends = final_states(system, &places.iter().map(logs).collect::<Vec<_>>(), schedule, &quiet)?;
+        let ends = final_states(system, &places.iter().map(logs).collect::<Vec<_>>(), schedule, &quiet);
         task.advance(places.len() as u64)?;
-        Ok(ends.iter().map(|end| tally.basin_of(end).filter(|basin| shown.contains(basin))).collect())
+        // The user did not ask for these starts, so one that fails only leaves a gap in the picture.
+        let basin = |k: usize| tally.basin_of(&ends.as_ref().ok()?[k]).filter(|basin| shown.contains(basin));
+        Ok((0..places.len()).map(basin).collect())
     };
+    let batch = if system.can_have_negative_fitness() { 1 } else { BATCH };
     let basins_at = |places: &[Point]| -> Result<Vec<Option<usize>>> {
-        Ok(places.par_chunks(BATCH).map(basins_of_batch).collect::<Result<Vec<Vec<_>>>>()?.concat())
+        Ok(places.par_chunks(batch).map(basins_of_batch).collect::<Result<Vec<Vec<_>>>>()?.concat())
     };
     let basins = basins_at(&mesh.vertices)?;
     let borders = mesh.edges().into_iter().filter(|&(a, b)| basins[a] != basins[b]);
