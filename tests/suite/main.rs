@@ -6,6 +6,7 @@ mod control;
 mod coup;
 mod edge_lists;
 mod equilibria;
+mod figures;
 mod files;
 mod formats;
 mod formulas;

@@ -8,6 +8,11 @@ pub fn frequency_axis(name: &str) -> Axis {
     Axis::new(format!("frequency of {}", prose::name(name))).over(0.0, 1.0)
 }
 
+/// Three digits, with the minus sign that the axes have.
+pub fn short_number(value: f64) -> String {
+    prose::significant(value, 3).replace('-', "\u{2212}")
+}
+
 /// An empty simplex, with the three `names` at its corners.
 pub fn triangle(name: &'static str, title: &str, names: &[String]) -> Chart {
     let mut chart = Chart { has_equal_units: true, ..Chart::picture(name, title) };

@@ -1,5 +1,6 @@
 //! A number for each strategy, as horizontal bars.
 
+use super::axes::short_number;
 use crate::report::chart::{Axis, Chart, Ink, Scale, Side, Stroke};
 use crate::report::prose;
 
@@ -22,7 +23,7 @@ pub fn chart(name: &'static str, title: &str, names: &[String], values: &[f64], 
         let (low, high) = (place as f64 - HALF, place as f64 + HALF);
         chart.area(vec![(0.0, low), (values[i], low), (values[i], high), (0.0, high)], Ink::Series(i));
         let side = if values[i] < 0.0 { Side::Left } else { Side::Right };
-        chart.label((values[i], place as f64), prose::significant(values[i], 3), side);
+        chart.label((values[i], place as f64), short_number(values[i]), side);
     }
     let (least, greatest) =
         order.iter().fold((0.0, 0.0), |ends, &i| (values[i].min(ends.0), values[i].max(ends.1)));

@@ -14,7 +14,7 @@ pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
     let Some(found) = &output.portrait else { return charts };
     charts.extend(portrait::charts(setup.well_mixed_title, &input.game, found));
     if let (Some(sampled), Picture::Plane(sheet)) = (&output.basins, &found.picture) {
-        let regions = regions(&input.labels(), sampled, sheet.plane);
+        let regions = regions(&timeline::legend_names(&input.game), sampled, sheet.plane);
         charts.push(portrait::basins(setup.well_mixed_title, &input.game, found, sheet, regions));
     }
     charts

@@ -5,6 +5,7 @@ use std::f64::consts::LN_10;
 use super::input::Input;
 use super::solve::{Output, Prediction};
 use crate::engines::dynamics::Introduction;
+use crate::game::Game;
 use crate::math::Real;
 use crate::math::float::{distance, exponentials};
 use crate::models::common::ChartSetup;
@@ -63,8 +64,33 @@ fn levels(
     (0..x.len()).filter(|&i| !x[i].is_zero()).take(if is_even { 1 } else { MOST_LEVELS }).map(level).collect()
 }
 
+/// With two roles, the columns follow the rows.
+pub fn legend_names(game: &Game) -> Vec<String> {
+    let Some(columns) = game.columns() else { return game.strategies().to_vec() };
+    let in_role = |names: &[String], role: &str| -> Vec<String> {
+        names.iter().map(|name| format!("{} ({role})", prose::name(name))).collect()
+    };
+    [in_role(game.strategies(), "row"), in_role(columns, "column")].concat()
+}
+
+/// A strategy that both roles have is of one colour in both.
+fn ink(game: &Game, index: usize) -> Ink {
+    let rows = game.strategies();
+    let column = index.checked_sub(rows.len()).zip(game.columns()).map(|(j, columns)| &columns[j]);
+    Ink::Series(rows.iter().position(|row| Some(row) == column).unwrap_or(index))
+}
+
+fn draw_roles(chart: &mut Chart, game: &Game, names: &[String], series: &Series) {
+    for (i, name) in names.iter().enumerate() {
+        let stroke = if i < game.strategies().len() { Stroke::Solid } else { Stroke::Dashed };
+        chart.line(line_of(series, i), ink(game, i), stroke);
+        chart.explain(name, Swatch::Line(stroke), ink(game, i));
+    }
+    chart.tell("Solid lines are the population of rows, and dashed lines that of columns.");
+}
+
 pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
-    let (names, is_log) = (input.labels(), setup.style.log_y);
+    let (names, is_log) = (legend_names(&input.game), setup.style.log_y);
     let log_start = start_of_log_time(output, setup.style.log_x);
     let x = Axis {
         scale: if log_start.is_some() { Scale::Log10 } else { Scale::Linear },
@@ -93,7 +119,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
         for (i, name) in names.iter().enumerate() {
             chart.layers.extend(moments());
             for series in &runs {
-                chart.line(line_of(series, i), Ink::Series(i), Stroke::Thin);
+                chart.line(line_of(series, i), ink(&input.game, i), Stroke::Thin);
             }
             chart.close_panel(name);
         }
@@ -107,7 +133,10 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
         chart
             .layers
             .extend(prediction(run).into_iter().flat_map(|found| levels(found, runs.len() == 1, height)));
-        layout.draw(&mut chart, &names, series);
+        match input.game.columns() {
+            Some(_) => draw_roles(&mut chart, &input.game, &names, series),
+            None => layout.draw(&mut chart, &names, series),
+        }
         chart.layers.extend(moments());
         if runs.len() > 1 {
             chart.close_panel(format!("start {}", run + 1));

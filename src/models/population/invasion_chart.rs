@@ -20,12 +20,16 @@ const NEVER: f64 = 1e10;
 
 pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -> Option<Chart> {
     let (names, population) = (input.names(), &input.population);
-    let title = format!("{title}: if mutants come one at a time");
     let log_size = libm::log(population.size.into());
     let log_steps = largest(pairwise.iter().map(|(_, _, fixation)| fixation.log_absorption_time));
     let log_generations =
         log_steps - if population.process == Process::WrightFisher { 0.0 } else { log_size };
     let is_out_of_reach = log_generations > libm::log(NEVER);
+    let wait = prose::from_log_to(log_generations, 2);
+    let title = match is_out_of_reach {
+        true => format!("A limit that would take {wait} generations to matter"),
+        false => format!("{title}: if mutants come one at a time"),
+    };
     let shares = output.limit_shares().filter(|_| !is_out_of_reach);
     let mut chart = if names.len() <= MOST_IN_A_DIAGRAM {
         diagram(&title, names, log_size, pairwise, shares)
@@ -35,12 +39,10 @@ pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -
         chart.tell("The share of time for which the whole population plays each strategy.");
         chart
     };
-    let wait = prose::from_log_to(log_generations, 2);
     chart.tell(format!(
         "This picture applies only if each mutant dies out or takes over before the next one appears, which takes up to about {wait} generations on average."
     ));
     if is_out_of_reach {
-        chart.title += &format!(" (one every {wait} generations)");
         chart.tell("No real population lasts so long: in practice the strategies coexist.");
     }
     Some(chart)

@@ -1,11 +1,11 @@
 //! The charts of two strategies: their payoffs, and the phase line.
 
 use super::marks;
-use super::solve::{Nature, Portrait};
+use super::solve::{Nature, Portrait, RestPoint};
 use crate::engines::portrait::line::PhaseLine;
 use crate::game::Game;
 use crate::math::{Q, Real};
-use crate::models::common::axes::frequency_axis;
+use crate::models::common::axes::{frequency_axis, short_number};
 use crate::report::chart::{Axis, Chart, Ink, Layer, Stroke, Swatch};
 use crate::report::prose;
 
@@ -61,7 +61,8 @@ fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> C
         );
         chart.explain(&names[i], Swatch::Line(Stroke::Solid), Ink::Series(i));
     }
-    let means: Vec<_> = line.payoffs.iter().map(|&(share, _)| (share, line.curves.mean_at(share))).collect();
+    let mean = |&(share, [first, second]): &(f64, [f64; 2])| (share, share * first + (1.0 - share) * second);
+    let means: Vec<_> = line.payoffs.iter().map(mean).collect();
     chart.line(means.clone(), Ink::Black, Stroke::Thin);
     chart.explain("mean payoff", Swatch::Line(Stroke::Thin), Ink::Black);
     if let Some(crossing) = crossing(game) {
@@ -97,14 +98,15 @@ fn compare_with_the_pure(
     let (at_rest, pure) =
         (line.curves.mean_at(only.x[0]), [1.0, 0.0].map(|share| line.curves.mean_at(share)));
     let best = usize::from(pure[1] > pure[0]);
-    if pure[best] > at_rest + margin {
+    let is_invaded = |point: &RestPoint| point.x[best] == 1.0 && point.nature == Nature::Unstable;
+    if pure[best] > at_rest + margin && portrait.rest_points.iter().any(is_invaded) {
         let (name, state) =
             (prose::name(&names[best]), if only.nature == Nature::Ess { "ESS" } else { "stable state" });
         chart.tell(format!(
             "A population of {name} alone would earn more on average than one at the {state}, but it is not stable: selection does not maximise the mean payoff."
         ));
         for (y, whose) in [(pure[best], format!("all {name}")), (at_rest, state.to_owned())] {
-            let label = format!("{whose}: {}", prose::significant(y, 3));
+            let label = format!("{whose}: {}", short_number(y));
             chart.layers.insert(0, Layer::Level { y, label, ink: Ink::Grey });
         }
     }
