@@ -14,8 +14,8 @@ const SHORTEST_SHOWN: f64 = 0.003;
 const TOLERANCE: f64 = 1e-5;
 const MOST_STEPS: usize = 2000;
 const MOST_STATES: usize = 300;
-/// After so many steps that show nothing, the orbit has reached a rest point.
-const MOST_IDLE_STEPS: usize = 40;
+/// After so many steps that show nothing, the orbit has reached a rest point. A stiff flow needs nearly as many to move at all.
+const MOST_IDLE_STEPS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Time {
