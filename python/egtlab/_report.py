@@ -99,7 +99,7 @@ class Report(Mapping[str, Any]):
     """The keys of `report.json`, with exact quantities as `Fraction`s. `run` or `load` makes one.
 
     Attributes:
-        summary: what the command line prints.
+        summary: what the command line prints with --details.
         expectations_hold: whether nothing in `[expect]` was found false.
         charts: the charts by name, the main one first. Each is drawn when it is first looked at.
     """

@@ -115,7 +115,7 @@ pub fn mix(names: &[String], x: &[Q]) -> String {
 pub fn percent(share: f64) -> String {
     match share {
         _ if 0.0 < share && share < 0.0005 => "under 0.1%".to_owned(),
-        _ if 0.9995 <= share && share < 1.0 => "over 99.9%".to_owned(),
+        _ if (0.9995..1.0).contains(&share) => "over 99.9%".to_owned(),
         _ => format!("{}%", decimal((1000.0 * share).round() / 10.0)),
     }
 }
