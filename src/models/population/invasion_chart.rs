@@ -21,7 +21,7 @@ const NEVER: f64 = 1e10;
 pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -> Option<Chart> {
     let (names, population) = (input.names(), &input.population);
     let log_size = libm::log(population.size.into());
-    let log_steps = largest(pairwise.iter().map(|(_, _, fixation)| fixation.log_absorption_time));
+    let log_steps = largest(pairwise.iter().map(|(_, _, fixation)| fixation.log_fixation_time));
     let log_generations =
         log_steps - if population.process == Process::WrightFisher { 0.0 } else { log_size };
     let is_out_of_reach = log_generations > libm::log(NEVER);
