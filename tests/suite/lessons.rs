@@ -4,18 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use egtlab::{RunOptions, Scenario, Value};
+use pages::Manual;
+
+#[path = "../../examples/manual/pages.rs"]
+mod pages;
 
 /// These have nothing to draw. Every other lesson has a chart.
-const WITHOUT_CHARTS: [&str; 8] = [
-    "chomp",
-    "connect-four",
-    "nim",
-    "noisy-dilemma",
-    "tic-tac-toe",
-    "zero-sum-1",
-    "zero-sum-2",
-    "zero-sum-3",
-];
+const WITHOUT_CHARTS: [&str; 7] =
+    ["chomp", "connect-four", "nim", "tic-tac-toe", "zero-sum-1", "zero-sum-2", "zero-sum-3"];
 
 fn files(folder: &str) -> Vec<std::path::PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
@@ -76,10 +72,8 @@ fn every_example_checks_itself_and_draws_its_charts() {
 #[test]
 fn every_scenario_in_the_manual_runs() {
     let mut count = 0;
-    for path in
-        files("docs").into_iter().chain(files(".")).filter(|path| path.extension().is_some_and(|e| e == "md"))
-    {
-        for block in fs::read_to_string(&path).unwrap().split("```toml\n").skip(1) {
+    for (path, page) in Manual::read().unwrap().pages {
+        for block in page.split("```toml\n").skip(1) {
             let text = block.split("```").next().unwrap();
             let report = crate::try_run(text)
                 .or_else(|_| crate::try_run(&format!("{}{text}", crate::HAWK_DOVE)))
@@ -94,4 +88,38 @@ fn every_scenario_in_the_manual_runs() {
         }
     }
     assert!(count >= 5);
+}
+
+#[test]
+fn the_manual_quotes_what_the_program_prints() {
+    let manual = Manual::read().unwrap();
+    for (path, page) in &manual.pages {
+        let current = manual.requoted(page).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        assert!(current == *page, "{} is out of date; run: cargo run --example manual", path.display());
+    }
+}
+
+/// The name by which a link points at a heading, as GitHub makes it.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.chars().filter(|&c| c.is_alphanumeric() || c == '-' || c == '_').collect()
+}
+
+#[test]
+fn every_link_and_figure_in_the_manual_exists() {
+    for (path, page) in Manual::read().unwrap().pages {
+        for link in pages::links(&page).filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(target.exists(), "{}: `{link}` leads to no file", path.display());
+            if !heading.is_empty() {
+                let text = fs::read_to_string(target).unwrap();
+                assert!(
+                    text.lines().any(|line| line.starts_with('#') && anchor(line) == heading),
+                    "{}: `{link}` leads to no heading",
+                    path.display()
+                );
+            }
+        }
+    }
 }
