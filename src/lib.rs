@@ -14,10 +14,11 @@
 //!
 //! # Features
 //!
-//! Both are on by default.
+//! All are on by default.
 //!
 //! - `cli`: the `egtlab` program, and `run_command_line`.
-//! - `png`: a PNG file of each chart. Without it a chart has only its SVG.
+//! - `png`: a PNG file of each chart, beside its SVG.
+//! - `pdf`: vector PDF files of the charts, if `[charts] formats` asks for them.
 
 // The schema and the titles of the examples serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]

@@ -247,3 +247,25 @@ fn stroke(stroke: &usvg::Stroke) -> Result<Stroke, Cause> {
             .map(|array| StrokeDash { array: array.to_vec(), offset: stroke.dashoffset() }),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use crate::error::{Error, ErrorKind};
+    use crate::report::chart::{Axis, Chart, ChartStyle, Ink, Marker};
+
+    #[test]
+    fn a_large_cloud_can_be_given_up_halfway() {
+        let mut chart = Chart::new("cloud", "", Axis::new("x"), Axis::new("y"));
+        let points = (0..20_000).map(|i| (f64::from(i % 200), f64::from(i / 200)));
+        chart.markers(points.collect(), Ink::Black, Marker::Dot);
+        let svg = super::super::svg(&chart, &ChartStyle::default(), true, &|_| Ok(())).unwrap();
+        let reached = Cell::new(0.0);
+        let outcome = super::pdf("cloud", &svg, &|share| {
+            reached.set(share);
+            if share < 0.5 { Ok(()) } else { Err(Error::new(ErrorKind::Cancelled, "stop")) }
+        });
+        assert!(outcome.is_err_and(|error| error.kind() == ErrorKind::Cancelled) && reached.get() < 0.7);
+    }
+}

@@ -21,7 +21,7 @@ pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
 }
 
 /// All that the restyled chart says, before the layout shortens any of it.
-#[cfg(feature = "png")]
+#[cfg(any(feature = "png", feature = "pdf"))]
 pub fn wording(chart: &Chart, style: &ChartStyle, is_first: bool) -> String {
     texts(&mut apply(chart, style, is_first)).into_iter().map(|text| text.as_str()).collect()
 }
