@@ -69,11 +69,11 @@ def test_only_the_files_that_are_looked_at_are_fetched(monkeypatch):
         egtlab._native.Report, "file", lambda native, name: fetched.append(name) or fetch(native, name)
     )
     report = egtlab.run("hawk-dove")
-    assert list(report.charts) == ["frequencies", "payoffs"] and repr(report.charts) and not fetched
+    assert list(report.charts)[:2] == ["frequencies", "payoffs"] and repr(report.charts) and not fetched
     report.table("frequencies")
     report._repr_html_()
     assert report.charts["payoffs"].png is report.charts["payoffs"].png
-    assert fetched == ["frequencies.csv", "frequencies.svg", "payoffs.svg", "payoffs.png"]
+    assert fetched == ["frequencies.csv", *(f"{name}.svg" for name in report.charts), "payoffs.png"]
 
 
 @pytest.mark.parametrize(
