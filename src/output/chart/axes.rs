@@ -198,7 +198,11 @@ impl<'a> ColourBar<'a> {
         let bar = Rect { left: beside.right + width, right: beside.right + 2.0 * width, ..beside };
         let cells = (0..=u8::MAX).take(self.inks.len()).collect();
         let shades = Raster { columns: 1, cells, inks: self.inks.to_vec(), corners: [(0.0, 0.0); 2] };
-        canvas.image(&bitmap::raster_png(&shades, &canvas.palette, false, false)?, bar, bar);
+        canvas.image(
+            &bitmap::raster_png(&shades, &canvas.palette, canvas.least_image_side, [false; 2])?,
+            bar,
+            bar,
+        );
         canvas.outline(&bar.corners(), Pen::solid(GREY, canvas.unit));
         self.ruler.draw_upright(canvas, bar.right, bar, 1.0);
         self.ruler.draw_upright_title(canvas, bar.right, bar, 1.0);

@@ -47,23 +47,26 @@ pub fn cell_colours(raster: &Raster, palette: &Palette) -> [Colour; 256] {
     std::array::from_fn(|value| raster.inks.get(value).map_or(WHITE, |&ink| palette.colour(ink)))
 }
 
-/// One pixel for each cell. The first cell is at the bottom left, unless an axis runs backwards.
+/// Equal pixels for each cell, enough to make `least_side` each way. The first cell is at the bottom left,
+/// unless an axis runs backwards.
 pub fn raster_png(
     raster: &Raster,
     palette: &Palette,
-    is_mirrored: bool,
-    is_upended: bool,
+    least_side: usize,
+    [is_mirrored, is_upended]: [bool; 2],
 ) -> Result<Vec<u8>, Cause> {
     let (colours, columns, rows) = (cell_colours(raster, palette), raster.columns, rows(raster));
-    let mut pixels = Vec::with_capacity(3 * raster.cells.len());
-    for y in 0..rows {
-        let row = if is_upended { y } else { rows - 1 - y };
-        for x in 0..columns {
-            let column = if is_mirrored { columns - 1 - x } else { x };
+    let [across, down] = [columns, rows].map(|cells| least_side.div_ceil(cells.max(1)));
+    let mut pixels = Vec::with_capacity(3 * raster.cells.len() * across * down);
+    for y in 0..rows * down {
+        let row = if is_upended { y / down } else { rows - 1 - y / down };
+        for x in 0..columns * across {
+            let column = if is_mirrored { columns - 1 - x / across } else { x / across };
             pixels.extend(colours[usize::from(raster.cells[row * columns + column])]);
         }
     }
-    encode_png(&pixels, [columns.try_into()?, rows.try_into()?], png::ColorType::Rgb, &|_| Ok(()))
+    let size = [(columns * across).try_into()?, (rows * down).try_into()?];
+    encode_png(&pixels, size, png::ColorType::Rgb, &|_| Ok(()))
 }
 
 /// A GIF that loops for ever.

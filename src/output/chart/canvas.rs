@@ -8,6 +8,7 @@ use super::font;
 use super::geometry::{Rect, SLACK};
 use super::palette::{Colour, Palette, WHITE};
 use crate::report::chart::{ChartStyle, Point};
+use crate::report::formats::ChartFormat;
 
 /// Plotters takes whole coordinates, so the drawing is this much larger than it is shown.
 const FINENESS: f64 = 10.0;
@@ -23,6 +24,9 @@ const DOTS_PER_PATH: usize = 32;
 const DOTS_PER_GROUP: usize = 32 * DOTS_PER_PATH;
 /// About how much of the SVG is painted between two looks at Ctrl-C.
 const SLICE_BYTES: usize = 1 << 14;
+
+/// Some PDF viewers blur an image whatever it asks for, which does not show once a side has this many pixels.
+const CRISP_SIDE: usize = 1000;
 
 pub struct Svg {
     pub text: String,
@@ -57,6 +61,8 @@ pub struct Canvas {
     /// The factor on type and marks, which is 1 at the default size.
     pub unit: f64,
     pub palette: Palette,
+    /// In pixels of the image.
+    pub least_image_side: usize,
     svg: String,
     cuts: Vec<usize>,
     open_groups: usize,
@@ -87,8 +93,16 @@ impl Canvas {
             fine(height)
         );
         let page = Rect::between((0.0, 0.0), (width, height));
-        let mut canvas =
-            Self { page, unit, palette: Palette::new(style), cuts: vec![svg.len()], svg, open_groups: 0 };
+        let least_image_side = if style.formats.contains(&ChartFormat::Pdf) { CRISP_SIDE } else { 1 };
+        let mut canvas = Self {
+            page,
+            unit,
+            palette: Palette::new(style),
+            least_image_side,
+            cuts: vec![svg.len()],
+            svg,
+            open_groups: 0,
+        };
         canvas.rectangle(page, WHITE);
         canvas
     }

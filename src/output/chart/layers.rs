@@ -145,7 +145,12 @@ fn draw_raster(canvas: &mut Canvas, plot: &Plot, raster: &Raster) -> Result<(), 
     let [first, last] = raster.corners.map(|corner| plot.place(corner));
     let rect = Rect::between(first, last);
     if bitmap::rows(raster) > 0 && raster.corners.into_iter().all(is_finite) && rect.overlaps(plot.area) {
-        let png = bitmap::raster_png(raster, &canvas.palette, first.0 > last.0, first.1 < last.1)?;
+        let png = bitmap::raster_png(
+            raster,
+            &canvas.palette,
+            canvas.least_image_side,
+            [first.0 > last.0, first.1 < last.1],
+        )?;
         canvas.image(&png, rect, plot.window());
     }
     Ok(())

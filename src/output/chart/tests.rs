@@ -97,8 +97,7 @@ fn a_picture_painted_in_slices_is_the_whole_picture() {
     use resvg::{tiny_skia, usvg};
     assert!(super::svg(&busy_chart(), &small(), true, &|_| Ok(())).unwrap().slices().len() > 3);
     let svg = svg(&busy_chart(), &small(), true).unwrap();
-    let resolvers = usvg::Resolvers { font: super::typesetter::fonts_for(""), ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers).unwrap();
+    let tree = usvg::Tree::from_str(&svg, &super::typesetter::options_for("")).unwrap();
     let mut whole = tiny_skia::Pixmap::new(600, 600).unwrap();
     resvg::render(&tree, tiny_skia::Transform::from_scale(2.0, 2.0), &mut whole.as_mut());
     assert!(tiny_skia::Pixmap::decode_png(&png(&busy_chart(), &small())).unwrap() == whole);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use resvg::usvg::fontdb::{Database, Source};
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+use resvg::usvg::{Options, Tree};
 use ttf_parser::Face;
 
 use super::canvas::Svg;
@@ -13,8 +13,7 @@ use super::progress::{Cause, Progress};
 use super::restyle;
 use crate::report::chart::{Chart, ChartStyle};
 
-static EMBEDDED_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(embedded));
-static ALL_FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(|| ALL_FACES.clone()));
+static EMBEDDED_FACES: LazyLock<Arc<Database>> = LazyLock::new(|| Arc::new(embedded()));
 static ALL_FACES: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut faces = embedded();
     faces.load_system_fonts();
@@ -32,8 +31,9 @@ fn beyond_embedded(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// Loading the machine's fonts is slow, so it waits for a text that needs them.
-pub fn fonts_for(text: &str) -> &'static FontdbResolver {
-    if beyond_embedded(text).next().is_some() { &ALL_FONTS } else { &EMBEDDED_FONTS }
+pub fn options_for(text: &str) -> Options<'static> {
+    let faces = if beyond_embedded(text).next().is_some() { &ALL_FACES } else { &EMBEDDED_FACES };
+    Options { fontdb: Arc::clone(faces), ..Options::default() }
 }
 
 /// Whether the chart says a character that no font on this machine has, which a PNG or PDF shows as a box.
@@ -57,10 +57,10 @@ pub fn lacks_glyphs(chart: &Chart, style: &ChartStyle, is_first: bool) -> bool {
 
 /// The slices of `svg` as shapes and placed glyphs, with a look at Ctrl-C before each.
 pub fn slices<'a>(svg: &'a Svg, progress: Progress<'a>) -> impl Iterator<Item = Result<Tree, Cause>> + 'a {
-    let resolvers = Resolvers { font: fonts_for(&svg.text), ..Resolvers::default() };
+    let options = options_for(&svg.text);
     let count = svg.slices().len();
     svg.slices().enumerate().map(move |(index, slice)| {
         progress(index as f64 / count as f64)?;
-        Ok(Tree::from_str(&slice, &Options::default(), &resolvers)?)
+        Ok(Tree::from_str(&slice, &options)?)
     })
 }
