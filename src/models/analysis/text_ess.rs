@@ -4,6 +4,8 @@ use super::input::{Input, Part};
 use super::output::{MOST_EXPLAINED, Output};
 use super::present_symmetric::protected_pairs;
 use super::text_verdict::{Working, plainest_invader};
+use crate::engines::analysis::classify::ClassifiedPoint;
+use crate::engines::analysis::stability::Stability;
 use crate::game::MatrixGame;
 use crate::math::rational::support;
 use crate::report::notation::Notation;
@@ -35,6 +37,12 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Option<Sect
     {
         Working { game, payoffs: framing.payoffs, shares: Notation::Fractions, x, verdict }
             .tell(&mut section);
+        let attracts = |found: &ClassifiedPoint| {
+            found.point.x == *x && found.linearisation.stability == Stability::Stable
+        };
+        if !verdict.is_ess() && support(x).len() > 1 && output.rest_points().iter().any(attracts) {
+            section.text("  That test is of residents who each play the mix. A population of pure types in the same shares is still stable here, because its shares can shift in reply to a push.");
+        }
         if let [resident] = support(x)[..] {
             let named = plainest_invader(game, x, verdict);
             let is_named = |i: usize| named.as_ref().is_some_and(|y| y[i].is_one());

@@ -51,10 +51,13 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Option<Sect
     };
     let header = prose::strings(["rest point", "stability", "why", "eigenvalues"]);
     section.table(header, shown.iter().map(row), points.len(), MOST_ROWS);
-    let spirals = shown.iter().flat_map(|found| &found.linearisation.eigenvalues).any(|z| z.im != 0.0);
+    let has = |test: fn(&Eigenvalue) -> bool| {
+        shown.iter().flat_map(|found| &found.linearisation.eigenvalues).any(test)
+    };
     section.text(format!(
-        "Each eigenvalue is the rate, rounded, at which a small push in one direction grows (if it is positive) or dies away (if negative).{}",
-        if spirals { " A pair a \u{b1} bi means that the population circles the point, while its distance changes at the rate a." } else { "" }
+        "Each eigenvalue is the rate, rounded, at which a small push in one direction grows (if it is positive) or dies away (if negative).{}{}",
+        if has(|z| z.re == 0.0 && z.im == 0.0) { " A zero means that the push stays, or changes far more slowly." } else { "" },
+        if has(|z| z.im != 0.0) { " A pair a \u{b1} bi means that the population circles the point, while its distance changes at the rate a." } else { "" }
     ));
     if shown.iter().any(|found| !found.point.is_isolated) {
         section.text("Points with the same set number are the corners of a continuum: a whole line or region of rest points, along which stability may vary.");
@@ -67,8 +70,8 @@ fn why(game: &MatrixGame, found: &ClassifiedPoint) -> String {
         (Reason::Invaded, Some(y)) => return format!("{} invades", mix(&game.strategies, y)),
         (Reason::Invaded, None) => "an absent strategy invades",
         (Reason::Ess, _) => "it is an ESS",
-        (Reason::PositiveEigenvalue, _) => "an eigenvalue is positive",
-        (Reason::NegativeEigenvalues, _) => "all eigenvalues are negative",
+        (Reason::PositiveEigenvalue, _) => "a small push grows",
+        (Reason::NegativeEigenvalues, _) => "every small push dies away",
         (Reason::TiedGrows, _) => "a mutant ties, then slowly spreads",
         (Reason::TiedGrowTogether, _) => "mutants tie, then spread together",
         (Reason::TiedDieOut, _) => "mutants tie, then slowly die out",

@@ -25,7 +25,7 @@ pub struct ArenaModel;
 impl Model for ArenaModel {
     const TABLE: Table = Table::new(Role::Subject, "arena", input::KEYS, "a reachability game on a graph")
         .with_long_lists()
-        .quantities(&[("attractor_size", "positions in the attractor")]);
+        .quantities(&[("attractor_size", "size of the attractor")]);
 
     type Input = Input;
     type Output = Output;

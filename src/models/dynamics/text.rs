@@ -16,6 +16,8 @@ use crate::report::{Section, prose};
 const FIGURES: &[&str] =
     &["frequencies", "payoffs", "phase_line", "gradient", "simplex", "square", "tetrahedron", "faces"];
 const MOST_SHOWN: usize = 6;
+/// Of a frequency below this, only the size is of interest.
+const NEARLY_GONE: f64 = 1e-6;
 /// With a looser `accuracy`, a start that has settled may not be seen to.
 const LOOSEST_TO_SETTLE: f64 = 1e-5;
 
@@ -57,7 +59,9 @@ fn unit(input: &Input) -> &'static str {
 }
 
 fn final_frequencies(names: &[String], ending: &Ending) -> String {
-    prose::named_values(names, &ending.end.logs, prose::from_log)
+    prose::named_values(names, &ending.end.logs, |log| {
+        if log < libm::log(NEARLY_GONE) { prose::from_log_to(log, 2) } else { prose::from_log(log) }
+    })
 }
 
 struct Run<'a> {

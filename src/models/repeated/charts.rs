@@ -11,6 +11,6 @@ pub fn ranking(title: &str, names: &[String], ranking: &[Entry]) -> Chart {
         scores[entry.strategy] = entry.score.float();
     }
     let mut chart = bars::chart("ranking", title, names, &scores, "mean payoff per round in the round robin");
-    chart.tell("A round robin, in which each strategy meets every strategy once, itself included. The best is on top. The winner of such a tournament need not be the one that evolution favours.");
+    chart.tell("The mean payoff of each strategy in the round robin, with the winner on top.");
     chart
 }

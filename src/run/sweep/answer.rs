@@ -63,8 +63,8 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
             .filter_map(|sample| Some((sample.value.filter(|value| value.is_finite())?, sample.point)))
     };
     let values = || valued().map(|(value, _)| value);
-    let (Some(label), Some(lowest), Some(highest)) =
-        (totals.plotted_label(), values().reduce(f64::min), values().reduce(f64::max))
+    let (Some(quantity), Some(lowest), Some(highest)) =
+        (totals.plotted_phrase(), values().reduce(f64::min), values().reduce(f64::max))
     else {
         return;
     };
@@ -76,9 +76,9 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
             .unwrap_or_default()
     };
     let range = match [lowest, highest].map(shown) {
-        [low, high] if low == high => format!("it is always about {low}"),
+        [low, high] if low == high => format!("is always about {low}"),
         [low, high] => format!(
-            "it ranges from {low} (first at {}) to {high} (first at {})",
+            "ranges from {low} (first at {}) to {high} (first at {})",
             first_at(&low),
             first_at(&high)
         ),
@@ -87,13 +87,31 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
         0 => String::new(),
         gaps => format!(" At {} it has no value.", prose::count(gaps, "point", "points")),
     };
-    answer.text(format!("The sweep follows this quantity: {label}. Across {among}, {range}.{gaps}"));
+    answer.text(format!("Across {among}, {quantity} {range}.{gaps}"));
+    tell_against_neutral(answer, &totals.samples, grid);
     match totals.headline.as_ref().and_then(Headline::kind) {
         Some(Kind::SampledMean | Kind::SampledChance) => {
             answer.text("These values come from random runs, so small differences may be due to chance.")
         }
         Some(Kind::SmallMutationLimit) => answer.text("This limit assumes that each mutant dies out or takes over before the next appears. Where two strategies coexist, that can take longer than any population lasts. A single run of the scenario says how long."),
         _ => {}
+    }
+}
+
+/// Says where a sampled chance of taking over clearly differs from that without selection.
+fn tell_against_neutral(answer: &mut Section, samples: &[Sample], grid: &Grid) {
+    let is_higher = |sample: &Sample| Some(sample.interval?[0] > sample.neutral?);
+    let is_lower = |sample: &Sample| Some(sample.interval?[1] < sample.neutral?);
+    for (verb, word, test) in
+        [("favours", "higher", &is_higher as &dyn Fn(&Sample) -> _), ("opposes", "lower", &is_lower)]
+    {
+        let points = samples.iter().filter(|sample| test(sample) == Some(true));
+        let places = prose::listed(points.map(|sample| place(grid, sample.point)), "and");
+        if !places.is_empty() {
+            answer.text(format!(
+                "Selection {verb} the invader at {places}: with 95% confidence at each, its chance is {word} than it would be without selection."
+            ));
+        }
     }
 }
 

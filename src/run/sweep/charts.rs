@@ -86,8 +86,8 @@ fn thinned<T>(points: Vec<T>) -> Vec<T> {
 fn curve(title: &str, label: String, grid: &Grid, totals: &Totals) -> Chart {
     let parameter = &grid.axes[0].name;
     let mut chart = Chart::new("sweep", title, Axis::new(parameter), Axis::new(label));
-    let words = totals.plotted_label().unwrap_or_default();
-    chart.tell(format!("The {words}, for each value of {parameter} in the sweep."));
+    let words = totals.plotted_phrase().unwrap_or_default();
+    chart.tell(format!("The curve shows {words}, for each value of {parameter} in the sweep."));
     let about = totals.plotted().and_then(|column| quantity(column).strategy);
     let ink = if about.is_some() && about == totals.first_strategy { Ink::Series(0) } else { Ink::Black };
     let samples = along_the_axis(grid, totals);

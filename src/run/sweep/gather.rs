@@ -42,6 +42,10 @@ impl Totals {
         self.plotted().map(|column| quantity(column).label)
     }
 
+    pub fn plotted_phrase(&self) -> Option<String> {
+        self.plotted().map(|column| quantity(column).phrase)
+    }
+
     fn add(&mut self, chunk: Chunk, headlines: &mut Headlines) {
         let shared = chunk.headline();
         self.done += chunk.count;

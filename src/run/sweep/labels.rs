@@ -5,6 +5,8 @@ use crate::run::keys::tables;
 
 pub struct Quantity {
     pub label: String,
+    /// The same within a sentence.
+    pub phrase: String,
     /// The strategy that it is about, if it is about one.
     pub strategy: Option<String>,
 }
@@ -15,13 +17,21 @@ pub fn quantity(column: &str) -> Quantity {
     let mut known =
         tables(|_| true).filter(|table| table.report_key == key).flat_map(|table| table.quantities);
     let described = known.find_map(|&(pattern, words)| match pattern.strip_suffix('*') {
-        Some(start) => path.strip_prefix(start).map(|name| Quantity {
-            label: words.replace('*', &prose::name(name)),
-            strategy: Some(name.to_owned()),
-        }),
-        None => (pattern == path).then(|| Quantity { label: words.to_owned(), strategy: None }),
+        Some(start) => {
+            path.strip_prefix(start).map(|name| (words.replace('*', &prose::name(name)), Some(name)))
+        }
+        None => (pattern == path).then(|| (words.to_owned(), None)),
     });
-    described.unwrap_or_else(|| Quantity { label: path.replace('_', " ").replace('.', ", "), strategy: None })
+    match described {
+        Some((label, name)) => {
+            Quantity { phrase: format!("the {label}"), label, strategy: name.map(str::to_owned) }
+        }
+        None => Quantity {
+            label: path.replace('_', " ").replace('.', ", "),
+            phrase: format!("the result `{column}`"),
+            strategy: None,
+        },
+    }
 }
 
 #[cfg(test)]

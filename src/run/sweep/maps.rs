@@ -116,7 +116,7 @@ pub fn heat_map(title: &str, label: String, grid: &Grid, totals: &Totals) -> Cha
     let mut chart = map("heatmap", title, grid, totals, inks, |sample| {
         Some(((sample.value? - low) / (high - low) * f64::from(SHADES)).round() as u8)
     });
-    let (words, [x, y]) = (totals.plotted_label().unwrap_or_default(), [0, 1].map(|k| &grid.axes[k].name));
-    chart.tell(format!("The colour shows the {words}, for each pair of {x} and {y}."));
+    let (words, [x, y]) = (totals.plotted_phrase().unwrap_or_default(), [0, 1].map(|k| &grid.axes[k].name));
+    chart.tell(format!("The colour shows {words}, for each pair of {x} and {y}."));
     Chart { colour_bar: Some(ColourBar::shades(Axis::new(label).over(low, high))), ..chart }
 }
