@@ -1,10 +1,13 @@
 //! Numbers, mixes and lists as a reader wants them.
 
 use super::notation::Notation;
-use crate::error::shorten;
+use crate::error::{printable, shorten};
 use crate::math::{Q, Real};
 
 const LONGEST_FRACTION_BITS: usize = 40;
+/// The characters that are kept of a long name.
+const NAME_START: usize = 18;
+const NAME_END: usize = 12;
 const MOST_NAMED: usize = 10;
 
 /// About six significant digits, without trailing zeros.
@@ -77,8 +80,16 @@ pub fn fraction(value: &Q) -> String {
     format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
 }
 
+/// A long name keeps its end too, which is where such names mostly differ.
 pub fn name(text: &str) -> String {
-    shorten(text, 30)
+    match text
+        .char_indices()
+        .nth_back(NAME_END - 1)
+        .filter(|_| text.chars().nth(NAME_START + NAME_END + 3).is_some())
+    {
+        Some((end, _)) => shorten(text, NAME_START) + &printable(&text[end..]),
+        None => printable(text),
+    }
 }
 
 pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {

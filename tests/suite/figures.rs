@@ -138,3 +138,32 @@ fn the_font_size_is_that_of_the_tick_labels() {
     let error = try_run(&format!("{HAWK_DOVE}[charts]\nfont_size = 60")).unwrap_err().to_string();
     assert!(error.contains("40 at most"), "{error}");
 }
+
+#[test]
+fn the_mix_is_unstable_between_two_populations() {
+    let dynamics =
+        "[dynamics]\ninitial = [0.6, 0.4]\ncolumn_initial = [0.4, 0.6]\n[sweep.grid]\nR = [1, 2, 3]";
+    let report = drawn(&format!("{HAWK_DOVE}{dynamics}"));
+    says(&report, "bifurcation", &["frequency of Hawk (row)"]);
+    let svg = text_of(&report, "bifurcation.svg");
+    let is_sloping = |line: &str| {
+        let points = line
+            .split("points=\"")
+            .nth(1)
+            .unwrap()
+            .split_whitespace()
+            .filter_map(|point| point.split_once(','));
+        let (across, up): (Vec<_>, Vec<_>) = points.unzip();
+        across[0] != across[1] && up[0] != up[1]
+    };
+    let solid: Vec<&str> =
+        svg.lines().filter(|line| line.contains("stroke=\"#1A1A1A\" stroke-width=\"23\"")).collect();
+    assert!(solid.len() > 1 && !solid.into_iter().any(is_sloping));
+}
+
+#[test]
+fn a_sweep_of_a_trait_shows_where_it_starts_to_branch() {
+    let scenario = "parameters.a = 0\ntrait = { payoff = 'a*x^2 + x*(1 - 3*y)', range = [0, 1] }";
+    let report = drawn(&format!("{scenario}\nsweep.grid.a = [-1, -0.5, 0.2, 0.5]"));
+    says(&report, "bifurcation", &["continuously stable", "branching point"]);
+}

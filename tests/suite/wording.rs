@@ -179,3 +179,49 @@ fn a_sweep_leads_with_what_it_found() {
     let grid = answer(&run(&format!("{HAWK_DOVE}[sweep.grid]\nR = [1, 4]\nP = [2, 5]")));
     assert_says(&grid, &["Hawk + Dove 3 Hawk 1"]);
 }
+
+const STAG_HUNT: &str = "game = { strategies = ['Stag', 'Hare'], payoffs = [[4, 0], [3, 3]] }\nseed = 1\n";
+
+#[test]
+fn a_long_run_that_nobody_would_see_says_so() {
+    let with = |selection: f64| {
+        let simulation = "simulation = { runs = 2, steps = 2000, initial_counts = [200, 0] }";
+        let population = format!("size = 200\nprocess = 'fermi'\nselection = {selection}\nmutation = 0.001");
+        answer(&run(&format!("{STAG_HUNT}[population]\n{population}\n{simulation}")))
+    };
+    assert_says(&with(2.0), &["takes over a population of Stag", "depends on the start", "too short"]);
+    assert!(!on_one_line(&with(0.01)).contains("depends on the start"));
+}
+
+#[test]
+fn a_slight_advantage_is_shown_with_enough_digits() {
+    let population = "[population]\nsize = 100\nprocess = 'moran'\nselection = 0.0001";
+    says(&format!("{HAWK_DOVE}{population}"), &["chance 0.010009, which is more than the 1/100"]);
+}
+
+#[test]
+fn nothing_drifts_where_the_best_is_imitated() {
+    let network = "[network]\nlattice = [4, 4]\nupdate = 'imitate-best'\ninvasion = { invader = 'Stag', resident = 'Hare', runs = 9 }";
+    assert!(!run(&format!("{STAG_HUNT}{network}")).summary().contains("1/16"));
+}
+
+#[test]
+fn a_sweep_says_where_the_ess_changes() {
+    let game = "parameters.a = 1\ngame = { strategies = ['Stag', 'Hare'], payoffs = [['a', 0], [3, 3]] }";
+    says(
+        &format!("{game}\nsweep.grid.a = [5, 1, 2, 4]"),
+        &["Where there is exactly one ESS", "Hare 1 to 2", "Stag or Hare 4 to 5"],
+    );
+    // The game is zero-sum, up to a constant, where P = 0.
+    says(
+        &format!("{HAWK_DOVE}[sweep.grid]\nP = [0, 1, 4]"),
+        &["Across the sweep, the frequency of Hawk at the ESS"],
+    );
+}
+
+#[test]
+fn long_names_that_differ_at_the_end_stay_apart() {
+    let names = ["first", "second"].map(|end| format!("Cooperate with all the neighbours at {end}"));
+    let game = format!("game = {{ strategies = {names:?}, payoffs = [[3, 0], [5, 1]] }}");
+    says(&game, &["at first is not an ESS", "at second invades it"]);
+}

@@ -13,6 +13,8 @@ use crate::math::Q;
 use crate::math::rational::{floats, unit};
 
 pub const MAX_GROUP_STRATEGIES: usize = 10;
+/// With more strategies, the pairs of pure ones are too many to assess at each point of a sweep.
+const MOST_PAIRED: usize = 8;
 /// Starts of Newton's method in each face. A matrix game needs fewer, since its faces have one solution each.
 const STARTS: usize = 40;
 const STARTS_IN_A_MATRIX_GAME: usize = 3;
@@ -76,6 +78,16 @@ pub fn in_the_square(game: &Game, system: &System, control: &Control) -> Result<
     let corners = (0..4).map(|k| floats(&[unit(2, k / 2), unit(2, k % 2)].concat::<Q>()));
     let inside = System::new(game, Rule::Replicator).flow.rest_points_from(vec![vec![0.5; 4]], control)?;
     Ok(corners.chain(inside).map(|x| NumericalPoint::assessed(system, x)).collect())
+}
+
+/// Rest points of a symmetric game that is played between two populations: those at which both are at
+/// one of the `alike` points, and each pair of different pure strategies. There may be others.
+pub fn of_two_populations(system: &System, alike: Vec<NumericalPoint>) -> Vec<NumericalPoint> {
+    let n = system.flow.len() / 2;
+    let pairs = (0..n).flat_map(|i| (0..n).map(move |j| (i, j))).filter(|(i, j)| i != j && n <= MOST_PAIRED);
+    let unlike = pairs.map(|(i, j)| floats(&[unit(n, i), unit(n, j)].concat::<Q>()));
+    let states = alike.into_iter().map(|point| point.x.repeat(2)).chain(unlike);
+    states.map(|x| NumericalPoint::assessed(system, x)).collect()
 }
 
 /// The rest points of a group game under the replicator equation.

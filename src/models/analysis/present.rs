@@ -95,10 +95,10 @@ pub fn warnings(output: &Output) -> Vec<String> {
 pub fn plotted(input: &Input, output: &Output) -> Plotted {
     let names = input.game().strategies();
     let mut measures = Vec::new();
+    // A symmetric game that happens to be zero-sum has a trivial value, which must not displace its ESS.
     if let [only] = output.ess() {
         measures.push(Measure::new(format!("ess.{}", names[0]), Kind::Ess, only[0].float()));
-    }
-    if let Some(solved) = output.two_roles.as_ref().and_then(|found| found.zero_sum.as_ref()) {
+    } else if let Some(solved) = output.two_roles.as_ref().and_then(|found| found.zero_sum.as_ref()) {
         measures.push(Measure::new("zero_sum.value", Kind::MatrixValue, solved.value.float()));
     }
     let branch = |point: NumericalPoint| Branch::at(&point.x, point.stability.or(Some(Stability::Undecided)));

@@ -17,7 +17,7 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Section {
         Some([]) => tell_absence(&mut answer, game, output),
         Some([only]) => tell_only(&mut answer, game, output, only),
         Some(several) => answer.text(format!(
-            "The game has {} evolutionarily stable strategies (ESSs): {}. Once a population plays one of them, no rare mutant can invade, so the outcome depends on where the population starts.",
+            "The game has {} evolutionarily stable strategies (ESSs): {}. Once a population plays one of them, no rare mutant can invade. Under the replicator equation, the outcome therefore depends on where the population starts.",
             several.len(),
             prose::listed(several.iter().rev().map(|x| state(game, x)), "and")
         )),

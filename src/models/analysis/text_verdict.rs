@@ -50,7 +50,9 @@ impl Working<'_> {
         if support(x).len() == 1 {
             (mix.clone(), mix)
         } else {
-            (format!("{letter} = {mix}"), letter.to_owned())
+            let is_a_name = self.game.strategies.iter().any(|name| name == letter);
+            let letter = format!("{letter}{}", if is_a_name { "\u{2032}" } else { "" });
+            (format!("{letter} = {mix}"), letter)
         }
     }
 

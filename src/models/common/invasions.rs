@@ -60,17 +60,22 @@ pub enum Comparison {
 }
 
 /// The sampled chance among `size` individuals, set beside that of a neutral mutant.
-pub fn answer(names: &[String], Estimate { plan, interval, .. }: &Estimate, size: usize) -> String {
+/// The `size` of the population is given if a neutral mutant has the chance 1/size.
+pub fn answer(names: &[String], Estimate { plan, interval, .. }: &Estimate, size: Option<usize>) -> String {
     let [low, high] = interval.map(|chance| prose::significant(chance, prose::interval_digits(*interval)));
-    let verdict = match (size as f64).recip() {
-        neutral if neutral < interval[0] => "so selection favours it",
-        neutral if neutral > interval[1] => "so selection opposes it",
-        _ => "and these runs cannot tell the two apart",
-    };
+    let comparison = size.map(|size| {
+        let verdict = match (size as f64).recip() {
+            neutral if neutral < interval[0] => "so selection favours it",
+            neutral if neutral > interval[1] => "so selection opposes it",
+            _ => "and these runs cannot tell the two apart",
+        };
+        format!(" A neutral mutant has 1/{size}, {verdict}.")
+    });
     format!(
-        "A single {} in a population of {} takes over with a chance between {low} and {high} (95% confidence). A neutral mutant has 1/{size}, {verdict}.",
+        "A single {} in a population of {} takes over with a chance between {low} and {high} (95% confidence).{}",
         prose::name(&names[plan.invader]),
-        prose::name(&names[plan.resident])
+        prose::name(&names[plan.resident]),
+        comparison.unwrap_or_default()
     )
 }
 
@@ -117,11 +122,11 @@ pub fn warning(estimate: &Estimate) -> Option<String> {
     })
 }
 
-/// The sampled chance among `size` individuals, for a sweep's chart.
-pub fn measure(estimate: &Estimate, size: usize) -> Measure {
+/// The sampled chance, for a sweep's chart. `size` is as for [`answer`].
+pub fn measure(estimate: &Estimate, size: Option<usize>) -> Measure {
     Measure {
         uncertainty: Uncertainty::Interval(estimate.interval),
-        neutral: Some((size as f64).recip()),
+        neutral: size.map(|size| (size as f64).recip()),
         ..Measure::new("invasion.probability", Kind::SampledChance, estimate.probability)
     }
 }

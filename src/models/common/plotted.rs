@@ -1,5 +1,6 @@
 //! What a model offers to the charts of a sweep, at one point.
 
+use crate::engines::adaptive::Class;
 use crate::engines::analysis::stability::Stability;
 use crate::named::named_enum;
 
@@ -71,12 +72,30 @@ pub struct Branch {
     pub height: f64,
     /// `None` if it was not assessed.
     pub stability: Option<Stability>,
+    /// What kind of singular point it is, for a trait.
+    pub class: Option<Class>,
 }
 
 impl Branch {
     /// A state of a population.
     pub fn at(x: &[f64], stability: Option<Stability>) -> Self {
-        Self { support: (0..x.len()).filter(|&i| x[i] != 0.0).collect(), height: x[0], stability }
+        Self {
+            support: (0..x.len()).filter(|&i| x[i] != 0.0).collect(),
+            height: x[0],
+            stability,
+            class: None,
+        }
+    }
+}
+
+/// What a legend calls it.
+pub fn class_label(class: Class) -> &'static str {
+    match class {
+        Class::ContinuouslyStable => "continuously stable",
+        Class::Branching => "branching point",
+        Class::Repellor => "repellor",
+        Class::GardenOfEden => "Garden of Eden",
+        Class::Undecided => "undecided",
     }
 }
 

@@ -4,6 +4,7 @@ use super::present::MOST_POINTS_SHOWN;
 use super::solve::{Output, Simulation};
 use crate::engines::adaptive::{Class, SingularPoint};
 use crate::math::Matrix;
+use crate::models::common::plotted::class_label;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Raster, Stroke, Swatch};
 
 pub fn all(title: &str, range: (f64, f64), output: &Output) -> Vec<Chart> {
@@ -20,16 +21,6 @@ fn marker(class: Class) -> Marker {
         Class::Repellor => Marker::Ring,
         Class::GardenOfEden => Marker::Cross,
         Class::Undecided => Marker::Diamond,
-    }
-}
-
-fn words(class: Class) -> &'static str {
-    match class {
-        Class::ContinuouslyStable => "continuously stable",
-        Class::Branching => "branching point",
-        Class::Repellor => "repellor",
-        Class::GardenOfEden => "Garden of Eden",
-        Class::Undecided => "undecided",
     }
 }
 
@@ -59,7 +50,7 @@ fn invasibility(
         let class = point.class();
         chart.markers(vec![(point.value, point.value)], Ink::Black, marker(class));
         chart.tell("A mark on the diagonal is a singular point, where selection pushes neither up nor down.");
-        chart.explain(words(class), Swatch::Marker(marker(class)), Ink::Black);
+        chart.explain(class_label(class), Swatch::Marker(marker(class)), Ink::Black);
     }
     chart
 }
@@ -77,7 +68,7 @@ fn evolution(
     );
     chart.markers(simulation.sample.clone(), Ink::Series(1), Marker::Dot);
     for point in points.iter().take(MOST_POINTS_SHOWN) {
-        let label = words(point.class()).to_owned();
+        let label = class_label(point.class()).to_owned();
         chart.tell("A dashed line is a singular point, where selection pushes neither up nor down.");
         chart.layers.push(Layer::Level { y: point.value, label, ink: Ink::Black });
     }

@@ -61,6 +61,7 @@ pub fn plotted(output: &Output) -> Plotted {
     let branch = |point: &SingularPoint| Branch {
         support: Vec::new(),
         height: point.value,
+        class: Some(point.class()),
         stability: Some(if point.is_convergence_stable { Stability::Stable } else { Stability::Unstable }),
     };
     let mean =

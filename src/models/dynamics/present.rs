@@ -105,7 +105,11 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         measures: Vec::from_iter(output.endings.first().map(final_share)),
         branches: output.own_rest_points.as_ref().map(|points| points.iter().map(branch).collect()),
         replaces_branches: true,
-        first_strategy: Some(name.clone()),
+        first_strategy: Some(if input.game.columns().is_some() {
+            format!("{name} (row)")
+        } else {
+            name.clone()
+        }),
         expected_state: Some("final"),
         ..Plotted::default()
     }

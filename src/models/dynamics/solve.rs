@@ -172,7 +172,8 @@ fn examine_endings(input: &Input, context: &Context, output: &mut Output) -> Res
 fn illustrate(input: &Input, context: &Context, output: &mut Output) -> Result<()> {
     let (game, system) = (&*input.game, &output.system);
     let ends = output.endings.iter().map(|ending| exponentials(&ending.end.logs));
-    if context.is_in_bifurcation_diagram() && !matches!(input.rule, Rule::Replicator) {
+    let is_as_analysed = matches!(input.rule, Rule::Replicator) && game.columns().is_none();
+    if context.is_in_bifurcation_diagram() && !is_as_analysed {
         output.own_rest_points = Some(diagram_points(input, system, ends.take(1).collect(), context)?);
     } else if context.has_charts() {
         if let Some(analysis) = context.earlier()
@@ -221,9 +222,8 @@ fn diagram_points(
     let has_two_roles = input.game.columns().is_some();
     if !input.rule.has_own_rest_points() {
         let mut points = context.earlier().and_then(analysis::Output::diagram_points).unwrap_or_default();
-        // The analysis has states only of a symmetric game, at which both populations are alike.
-        for point in points.iter_mut().filter(|_| has_two_roles) {
-            point.x.extend_from_within(..);
+        if has_two_roles && !points.is_empty() {
+            points = search::of_two_populations(system, points);
         }
         return Ok(search::shared_with(system, points));
     }

@@ -146,7 +146,7 @@ impl Run<'_> {
             prose::shares(self.names, other_end)
         ));
         if !is_unstable {
-            section.text("  This happens on a chaotic orbit, and on a path that leads into a saddle: a rest point that attracts from one side and repels to another.");
+            section.text("  This can happen in three ways: a run starts on an unstable rest point, is chaotic, or leads into a saddle, which is a rest point that attracts from one side and repels to another.");
         }
     }
 

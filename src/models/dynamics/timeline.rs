@@ -34,14 +34,14 @@ fn start_of_log_time(output: &Output, is_asked_for: bool) -> Option<f64> {
             last_motion = last_motion.max(*time);
         }
     }
-    if is_asked_for {
-        let start = if first_motion > 0.0 { first_motion.min(end / 10.0) } else { end / 100.0 } / 10.0;
-        // Time 0 is drawn at the start of the axis, which must not be taken for the first generation.
-        return Some(if output.system.rule.is_discrete() { start.min(0.5) } else { start })
-            .filter(|&start| start > 0.0);
-    }
-    (first_motion > 0.0 && first_motion.is_finite() && last_motion < end / 100.0)
-        .then_some(first_motion / 10.0)
+    let start = if is_asked_for {
+        (if first_motion > 0.0 { first_motion.min(end / 10.0) } else { end / 100.0 }) / 10.0
+    } else {
+        (first_motion.is_finite() && last_motion < end / 100.0).then_some(first_motion / 10.0)?
+    };
+    // Generation 0 is drawn at the start of the axis, where no tick should name a fraction of a generation.
+    let least = if output.system.rule.is_discrete() { 0.6 } else { 0.0 };
+    (start > 0.0).then_some(start.max(least))
 }
 
 /// A line at each predicted frequency, or a single one if all are equal.
@@ -114,6 +114,9 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
 
     let mut chart = Chart::new("frequencies", setup.well_mixed_title, x, y);
     chart.tell("The frequency of each strategy, which is its share of the population, over time.");
+    if log_start.is_some() {
+        chart.tell("The time axis is logarithmic, and its left end stands for the start.");
+    }
     if runs.len() > MOST_NUMBERED && names.len() <= MOST_NUMBERED {
         chart.tell(format!("Each panel follows one strategy from all {} starts.", runs.len()));
         for (i, name) in names.iter().enumerate() {

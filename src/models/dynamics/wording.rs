@@ -23,7 +23,7 @@ pub fn rule_meaning(rule: &Rule) -> String {
         baseline => format!("{baseline} plus its payoff"),
     };
     match rule {
-        Rule::Replicator => "Each strategy's share grows at a rate equal to its payoff minus the population's mean payoff.".to_owned(),
+        Rule::Replicator => "Each strategy grows, per head, at a rate equal to its payoff minus the population's mean payoff.".to_owned(),
         Rule::Discrete { baseline } => format!("In each generation, a strategy leaves offspring in proportion to {}.", fitness(baseline)),
         Rule::Mutator { baseline, .. } => {
             format!("A strategy has offspring in proportion to {}, and some of them mutate to other strategies.", fitness(baseline))

@@ -60,6 +60,13 @@ pub struct Input {
     pub invasions: Option<Invasions>,
 }
 
+impl Input {
+    /// Whether a neutral mutant can take over by chance. Where the best is imitated, a tie changes nothing.
+    pub fn drifts(&self) -> bool {
+        self.rules.update != Update::ImitateBest
+    }
+}
+
 pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
     let Game::Matrix(game) = &**reading.game()? else {
         return Err(table.error(

@@ -77,7 +77,7 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         measures.push(Measure::new(path, Kind::SampledMean, history.mean()[0]));
     }
     if let (Some(graph), Some(estimate)) = (output.graph, &output.invasions) {
-        measures.push(invasions::measure(estimate, graph.size));
+        measures.push(invasions::measure(estimate, input.drifts().then_some(graph.size)));
     }
     Plotted { measures, ..Plotted::default() }
 }

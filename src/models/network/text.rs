@@ -21,9 +21,9 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
     if let (Some(plan), Some(history)) = (&input.evolution, &output.history) {
         let span = match history.generation > plan.burn_in {
             true => format!(
-                "averages {} between generations {} and {}",
+                "averages {} over generations {} to {}",
                 prose::percentages(names, &history.mean()),
-                plan.burn_in,
+                plan.burn_in + 1,
                 history.generation
             ),
             false => {
@@ -40,13 +40,14 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
     }
     if let Some(estimate) = &output.invasions {
         let comparison = if graph.is_connected {
-            answer.text(invasions::answer(names, estimate, graph.size));
-            Comparison::Neutral { size: graph.size }
+            let size = input.drifts().then_some(graph.size);
+            answer.text(invasions::answer(names, estimate, size));
+            size.map(|size| Comparison::Neutral { size })
         } else {
             answer.text("No mutant can take over, because the network falls into separate parts.");
-            Comparison::Computed { log_probability: f64::NEG_INFINITY }
+            Some(Comparison::Computed { log_probability: f64::NEG_INFINITY })
         };
-        sections.push(invasions::section(names, estimate, Some(comparison)));
+        sections.push(invasions::section(names, estimate, comparison));
     }
     if let Some(ess) = &output.infinite_ess {
         answer.text(format!(
@@ -106,7 +107,7 @@ fn run(names: &[String], plan: &Evolution, history: &History) -> Section {
     let header = vec![
         "strategy".to_owned(),
         format!("individuals after {}", prose::count(history.generation, "generation", "generations")),
-        format!("mean share since generation {}", plan.burn_in),
+        format!("mean share from generation {} on", plan.burn_in + 1),
     ];
     section.table(header, (0..names.len()).map(row), names.len(), MOST_ROWS);
     section

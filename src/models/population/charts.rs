@@ -98,8 +98,15 @@ fn sample_paths(
             chart.title += &format!(" (first {MOST_PANELS} of {} strategies)", names.len());
         }
     }
-    chart.explain("infinite population", Swatch::Line(Stroke::Dashed), Ink::Black);
-    chart.tell("The dashed line is what an infinite population would do from the same start.");
+    let mutates = input.population.mutation > 0.0;
+    let label = if mutates { "replicator equation, without mutation" } else { "replicator equation" };
+    chart.explain(label, Swatch::Line(Stroke::Dashed), Ink::Black);
+    chart.tell("The dashed line is the replicator equation from the same start, which a very large population follows if selection is weak.");
+    if mutates {
+        chart.tell(
+            "It leaves out mutation, so frequent mutation can hold even a large population away from it.",
+        );
+    }
     chart
 }
 

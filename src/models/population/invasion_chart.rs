@@ -18,6 +18,15 @@ const NEUTRAL_TOLERANCE: f64 = 1e-9;
 /// No real population lasts for this many generations.
 const NEVER: f64 = 1e10;
 
+/// The significant digits that show how a chance differs from the neutral one, by the logarithm of their ratio.
+pub fn digits_to_tell_apart(log_ratio: f64) -> usize {
+    if log_ratio.abs() < NEUTRAL_TOLERANCE {
+        3
+    } else {
+        (2.5 - libm::log10(log_ratio.abs())).max(3.0) as usize
+    }
+}
+
 pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -> Option<Chart> {
     let (names, population) = (input.names(), &input.population);
     let log_size = libm::log(population.size.into());
@@ -25,7 +34,7 @@ pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -
     let log_generations =
         log_steps - if population.process == Process::WrightFisher { 0.0 } else { log_size };
     let is_out_of_reach = log_generations > libm::log(NEVER);
-    let wait = prose::from_log_to(log_generations, 2);
+    let wait = prose::roughly_from_log(log_generations);
     let title = match is_out_of_reach {
         true => format!("A limit that would take {wait} generations to matter"),
         false => format!("{title}: if mutants come one at a time"),
@@ -39,9 +48,11 @@ pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -
         chart.tell("The share of time for which the whole population plays each strategy.");
         chart
     };
-    chart.tell(format!(
-        "This picture applies only if each mutant dies out or takes over before the next one appears, which takes up to about {wait} generations on average."
-    ));
+    chart
+        .tell("This picture applies only if each mutant dies out or takes over before the next one appears.");
+    if log_generations > libm::log(2.0) {
+        chart.tell(format!("The slowest takeover lasts about {wait} generations on average."));
+    }
     if is_out_of_reach {
         chart.tell("No real population lasts so long: in practice the strategies coexist.");
     }
@@ -86,8 +97,8 @@ fn diagram(
             _ => return None,
         };
         chart.explain(meaning, Swatch::Line(stroke), ink);
-        let label =
-            (stroke != Stroke::Dashed).then(|| format!("\u{d7} {}", prose::from_log_to(log_ratio, 3)));
+        let label = (stroke != Stroke::Dashed)
+            .then(|| format!("\u{d7} {}", prose::from_log_to(log_ratio, digits_to_tell_apart(log_ratio))));
         Some(Edge { from: resident, to: invader, ink, stroke, has_head: label.is_some(), label })
     };
     let edges = pairwise.iter().filter_map(&mut edge).collect();

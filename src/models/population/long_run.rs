@@ -5,6 +5,7 @@ use super::solve::Output;
 use crate::engines::population::Process;
 use crate::engines::population::fixation::Fixation;
 use crate::math::Q;
+use crate::math::float::log_sum;
 use crate::report::notation::Notation;
 use crate::report::{Section, prose};
 
@@ -14,6 +15,11 @@ const MANY_GENERATIONS: f64 = 1e4;
 const MANY_GENERATIONS_EACH: f64 = 100.0;
 /// Mutations count as rare if fewer than this many arise during the slowest invasion.
 const FEW_MUTATIONS: f64 = 0.1;
+
+/// A population is trapped in a pure state if it leaves only after more mutants than this.
+const MANY_MUTANTS: f64 = 1e8;
+/// A trap with this share of the long run is what the long run describes anyway.
+const NEARLY_ALL: f64 = 0.9;
 
 /// The logarithm of the steps in a generation.
 fn log_steps(input: &Input) -> f64 {
@@ -55,6 +61,28 @@ pub fn limit_applies(input: &Input, output: &Output) -> bool {
     let is_rare = |log: f64| libm::log(input.population.mutation / FEW_MUTATIONS) < log_crowded(input, log);
     log_longest(input, output).is_some_and(is_rare)
         && !output.fixation.iter().flat_map(|all| all.iter()).any(|(.., found)| is_slow(input, found))
+}
+
+/// A caveat on the long-run `shares`, if a population can stay somewhere else for longer than anyone would watch.
+pub fn trap(input: &Input, output: &Output, shares: &[f64]) -> Option<String> {
+    let pairwise = output.fixation.as_ref()?;
+    let log_mutants = |resident: usize| {
+        let ways_out: Vec<&Fixation> =
+            pairwise.iter().filter(|pair| pair.1 == resident).map(|pair| pair.2).collect();
+        let logs: Vec<f64> = ways_out.iter().map(|found| found.log_probability).collect();
+        // A mutant that coexists with the residents has ended the pure state, though it never takes over.
+        let is_pure = !ways_out.iter().any(|found| is_slow(input, found));
+        is_pure.then(|| libm::log(logs.len() as f64) - log_sum(&logs)).filter(|log| log.is_finite())
+    };
+    let traps =
+        (0..shares.len()).filter(|&i| shares[i] < NEARLY_ALL).filter_map(|i| Some((i, log_mutants(i)?)));
+    let (resident, log) =
+        traps.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|trap| trap.1 > libm::log(MANY_MUTANTS))?;
+    Some(format!(
+        "That time can be far longer than anyone would watch: only one lone mutant in about {} takes over a population of {}. Unless mutation is frequent, what one sees depends on the start.",
+        prose::roughly_from_log(log),
+        prose::name(&input.names()[resident])
+    ))
 }
 
 pub fn mutation(input: &Input) -> String {

@@ -101,7 +101,7 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         measures.push(of_first("ess", Kind::FiniteEss, only[0].float()));
     }
     if let Some(estimate) = &output.invasions {
-        measures.push(invasions::measure(estimate, input.population.size as usize));
+        measures.push(invasions::measure(estimate, Some(input.population.size as usize)));
     }
     if let Some(sampled) = &output.simulation {
         for ((name, &mean), &error) in names.iter().zip(&sampled.mean).zip(&sampled.standard_error) {

@@ -135,7 +135,12 @@ fn separatrices(chart: &mut Chart, sheet: &Sheet, place: Projection) {
 pub fn basins(title: &str, game: &Game, portrait: &Portrait, sheet: &Sheet, regions: Vec<Region>) -> Chart {
     let (mut chart, place) = (frame("basins", title, game), &|x: &[f64]| sheet.plane.place(x));
     let frame = std::mem::take(&mut chart.layers);
-    chart.tell("Each coloured region is a basin of attraction: all the starts that end at the state named in the legend. The borders were found numerically from a mesh of starts, so a very thin basin can be missed.");
+    if regions.iter().all(|region| region.ink == Ink::Faint) {
+        chart
+            .tell("No basin of attraction is drawn, because the starts did not settle at a few common ends.");
+    } else {
+        chart.tell("Each coloured region is a basin of attraction: all the starts that end at the state named in the legend. The borders were found numerically from a mesh of starts, so a very thin basin can be missed.");
+    }
     for Region { label, ink, outlines } in regions {
         chart.layers.push(Layer::Area { outlines, ink });
         chart.explain(label, Swatch::Area, ink);

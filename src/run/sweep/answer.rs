@@ -8,7 +8,7 @@ use super::gather::Totals;
 use super::sample::{Headline, Sample, stride};
 use crate::models::common::plotted::Kind;
 use crate::report::{Section, prose};
-use crate::scenario::grid::Grid;
+use crate::scenario::grid::{Grid, GridAxis};
 
 const MOST_REGIMES: usize = 8;
 
@@ -33,12 +33,11 @@ pub fn section(totals: &Totals, grid: &Grid, has_expectations: bool) -> Section 
         return answer;
     }
     tell_range(&mut answer, totals, grid, among);
-    if totals
-        .headline
-        .as_ref()
-        .is_none_or(|headline| headline.kind().is_some_and(|kind| kind.is_of_equilibrium()))
-    {
-        tell_regimes(&mut answer, &totals.samples, among);
+    // In one dimension the regimes are short to tell, and explain any bend in the curve.
+    let is_relevant =
+        |kind: Kind| kind.is_of_equilibrium() || kind == Kind::FinalState && grid.axes.len() == 1;
+    if totals.headline.as_ref().is_none_or(|headline| headline.kind().is_some_and(is_relevant)) {
+        tell_regimes(&mut answer, &totals.samples, grid, among);
     }
     let good = totals.done - totals.failed - totals.errors;
     answer.text(match (has_expectations, good == totals.done) {
@@ -83,11 +82,22 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
             first_at(&high)
         ),
     };
-    let gaps = match totals.samples.len() - valued().count() {
-        0 => String::new(),
-        gaps => format!(" At {} it has no value.", prose::count(gaps, "point", "points")),
-    };
-    answer.text(format!("Across {among}, {quantity} {range}.{gaps}"));
+    let is_of_the_ess = totals
+        .headline
+        .as_ref()
+        .and_then(Headline::kind)
+        .is_some_and(|kind| matches!(kind, Kind::Ess | Kind::FiniteEss));
+    answer.text(match (totals.samples.len() - valued().count(), is_of_the_ess) {
+        (0, _) => format!("Across {among}, {quantity} {range}."),
+        (gaps, true) => format!(
+            "Where there is exactly one ESS, {quantity} {range}. That leaves out {}.",
+            prose::count(gaps, "point", "points")
+        ),
+        (gaps, false) => format!(
+            "At {}, {quantity} has no value. Elsewhere it {range}.",
+            prose::count(gaps, "point", "points")
+        ),
+    });
     tell_against_neutral(answer, &totals.samples, grid);
     match totals.headline.as_ref().and_then(Headline::kind) {
         Some(Kind::SampledMean | Kind::SampledChance) => {
@@ -115,17 +125,40 @@ fn tell_against_neutral(answer: &mut Section, samples: &[Sample], grid: &Grid) {
     }
 }
 
-fn tell_regimes(answer: &mut Section, samples: &[Sample], among: &str) {
+fn tell_regimes(answer: &mut Section, samples: &[Sample], grid: &Grid, among: &str) {
+    let (heading, rows) = match &grid.axes[..] {
+        [axis] => (axis.name.as_str(), stretches(samples, axis)),
+        _ => ("points", counts(samples)),
+    };
+    if !rows.is_empty() {
+        answer.text(format!(
+            "Across {among}, these strategies make up the evolutionarily stable strategy (ESS) of a single infinite, well-mixed population. A + marks a mix, and \"or\" separates one ESS from another."
+        ));
+        let count = rows.len();
+        answer.table(prose::strings(["ESS", heading]), rows.into_iter(), count, MOST_REGIMES);
+    }
+}
+
+/// Each regime with its number of points, the commonest first.
+fn counts(samples: &[Sample]) -> Vec<Vec<String>> {
     let mut counts = IndexMap::<&str, usize>::new();
     for regime in samples.iter().filter_map(|sample| sample.regime.as_deref()) {
         *counts.entry(regime).or_default() += 1;
     }
     counts.sort_by_cached_key(|_, count| Reverse(*count));
-    if !counts.is_empty() {
-        answer.text(format!(
-            "Across {among}, these strategies make up the evolutionarily stable strategy (ESS) of an infinite, well-mixed population. A + marks a mix."
-        ));
-        let rows = counts.iter().map(|(regime, count)| vec![regime.to_string(), count.to_string()]);
-        answer.table(prose::strings(["ESS", "points"]), rows, counts.len(), MOST_REGIMES);
-    }
+    counts.iter().map(|(regime, count)| vec![regime.to_string(), count.to_string()]).collect()
+}
+
+/// Each stretch of one regime with its first and last value, in rising order.
+fn stretches(samples: &[Sample], axis: &GridAxis) -> Vec<Vec<String>> {
+    let mut sorted: Vec<&Sample> = samples.iter().collect();
+    sorted.sort_by_cached_key(|sample| axis.value(sample.point));
+    let row = |stretch: &[&Sample]| {
+        let [first, last] = [stretch[0], stretch[stretch.len() - 1]].map(|sample| axis.shown(sample.point));
+        Some(vec![
+            stretch[0].regime.clone()?,
+            if first == last { first } else { format!("{first} to {last}") },
+        ])
+    };
+    sorted.chunk_by(|a, b| a.regime == b.regime).filter_map(row).collect()
 }

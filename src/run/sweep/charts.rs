@@ -4,11 +4,12 @@ use super::gather::Totals;
 use super::labels::quantity;
 use super::maps::{self, FAILS};
 use super::sample::{Branch, Headline, Sample, stride};
+use crate::engines::adaptive::Class;
 use crate::engines::analysis::stability::Stability;
 use crate::math::Real;
 use crate::models::common::ChartSetup;
 use crate::models::common::axes::frequency_axis;
-use crate::models::common::plotted::Kind;
+use crate::models::common::plotted::{Kind, class_label};
 use crate::report::chart::{Axis, Chart, Ink, Marker, Point, Stroke, Swatch};
 use crate::scenario::grid::Grid;
 
@@ -126,8 +127,10 @@ fn curve(title: &str, label: String, grid: &Grid, totals: &Totals) -> Chart {
 /// have the same support and stability, and each is the nearest such to the other.
 fn joined_branches(samples: &[(f64, Sample)]) -> Vec<(&Branch, Vec<Point>)> {
     let nearest = |to: &Branch, among: &[Branch]| {
-        let alike = (0..among.len())
-            .filter(|&k| (&among[k].support, &among[k].stability) == (&to.support, &to.stability));
+        let alike = (0..among.len()).filter(|&k| {
+            (&among[k].support, &among[k].stability, &among[k].class)
+                == (&to.support, &to.stability, &to.class)
+        });
         alike.min_by(|&a, &b| {
             (among[a].height - to.height).abs().total_cmp(&(among[b].height - to.height).abs())
         })
@@ -156,11 +159,11 @@ fn joined_branches(samples: &[(f64, Sample)]) -> Vec<(&Branch, Vec<Point>)> {
 fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) -> Chart {
     let y = totals.first_strategy.as_ref().map_or(Axis::new("trait"), |name| frequency_axis(name));
     let mut chart = Chart::new("bifurcation", title, Axis::new(&grid.axes[0].name), y);
-    let (parameter, states) =
-        (&grid.axes[0].name, if totals.first_strategy.is_some() { "rest points" } else { "singular points" });
-    chart.tell(format!(
-        "A bifurcation diagram: where the {states} lie for each value of {parameter}. A population moves towards a stable one and away from an unstable one."
-    ));
+    let parameter = &grid.axes[0].name;
+    chart.tell(match totals.first_strategy {
+        Some(_) => format!("A bifurcation diagram: where the rest points lie for each value of {parameter}. A population moves towards a stable one and away from an unstable one."),
+        None => format!("A bifurcation diagram: where the singular points lie for each value of {parameter}. The trait evolves towards a continuously stable point and stays there. It also evolves towards a branching point, but there the population can split in two. It moves away from a repellor or a Garden of Eden."),
+    });
     let samples = along_the_axis(grid, totals);
     if samples.iter().any(|(_, sample)| sample.expected.is_some()) {
         let is_possible = |share: &f64| (0.0..=1.0).contains(share);
@@ -169,9 +172,12 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
         chart.tell("The wide band is what the scenario expects.");
     }
     for (branch, line) in joined_branches(&samples) {
-        let (ink, stroke) = match branch.stability() {
-            Some(Stability::Stable) => (Ink::Black, Stroke::Solid),
-            Some(Stability::Unstable) => (Ink::Black, Stroke::Dashed),
+        let (ink, stroke) = match (branch.class(), branch.stability()) {
+            (Some(Class::Branching), _) => (Ink::Black, Stroke::Hollow),
+            (Some(Class::GardenOfEden), _) => (Ink::Grey, Stroke::Dashed),
+            (Some(Class::Undecided), _) => (Ink::Grey, Stroke::Solid),
+            (_, Some(Stability::Stable)) => (Ink::Black, Stroke::Solid),
+            (_, Some(Stability::Unstable)) => (Ink::Black, Stroke::Dashed),
             _ => (Ink::Grey, Stroke::Solid),
         };
         if line.len() == 1 {
@@ -179,7 +185,11 @@ fn bifurcation(title: &str, grid: &Grid, totals: &Totals, is_simulated: bool) ->
         } else {
             chart.line(line, ink, stroke)
         }
-        chart.explain(&branch.stability, Swatch::Line(stroke), ink);
+        chart.explain(
+            branch.class().map_or(&*branch.stability, |class| class_label(class)),
+            Swatch::Line(stroke),
+            ink,
+        );
     }
     if is_simulated {
         chart.markers(thinned(heights(&samples, |sample| sample.value)), Ink::Series(0), Marker::Ring);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::flatten::{joined, walk};
+use crate::engines::adaptive::Class;
 use crate::engines::analysis::stability::Stability;
 use crate::math::Real;
 use crate::models::common::plotted::{self, Kind, Measure, Plotted, Uncertainty};
@@ -38,11 +39,19 @@ pub struct Branch {
     pub height: f64,
     /// As the legend words it.
     pub stability: String,
+    /// The name of a singular point's class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
 }
 
 impl Branch {
-    fn new(plotted::Branch { support, height, stability }: plotted::Branch) -> Self {
-        Self { support, height, stability: stability.map_or("rest point", Stability::name).to_owned() }
+    fn new(plotted::Branch { support, height, stability, class }: plotted::Branch) -> Self {
+        let stability = stability.map_or("rest point", Stability::name).to_owned();
+        Self { support, height, stability, class: class.map(|class| class.name().to_owned()) }
+    }
+
+    pub fn class(&self) -> Option<Class> {
+        Class::from_name(self.class.as_ref()?)
     }
 
     /// `None` if it was not assessed.
@@ -105,10 +114,10 @@ pub fn take(
         Some(plot) => sample.chart_column(plot, data, &offers),
         None => sample.chart_foremost(&offers),
     };
+    if let Some((_, plotted)) = offers.iter().find(|(_, plotted)| plotted.regime.is_some()) {
+        (sample.regime, sample.regime_strategy) = (plotted.regime.clone(), plotted.regime_strategy);
+    }
     if grid.axes.len() > 1 {
-        if let Some((_, plotted)) = offers.into_iter().find(|(_, plotted)| plotted.regime.is_some()) {
-            (sample.regime, sample.regime_strategy) = (plotted.regime, plotted.regime_strategy);
-        }
         return (sample, None);
     }
     if let Some(measure) = measure {
