@@ -43,14 +43,17 @@ fn the_caveat_on_a_noisy_rule_stands_with_the_dynamics() {
 
 #[test]
 fn a_sweep_charts_one_quantity_where_a_point_happens_to_be_zero_sum() {
-    // At c = 0 the two payoffs always sum to 14, and the game's value of 7 is no frequency.
-    let game = "parameters.c = 1\ngame = { strategies = ['A', 'B'], payoffs = [['7 - c', 8], [6, 7]] }";
-    for values in ["[0, 2, 4]", "[2, 4, 0]"] {
-        let report = run(&format!("{game}\nsweep.grid.c = {values}"));
-        assert_eq!(report.get("sweep.plot"), Some(Value::Text("analysis.ess.A".into())));
-        let summary = report.summary();
-        let rows: Vec<Vec<&str>> = summary.lines().map(|line| line.split_whitespace().collect()).collect();
-        assert!(rows.contains(&vec!["0", "-"]) && rows.contains(&vec!["2", "0.5"]), "{summary}");
+    // At c = 0 the two payoffs always sum to 14, and the game's value of 7 is no frequency. The second game has no ESS there.
+    for (payoffs, at_zero) in [("[['7 - c', 8], [6, 7]]", "1"), ("[['7 - c', '7 + c'], [7, 7]]", "-")] {
+        let game = format!("parameters.c = 1\ngame = {{ strategies = ['A', 'B'], payoffs = {payoffs} }}");
+        for values in ["[0, 2, 4]", "[2, 4, 0]"] {
+            let report = run(&format!("{game}\nsweep.grid.c = {values}"));
+            assert_eq!(report.get("sweep.plot"), Some(Value::Text("analysis.ess.A".into())));
+            let summary = report.summary();
+            let rows: Vec<Vec<&str>> =
+                summary.lines().map(|line| line.split_whitespace().collect()).collect();
+            assert!(rows.contains(&vec!["0", at_zero]) && rows.contains(&vec!["2", "0.5"]), "{summary}");
+        }
     }
 }
 
