@@ -94,7 +94,7 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
             prose::count(gaps, "point", "points")
         ),
         (gaps, false) => format!(
-            "At {}, {quantity} has no value. Elsewhere it {range}.",
+            "At {}, {quantity} is not defined. Elsewhere it {range}.",
             prose::count(gaps, "point", "points")
         ),
     });
