@@ -57,7 +57,11 @@ impl Mesh {
     ) -> Vec<Vec<Point>> {
         // An outline runs through pairs (inner, outer), and along the border through pairs (inner, inner).
         let mut next = BTreeMap::new();
-        for &[a, b, c] in &self.triangles {
+        let inside: Vec<bool> = (0..self.vertices.len()).map(is_inside).collect();
+        let is_inside = |vertex: usize| inside[vertex];
+        for &[a, b, c] in
+            self.triangles.iter().filter(|&&[a, b, c]| inside[a] != inside[b] || inside[a] != inside[c])
+        {
             let sides = [(a, b), (b, c), (c, a)];
             let leaving = sides.into_iter().find(|&(from, to)| is_inside(from) && !is_inside(to));
             let entering = sides.into_iter().find(|&(from, to)| !is_inside(from) && is_inside(to));

@@ -42,8 +42,9 @@ impl<'a> Spread<'a> {
     pub fn avoid(&mut self, line: &[Point]) {
         let mut last = None;
         for &point in line {
-            self.is_taken[cell(point)] = true;
-            if last.is_none_or(|last| distance(last, point) > ONE_TURN) {
+            // A run that goes round and round covers no new ground after its first turn.
+            let is_new = !std::mem::replace(&mut self.is_taken[cell(point)], true) || line.len() == 1;
+            if is_new && last.is_none_or(|last| distance(last, point) > ONE_TURN) {
                 for (seed, room) in &mut self.seeds {
                     *room = room.min(distance(*seed, point));
                 }

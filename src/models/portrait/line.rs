@@ -50,7 +50,7 @@ fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> C
     let mut chart = Chart::new("payoffs", title, frequency_axis(&names[0]), Axis::new("payoff"));
     chart.needs_linear_y = !line.payoffs.iter().flat_map(|point| point.1).all(|payoff| payoff > 0.0);
     chart.tell(format!(
-        "What each strategy earns, as the frequency of {} varies. The black curve is the mean payoff of the whole population.",
+        "What each strategy earns, as the frequency of {} varies. The thin curve is the mean payoff of the whole population.",
         prose::name(&names[0])
     ));
     for i in 0..2 {
