@@ -10,16 +10,13 @@ use crate::error::Result;
 use crate::expr::ROUNDED_DIGITS;
 use crate::game::Game;
 use crate::math::{Matrix, Q};
-use crate::models::common::planner::{MOST_STRATEGIES_FOR_ESS, QUICK_WORK};
+use crate::models::common::planner::{MOST_CELLS_FOR_NASH, MOST_STRATEGIES_FOR_ESS, QUICK_WORK};
 use crate::models::game::written::{self, Base, MOST_SHOWN, Written};
 use crate::output::latex::{self, Contents, Equilibria, Payoffs};
 use crate::run::Template;
 use crate::scenario::game::Definition;
 use crate::scenario::parameters::Scope;
 use crate::scenario::typed::Typed;
-
-/// On a larger game, the Nash equilibria are not tried.
-const MOST_CELLS_FOR_NASH: usize = 900;
 
 /// `warnings` are those of reading the game.
 pub fn latex(
@@ -36,7 +33,7 @@ pub fn latex(
             "Some values are irrational or very long, and were rounded to {ROUNDED_DIGITS} digits."
         ));
     }
-    if game.strategies().len().max(game.columns().map_or(0, |names| names.len())) > MOST_SHOWN {
+    if game.most_strategies() > MOST_SHOWN {
         notes.push(format!(
             "The matrix is left out, since it has more than {MOST_SHOWN} rows or columns; --to nfg exports all of it."
         ));

@@ -51,6 +51,19 @@ impl Game {
             _ => None,
         }
     }
+
+    /// The number of strategies of the role that has more.
+    pub fn most_strategies(&self) -> usize {
+        self.strategies().len().max(self.columns().map_or(0, |columns| columns.len()))
+    }
+
+    /// The strategies of all populations. With two roles the columns follow the rows, and each is
+    /// what `label` makes of its role and its name.
+    pub fn labels(&self, label: impl Fn(&str, &str) -> String) -> Names {
+        let Some(columns) = self.columns() else { return self.strategies().clone() };
+        let rows = self.strategies().iter().map(|name| label("row", name));
+        rows.chain(columns.iter().map(|name| label("column", name))).collect()
+    }
 }
 
 impl MatrixGame {

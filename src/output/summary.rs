@@ -103,21 +103,11 @@ fn section(section: &Section, out: &mut String) {
     }
 }
 
-/// The paragraphs of a text, which blank lines separate, each on one line.
-fn paragraphs(text: &str) -> Vec<String> {
-    let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    lines
-        .split(|line| line.is_empty())
-        .filter(|lines| !lines.is_empty())
-        .map(|lines| lines.join(" "))
-        .collect()
-}
-
 /// Without `details`, the description ends after its first paragraph, and the details are only named.
 pub fn render(document: &Document, details: bool) -> String {
     let mut out = String::new();
     paragraph(&document.title, 0, &mut out);
-    let description = paragraphs(document.description.as_deref().unwrap_or_default());
+    let description = prose::paragraphs(document.description.as_deref().unwrap_or_default());
     for (k, text) in description.iter().enumerate().filter(|(k, _)| details || *k == 0) {
         if k > 0 {
             out.push('\n');

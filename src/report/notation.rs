@@ -69,6 +69,11 @@ fn rounded(value: &Q, digits: usize) -> String {
     if value.float().is_normal() {
         return format!("~{}", significant(value.float(), digits));
     }
+    rounded_at_any_size(value)
+}
+
+/// By its logarithm, which also serves beyond the range of floats.
+pub(super) fn rounded_at_any_size(value: &Q) -> String {
     format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
 }
 

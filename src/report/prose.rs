@@ -1,6 +1,6 @@
 //! Numbers, mixes and lists as a reader wants them.
 
-use super::notation::Notation;
+use super::notation::{Notation, rounded_at_any_size};
 use crate::error::{printable, shorten};
 use crate::math::{Q, Real};
 
@@ -77,7 +77,7 @@ pub fn fraction(value: &Q) -> String {
     if value.bits() <= if value.is_int() { 64 } else { LONGEST_FRACTION_BITS } {
         return value.to_string();
     }
-    format!("~{}{}", if value.is_below_zero() { "-" } else { "" }, from_log(value.log()))
+    rounded_at_any_size(value)
 }
 
 /// A long name keeps its end too, which is where such names mostly differ.
@@ -90,6 +90,16 @@ pub fn name(text: &str) -> String {
         Some((end, _)) => shorten(text, NAME_START) + &printable(&text[end..]),
         None => printable(text),
     }
+}
+
+/// The paragraphs of a text, which blank lines separate, each on one line.
+pub fn paragraphs(text: &str) -> Vec<String> {
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    lines
+        .split(|line| line.is_empty())
+        .filter(|lines| !lines.is_empty())
+        .map(|lines| lines.join(" "))
+        .collect()
 }
 
 pub fn strings<const N: usize>(items: [&str; N]) -> Vec<String> {

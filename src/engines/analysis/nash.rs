@@ -16,7 +16,7 @@ use crate::game::TwoRoleGame;
 use crate::math::integer::{Integer, Overflow};
 use crate::math::linear::solve;
 use crate::math::partition::Partition;
-use crate::math::rational::{normalised, table_of_integers};
+use crate::math::rational::{dot, normalised, table_of_integers};
 use crate::math::wide::Wide;
 use crate::math::{Matrix, Q, Real};
 
@@ -26,6 +26,13 @@ pub struct Equilibrium {
     pub column: Vec<Q>,
     /// Equilibria that are joined by equilibria share this number.
     pub component: usize,
+}
+
+impl Equilibrium {
+    /// What the row and the column earn.
+    pub fn payoffs(&self, game: &TwoRoleGame) -> [Q; 2] {
+        [&game.payoffs, &game.column_payoffs].map(|a| dot(&self.row, &a.times(&self.column)))
+    }
 }
 
 /// Small positive integers with the same best replies, for the player who picks the row.

@@ -53,6 +53,10 @@ impl PhaseLine {
     }
 }
 
+pub fn mean_payoff(share: f64, [first, second]: [f64; 2]) -> f64 {
+    share * first + (1.0 - share) * second
+}
+
 /// The Bernstein form: each row has the payoffs among k co-players of the first strategy and m of the second.
 pub struct PayoffCurves {
     rows: Vec<Row>,
@@ -99,7 +103,6 @@ impl PayoffCurves {
     }
 
     pub fn mean_at(&self, share: f64) -> f64 {
-        let [first, second] = self.at(share);
-        share * first + (1.0 - share) * second
+        mean_payoff(share, self.at(share))
     }
 }

@@ -6,7 +6,6 @@ use crate::engines::analysis::nash::Equilibrium;
 use crate::engines::analysis::zero_sum::ZeroSum;
 use crate::game::{Names, TwoRoleGame};
 use crate::math::Q;
-use crate::math::rational::dot;
 use crate::report::{Value, record};
 
 pub fn values(found: &TwoRoles) -> Value {
@@ -34,12 +33,8 @@ fn chosen(names: &Names, indices: &[usize]) -> Value {
     Value::set(indices.iter().map(|&i| &names[i]))
 }
 
-pub fn payoffs(game: &TwoRoleGame, found: &Equilibrium) -> [Q; 2] {
-    [&game.payoffs, &game.column_payoffs].map(|a| dot(&found.row, &a.times(&found.column)))
-}
-
 fn nash_value(game: &TwoRoleGame, found: &Equilibrium) -> Value {
-    let [row_payoff, column_payoff] = payoffs(game, found);
+    let [row_payoff, column_payoff] = found.payoffs(game);
     record! {
         "row" => Value::vector(&game.rows, &found.row),
         "column" => Value::vector(&game.columns, &found.column),

@@ -18,12 +18,13 @@ use crate::error::Result;
 use crate::game::{Game, GroupGame, MatrixGame, TwoRoleGame};
 use crate::math::rational::unit;
 use crate::math::{Matrix, Q};
-use crate::models::common::planner::{MOST_STRATEGIES_FOR_ESS, Planner, QUICK_WORK, SMALL_GAME};
+use crate::models::common::planner::{
+    MOST_CELLS_FOR_NASH, MOST_STRATEGIES_FOR_ESS, Planner, QUICK_WORK, SMALL_GAME,
+};
 use crate::models::common::{Context, Partial, keeping};
 
 /// By default, a result is not tried on a larger game than these.
 const MOST_STRATEGIES_FOR_FORMULAS: usize = 4;
-const MOST_CELLS_FOR_NASH: usize = 900;
 const MOST_CELLS_FOR_DOMINANCE: usize = 400;
 const MOST_CELLS_FOR_PARETO: usize = 10_000;
 const MOST_STRATEGIES_IN_GROUPS: usize = 6;
@@ -32,8 +33,8 @@ const MOST_PAYOFFS_SEARCHED: usize = 200_000;
 
 pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
     let game = input.game();
-    let size = game.strategies().len().max(game.columns().map_or(0, |columns| columns.len()));
-    let planner = Planner::new(input.compute.as_deref(), context.control, size <= SMALL_GAME);
+    let planner =
+        Planner::new(input.compute.as_deref(), context.control, game.most_strategies() <= SMALL_GAME);
     let framing = if context.has_text() { Framing::new(input, context) } else { Framing::default() };
     let mut solver = Solver { input, context, planner, output: Output { framing, ..Output::default() } };
     let work = match game {

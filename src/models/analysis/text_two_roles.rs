@@ -3,7 +3,6 @@
 use super::framing::{Framing, Subject};
 use super::input::{Input, Part};
 use super::output::{Dominance, TwoRoles};
-use super::present_two_roles::payoffs;
 use super::text_zero_sum::{self, cell_text, chosen_text};
 use crate::engines::analysis::dominance::Dominated;
 use crate::engines::analysis::nash::{Equilibrium, maximal_sets};
@@ -83,7 +82,7 @@ fn tell_nash(section: &mut Section, found: &TwoRoles, notation: Notation) {
     let (single, sets): (Vec<_>, Vec<_>) =
         (1..=components(nash).min(MOST_SHOWN)).map(members).partition(|members| members.len() == 1);
     let row = |pair: &Equilibrium| {
-        let [row_payoff, column_payoff] = payoffs(game, pair).map(|payoff| notation.show(&payoff));
+        let [row_payoff, column_payoff] = pair.payoffs(game).map(|payoff| notation.show(&payoff));
         vec![mix(&game.rows, &pair.row), mix(&game.columns, &pair.column), row_payoff, column_payoff]
     };
     if !single.is_empty() {

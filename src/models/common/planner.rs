@@ -10,6 +10,8 @@ use crate::report::{Section, Value, prose, record};
 pub const SMALL_GAME: usize = 8;
 /// With more strategies, the ESS are not tried by default.
 pub const MOST_STRATEGIES_FOR_ESS: usize = 200;
+/// With more outcomes, the Nash equilibria are not tried by default.
+pub const MOST_CELLS_FOR_NASH: usize = 900;
 /// The work that a result of a larger game may take by default: about a second.
 pub const QUICK_WORK: i64 = 300_000_000;
 

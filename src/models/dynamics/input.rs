@@ -76,9 +76,7 @@ pub struct Input {
 impl Input {
     /// The strategies of all populations; with two roles, each under its role.
     pub fn labels(&self) -> Names {
-        let Some(columns) = self.game.columns() else { return self.game.strategies().clone() };
-        let rows = self.game.strategies().iter().map(|name| format!("row.{name}"));
-        rows.chain(columns.iter().map(|name| format!("column.{name}"))).collect()
+        self.game.labels(|role, name| format!("{role}.{name}"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 use super::input::Input;
 use super::solve::{Output, Prediction};
 use crate::engines::dynamics::Introduction;
-use crate::game::Game;
+use crate::game::{Game, Names};
 use crate::math::Real;
 use crate::math::float::{distance, exponentials};
 use crate::models::common::ChartSetup;
@@ -64,13 +64,8 @@ fn levels(
     (0..x.len()).filter(|&i| !x[i].is_zero()).take(if is_even { 1 } else { MOST_LEVELS }).map(level).collect()
 }
 
-/// With two roles, the columns follow the rows.
-pub fn legend_names(game: &Game) -> Vec<String> {
-    let Some(columns) = game.columns() else { return game.strategies().to_vec() };
-    let in_role = |names: &[String], role: &str| -> Vec<String> {
-        names.iter().map(|name| format!("{} ({role})", prose::name(name))).collect()
-    };
-    [in_role(game.strategies(), "row"), in_role(columns, "column")].concat()
+pub fn legend_names(game: &Game) -> Names {
+    game.labels(|role, name| format!("{} ({role})", prose::name(name)))
 }
 
 /// A strategy that both roles have is of one colour in both.

@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use crate::engines::dynamics::Rule;
+use crate::game::Names;
 use crate::report::notation::Notation;
 use crate::report::prose;
 
@@ -38,10 +39,8 @@ pub fn rule_meaning(rule: &Rule) -> String {
 }
 
 /// The strategies of all populations; with two roles, each after its role.
-pub fn names(input: &Input) -> Vec<String> {
-    let Some(columns) = input.game.columns() else { return input.game.strategies().to_vec() };
-    let rows = input.game.strategies().iter().map(|name| format!("row {name}"));
-    rows.chain(columns.iter().map(|name| format!("column {name}"))).collect()
+pub fn names(input: &Input) -> Names {
+    input.game.labels(|role, name| format!("{role} {name}"))
 }
 
 /// "40% Hawk and 60% Dove", for each population.

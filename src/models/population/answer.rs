@@ -1,8 +1,8 @@
 //! What becomes of a finite population, with the results that one could observe first.
 
 use super::input::Input;
-use super::invasion_chart::digits_to_tell_apart;
 use super::long_run::{is_slow, limit_applies, log_generations, mutation, schaffer, trap};
+use super::neutral::{self, NEUTRAL_LOG_RATIO, digits_to_tell_apart};
 use super::solve::Output;
 use crate::engines::population::fixation::{Fixation, Pairwise};
 use crate::math::Q;
@@ -10,8 +10,6 @@ use crate::math::float::distance;
 use crate::models::common::{finite_population, invasions};
 use crate::report::{Section, prose};
 
-/// A chance whose logarithm is nearer than this to that of a neutral mutant differs from it only by rounding.
-const NEUTRAL_LOG_RATIO: f64 = 1e-9;
 /// A simulated mean that is this far from the computed one is worth a sentence of its own.
 const PLAIN_DIFFERENCE: f64 = 0.05;
 
@@ -73,7 +71,7 @@ fn after_a_space(sentences: &Option<String>) -> String {
 
 fn tell_invasions(answer: &mut Section, input: &Input, pairwise: &Pairwise) {
     let (name, size) = (|i: usize| prose::name(&input.names()[i]), input.population.size);
-    let log_ratio = |found: &Fixation| found.log_probability + libm::log(size.into());
+    let log_ratio = |found: &Fixation| neutral::log_ratio(input, found);
     let slow = || pairwise.iter().filter(|(.., found)| is_slow(input, found));
     if let Some((i, j, slowest)) =
         slow().max_by(|a, b| a.2.log_fixation_time.total_cmp(&b.2.log_fixation_time))

@@ -3,8 +3,9 @@
 use std::f64::consts::TAU;
 
 use super::input::Input;
+use super::long_run::log_generations;
+use super::neutral::{NEUTRAL_LOG_RATIO, digits_to_tell_apart, log_ratio};
 use super::solve::Output;
-use crate::engines::population::Process;
 use crate::engines::population::fixation::{Fixation, Pairwise};
 use crate::error::shorten;
 use crate::math::float::largest;
@@ -13,26 +14,12 @@ use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Stroke, Swatc
 use crate::report::prose;
 
 const MOST_IN_A_DIAGRAM: usize = 8;
-/// A fixation probability this near to 1/N, relative to 1/N, is drawn as neutral.
-const NEUTRAL_TOLERANCE: f64 = 1e-9;
 /// No real population lasts for this many generations.
 const NEVER: f64 = 1e10;
 
-/// The significant digits that show how a chance differs from the neutral one, by the logarithm of their ratio.
-pub fn digits_to_tell_apart(log_ratio: f64) -> usize {
-    if log_ratio.abs() < NEUTRAL_TOLERANCE {
-        3
-    } else {
-        (2.5 - libm::log10(log_ratio.abs())).max(3.0) as usize
-    }
-}
-
 pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -> Option<Chart> {
-    let (names, population) = (input.names(), &input.population);
-    let log_size = libm::log(population.size.into());
-    let log_steps = largest(pairwise.iter().map(|(_, _, fixation)| fixation.log_fixation_time));
-    let log_generations =
-        log_steps - if population.process == Process::WrightFisher { 0.0 } else { log_size };
+    let names = input.names();
+    let log_generations = largest(pairwise.iter().map(|(.., fixation)| log_generations(input, fixation)));
     let is_out_of_reach = log_generations > libm::log(NEVER);
     let wait = prose::roughly_from_log(log_generations);
     let title = match is_out_of_reach {
@@ -41,7 +28,7 @@ pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -
     };
     let shares = output.limit_shares().filter(|_| !is_out_of_reach);
     let mut chart = if names.len() <= MOST_IN_A_DIAGRAM {
-        diagram(&title, names, log_size, pairwise, shares)
+        diagram(&title, input, pairwise, shares)
     } else {
         let shares = shares.filter(|_| output.stationary.is_none())?;
         let mut chart = bars::chart("abundance", &title, names, shares, "share of time");
@@ -60,13 +47,8 @@ pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -
 }
 
 /// An arrow leads from a resident to each invader that fixes more often than a neutral one would.
-fn diagram(
-    title: &str,
-    names: &[String],
-    log_size: f64,
-    pairwise: &Pairwise,
-    shares: Option<&[f64]>,
-) -> Chart {
+fn diagram(title: &str, input: &Input, pairwise: &Pairwise, shares: Option<&[f64]>) -> Chart {
+    let names = input.names();
     let n = names.len();
     let node = |i: usize| {
         let angle = TAU * (i as f64 + 0.5) / n as f64;
@@ -82,16 +64,16 @@ fn diagram(
     let mut chart = Chart { has_equal_units: n > 2, ..Chart::picture("invasions", title) };
     chart.x.range = (n == 2).then_some((-1.7, 1.7));
     let mut edge = |(invader, resident, fixation): (usize, usize, &Fixation)| {
-        let log_ratio = fixation.log_probability + log_size;
+        let log_ratio = log_ratio(input, fixation);
         let (meaning, ink, stroke) = match log_ratio {
-            lead if lead > NEUTRAL_TOLERANCE => {
+            lead if lead > NEUTRAL_LOG_RATIO => {
                 ("takeover likelier than by chance", Ink::Black, Stroke::Solid)
             }
-            lead if lead > -NEUTRAL_TOLERANCE && invader < resident => {
+            lead if lead > -NEUTRAL_LOG_RATIO && invader < resident => {
                 ("chance alone", Ink::Grey, Stroke::Dashed)
             }
             // With two strategies there is room for the way back.
-            lead if lead <= -NEUTRAL_TOLERANCE && n == 2 => {
+            lead if lead <= -NEUTRAL_LOG_RATIO && n == 2 => {
                 ("less likely than by chance", Ink::Grey, Stroke::Thin)
             }
             _ => return None,

@@ -6,6 +6,7 @@ mod files;
 mod input;
 mod invasion_chart;
 mod long_run;
+mod neutral;
 mod present;
 mod solve;
 mod text;

@@ -3,6 +3,7 @@
 use super::answer;
 use super::input::Input;
 use super::long_run::{self, is_slow, log_generations};
+use super::neutral::log_ratio;
 use super::solve::Output;
 use crate::engines::population::Process;
 use crate::engines::population::fixation::{Fixation, Pairwise};
@@ -60,7 +61,7 @@ fn fixation(input: &Input, pairwise: &Pairwise) -> Section {
             prose::name(&names[invader]),
             prose::name(&names[resident]),
             shown(fixation.log_probability),
-            shown(fixation.log_probability + libm::log(size.into())),
+            shown(log_ratio(input, fixation)),
             if generations.is_nan() { "-".to_owned() } else { prose::roughly_from_log(generations) },
         ]
     };

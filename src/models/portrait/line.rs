@@ -2,7 +2,7 @@
 
 use super::marks;
 use super::solve::{Nature, Portrait, RestPoint};
-use crate::engines::portrait::line::PhaseLine;
+use crate::engines::portrait::line::{PhaseLine, mean_payoff};
 use crate::game::Game;
 use crate::math::{Q, Real};
 use crate::models::common::axes::{frequency_axis, short_number};
@@ -61,8 +61,7 @@ fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> C
         );
         chart.explain(&names[i], Swatch::Line(Stroke::Solid), Ink::Series(i));
     }
-    let mean = |&(share, [first, second]): &(f64, [f64; 2])| (share, share * first + (1.0 - share) * second);
-    let means: Vec<_> = line.payoffs.iter().map(mean).collect();
+    let means: Vec<_> = line.payoffs.iter().map(|&(share, both)| (share, mean_payoff(share, both))).collect();
     chart.line(means.clone(), Ink::Black, Stroke::Thin);
     chart.explain("mean payoff", Swatch::Line(Stroke::Thin), Ink::Black);
     if let Some(crossing) = crossing(game) {

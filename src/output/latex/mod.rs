@@ -185,8 +185,7 @@ fn nash_table(
         caption += " Those of a set are the extreme points of one connected set of equilibria.";
     }
     let row = |found: &Equilibrium| {
-        let earned = [&game.payoffs, &game.column_payoffs]
-            .map(|payoffs| number(&notation.show(&dot(&found.row, &payoffs.times(&found.column)))));
+        let earned = found.payoffs(game).map(|payoff| number(&notation.show(&payoff)));
         let mut cells = vec![
             rows.mix(&found.row, notation),
             columns.mix(&found.column, notation),

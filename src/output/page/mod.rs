@@ -12,7 +12,7 @@ mod tests;
 pub use figures::svg_in;
 
 use crate::error::Error;
-use crate::report::{Document, Prominence, Section, Value};
+use crate::report::{Document, Prominence, Section, Value, prose};
 use escape::escape;
 use figures::Figures;
 use sentence::{Vocabulary, with_code};
@@ -45,13 +45,9 @@ pub fn render(
     )
 }
 
-/// Blank lines separate its paragraphs.
 fn description(text: &str) -> String {
-    let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
-    paragraphs
-        .map(|lines| format!("<p class=\"lesson\">{}</p>\n", with_code(&lines.join(" "), escape)))
-        .collect()
+    let paragraph = |text: &String| format!("<p class=\"lesson\">{}</p>\n", with_code(text, escape));
+    prose::paragraphs(text).iter().map(paragraph).collect()
 }
 
 fn warning(label: &str, text: &str) -> String {

@@ -42,8 +42,9 @@ impl<'a> Vocabulary<'a> {
             Some(Value::Record(entries)) => entries.iter().map(|(name, _)| &**name).collect(),
             _ => FxHashSet::default(),
         };
-        let lists = [("game", "strategies"), ("game", "rows"), ("game", "columns"), ("group", "strategies")];
-        let lists = lists.into_iter().filter_map(|(table, key)| data.get(table)?.get(key)?.items());
+        let lists = ["strategies", "rows", "columns"]
+            .into_iter()
+            .filter_map(|key| data.get("game")?.get(key)?.items());
         let names: FxHashSet<&str> =
             lists.flatten().filter_map(Value::text).flat_map(str::split_whitespace).collect();
         Self { parameters, has_backticks: names.iter().any(|name| name.contains('`')), names }
