@@ -1,5 +1,6 @@
 //! The keys of `[analysis]`: which exact results to compute, and which strategies to judge.
 
+use super::assumptions;
 use crate::error::Result;
 use crate::game::Game;
 use crate::math::Q;
@@ -7,7 +8,7 @@ use crate::models::common::Reading;
 use crate::named::{Named, named_enum};
 use crate::scenario::field::Field;
 use crate::scenario::game::Definition;
-use crate::scenario::schema::{Key, Lists, MATRIX, Shape, key};
+use crate::scenario::schema::{Key, Lists, MATRIX, NUMBERS, Shape, key};
 
 named_enum! {
     /// The results that `compute` can name.
@@ -38,6 +39,7 @@ pub const KEYS: &[Key] = &[
         lists: Lists::AnyNumberOfVectors,
         ..key("test", MATRIX, "mixed strategies to judge, as in [[0.5, 0.5]]")
     },
+    key("assume", NUMBERS, "comparisons that the parameters satisfy, as in [\"R > 0\", \"P > 0\"]"),
 ];
 
 pub struct Input {
@@ -61,6 +63,7 @@ impl Input {
 }
 
 pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+    assumptions::check(table)?;
     let definition = reading.definition()?.clone();
     let game = &*definition.game;
     let mut compute = table.optional("compute", |list| list.each(|part| read_part(part, game)))?;

@@ -1,5 +1,6 @@
 //! `[analysis]`: the exact results about a game. It runs whenever the scenario has one.
 
+mod assumptions;
 mod closed_forms;
 mod framing;
 mod input;
