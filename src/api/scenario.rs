@@ -3,11 +3,12 @@ use std::time::{Duration, Instant};
 
 use super::{Report, RunOptions, origin, tables};
 use crate::error::{Error, ErrorKind, Result, shorten};
-use crate::game::Game;
+use crate::game::{Game, RoleGame, TwoRoleGame};
 use crate::output::{export, folder::Folder};
 use crate::report::{Section, table::Store};
 use crate::run::{self, Findings, Settings, Template};
 use crate::scenario::examples;
+use crate::scenario::game::Definition;
 use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, Source};
 
 /// Work that took longer than this is written out even if it ends on bad input.
@@ -179,26 +180,27 @@ impl Scenario {
         let scope = self.template.parameters.scope(&[])?;
         run::check_tables(self.template.field(&scope))?;
         let checked = self.template.bind(&scope)?;
-        let definition = checked.definition.filter(|definition| !matches!(*definition.game, Game::Group(_)));
-        if let (Some(definition), ExportFormat::Latex) = (&definition, format) {
-            return tables::latex(&self.template, &scope, definition, &checked.warnings);
-        }
-        let roles = match (definition.as_ref().map(|definition| &*definition.game), format) {
-            (Some(Game::Matrix(game)), ExportFormat::Csv) => {
-                return Ok(export::csv(&game.strategies, &game.payoffs));
-            }
-            (Some(Game::Matrix(game)), _) => game.in_two_roles(),
-            (Some(Game::TwoRoles(game)), ExportFormat::Nfg) => game.clone(),
-            (Some(Game::TwoRoles(_)), _) => {
-                return Err(Error::input(
-                    "only a symmetric game can be exported as CSV, and this one has two roles",
-                )
-                .help("use --to nfg"));
-            }
-            _ => return Err(Error::input("this scenario has no two-player [game] to export")),
+        let has_table =
+            |definition: &Definition| !matches!(*definition.game, Game::Group(_) | Game::Field(_));
+        let Some(definition) = checked.definition.filter(has_table) else {
+            return Err(Error::input("this scenario has no [game] to export"));
         };
         let title = self.template.text("title").unwrap_or(self.name());
-        Ok(export::nfg(title, [&roles.rows, &roles.columns], [&roles.payoffs, &roles.column_payoffs]))
+        let as_nfg = |game: &TwoRoleGame| {
+            export::nfg(
+                title,
+                &RoleGame { roles: ["Row", "Column"].map(String::from).into(), ..game.by_outcomes() },
+            )
+        };
+        match (&*definition.game, format) {
+            (_, ExportFormat::Latex) => tables::latex(&self.template, &scope, &definition, &checked.warnings),
+            (Game::Matrix(game), ExportFormat::Csv) => Ok(export::csv(&game.strategies, &game.payoffs)),
+            (Game::Matrix(game), _) => Ok(as_nfg(&game.in_two_roles())),
+            (Game::TwoRoles(game), ExportFormat::Nfg) => Ok(as_nfg(game)),
+            (Game::Roles(game), ExportFormat::Nfg) => Ok(export::nfg(title, game)),
+            _ => Err(Error::input("only a symmetric game can be exported as CSV, and this one has roles")
+                .help("use --to nfg")),
+        }
     }
 }
 

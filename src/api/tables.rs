@@ -5,14 +5,22 @@ use crate::engines::analysis::classify::classify_all;
 use crate::engines::analysis::ess::all_ess;
 use crate::engines::analysis::float_noise::{decides_ess, decides_nash};
 use crate::engines::analysis::nash::extreme_equilibria;
+use crate::engines::analysis::stability::Stability;
 use crate::engines::analysis::zero_sum::solve_zero_sum;
+use crate::engines::dynamics::role_search::MixedPoint;
 use crate::error::Result;
 use crate::expr::ROUNDED_DIGITS;
 use crate::game::Game;
+use crate::math::rational::from_float;
 use crate::math::{Matrix, Q};
+use crate::models::analysis::roles::letters::Stable;
+use crate::models::analysis::roles::{Request, Roles};
+use crate::models::common::Wanted;
 use crate::models::common::planner::{MOST_CELLS_FOR_NASH, MOST_STRATEGIES_FOR_ESS, QUICK_WORK};
 use crate::models::game::written::{self, Base, MOST_SHOWN, Written};
+use crate::output::latex::roles::{Corner, RestPoint, RoleResults};
 use crate::output::latex::{self, Contents, Equilibria, Payoffs};
+use crate::report::notation::Notation;
 use crate::run::Template;
 use crate::scenario::game::Definition;
 use crate::scenario::parameters::Scope;
@@ -33,7 +41,27 @@ pub fn latex(
             "Some values are irrational or very long, and were rounded to {ROUNDED_DIGITS} digits."
         ));
     }
-    if game.most_strategies() > MOST_SHOWN {
+    let mut equilibria = equilibria(game, &mut notes)?;
+    if let Game::Roles(game) = game {
+        let (root, inputs, control) = (template.field(scope), &*template.inputs, &Control::default());
+        let found =
+            Roles::of(game.clone(), Request { root, inputs, wanted: Wanted::All, is_drawn: false, control })?;
+        notes.extend(
+            found
+                .letters
+                .iter()
+                .flat_map(|letters| &letters.note)
+                .map(|note| format!("Some formulas are left out, because {note}.")),
+        );
+        notes.extend(
+            written
+                .base
+                .is_none()
+                .then(|| "The payoffs are too many for a table; --to nfg exports all of them.".to_owned()),
+        );
+        notes.extend(found.mixed.is_none().then(|| skipped("the rest points")));
+        equilibria.roles = Some(role_results(found, written.notation));
+    } else if game.most_strategies() > MOST_SHOWN {
         notes.push(format!(
             "The matrix is left out, since it has more than {MOST_SHOWN} rows or columns; --to nfg exports all of it."
         ));
@@ -48,14 +76,18 @@ pub fn latex(
         notation: written.notation,
         parameters: scope.values.iter().enumerate().map(parameter).collect(),
         payoffs: payoffs(definition, written),
-        equilibria: equilibria(game, &mut notes)?,
+        equilibria,
         notes,
     }))
 }
 
-/// The game in letters and in numbers, and then the game that repeated play or mixed types make of it.
-fn payoffs(Definition { game, repeated }: &Definition, written: Written) -> Vec<Payoffs> {
+/// The game in letters and in numbers, and then the game that repeated play, mixed types or assortment make of it.
+fn payoffs(Definition { game, repeated, assortment }: &Definition, written: Written) -> Vec<Payoffs> {
     let (scope, derived_scope) = match (repeated, written.mixed.is_empty()) {
+        (Some(_), _) if assortment.is_some() => {
+            (" in each round", Some(" in the repeated game with assortment, as means per round"))
+        }
+        (None, _) if assortment.is_some() => (" of the pure strategies", Some(" with assortment")),
         (Some(_), _) => (" in each round", Some(" in the repeated game, as means per round")),
         (None, false) => (" of the pure strategies", Some(" with the mixed types")),
         (None, true) => ("", None),
@@ -103,7 +135,7 @@ fn equilibria(game: &Game, notes: &mut Vec<String>) -> Result<Equilibria> {
                 found.nash.as_ref().map(|nash| quickly(|control| decides_nash(game, nash, control)));
             (is_fragile, game.constant_sum().map(|_| &game.payoffs))
         }
-        Game::Group(_) => (None, None),
+        Game::Roles(_) | Game::Group(_) | Game::Field(_) => (None, None),
     };
     if is_fragile.transpose()?.flatten() == Some(true) {
         notes.push(
@@ -130,7 +162,38 @@ fn if_quick<T>(
 ) -> Result<Option<T>> {
     let result = if is_worth_trying { quickly(work)? } else { None };
     if result.is_none() {
-        notes.push(format!("Skipped as too slow at this size: {what}. `egtlab run` can wait, with `compute` under [analysis]."));
+        notes.push(skipped(what));
     }
     Ok(result)
+}
+
+fn skipped(what: &str) -> String {
+    format!(
+        "Skipped as too slow at this size: {what}. `egtlab run` can wait, with `compute` under [analysis]."
+    )
+}
+
+fn role_results(found: Roles, notation: Notation) -> RoleResults {
+    let corner = |outcome: usize| {
+        let stable_if = |stable: &Stable| if let Stable::If(all) = stable { Some(all.clone()) } else { None };
+        Some(Corner {
+            outcome,
+            stability: found.corners.as_ref()?[outcome].stability,
+            gains: found.gains_in_numbers(outcome, notation),
+            gain_formulas: found.gains_in_letters(outcome).cloned(),
+            stable_if: found.stable_if(outcome).map(stable_if),
+        })
+    };
+    let rest_point = |MixedPoint { point, exact, .. }: &MixedPoint| RestPoint {
+        x: exact.clone().unwrap_or_else(|| point.x.iter().copied().map(from_float).collect()),
+        is_exact: exact.is_some(),
+        stability: point.stability.unwrap_or(Stability::Undecided),
+    };
+    RoleResults {
+        gain_headings: found.gain_headings(),
+        corners: found.shown_corners(MOST_SHOWN).into_iter().filter_map(corner).collect(),
+        rest_points: found.mixed.iter().flat_map(|mixed| &mixed.points).map(rest_point).collect(),
+        equations: found.letters.and_then(|letters| letters.equations).unwrap_or_default(),
+        game: found.game,
+    }
 }

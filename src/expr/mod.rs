@@ -1,12 +1,17 @@
 //! Arithmetic expressions: parsed once, then evaluated over any kind of number.
 
+mod bounds;
+mod compile;
 mod exact;
 mod parse;
+mod program;
 mod symbolic;
 mod tree;
 
+pub use compile::{Compiler, Operand};
 pub use exact::{Exact, ROUNDED_DIGITS, check_size, rounded};
 pub use parse::{is_name, parse_number};
+pub use program::{Boundary, Program, Register};
 pub use symbolic::Symbolic;
 pub use tree::{Algebra, Comparison, Expr, Function, Operator};
 

@@ -1,11 +1,17 @@
-//! Games with exact payoffs.
+//! The kinds of game. All but the field have exact payoffs.
 
+pub mod field;
 mod group;
 pub mod repeated;
+mod roles;
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
+pub use field::FieldGame;
 pub use group::{GroupGame, compositions, count_compositions};
+pub use roles::{Outcomes, RoleGame};
 
 use crate::math::scalar::Scalar;
 use crate::math::{Matrix, Q};
@@ -32,16 +38,21 @@ pub struct TwoRoleGame {
 pub enum Game {
     Matrix(MatrixGame),
     TwoRoles(TwoRoleGame),
+    /// Named roles, or more than two.
+    Roles(RoleGame),
     Group(GroupGame),
+    Field(FieldGame),
 }
 
 impl Game {
-    /// The strategies; with two roles, those of the rows.
+    /// The strategies. With rows and columns, those of the rows; with named roles, those of all.
     pub fn strategies(&self) -> &Names {
         match self {
             Self::Matrix(game) => &game.strategies,
             Self::TwoRoles(game) => &game.rows,
+            Self::Roles(game) => &game.labels,
             Self::Group(game) => &game.strategies,
+            Self::Field(game) => &game.strategies,
         }
     }
 
@@ -52,9 +63,36 @@ impl Game {
         }
     }
 
-    /// The number of strategies of the role that has more.
+    /// The places of each population's strategies among all. The columns are numbered after the rows.
+    pub fn populations(&self) -> Vec<Range<usize>> {
+        if let Self::Roles(game) = self {
+            return game.outcomes.populations.clone();
+        }
+        let first = self.strategies().len();
+        std::iter::once(0..first).chain(self.columns().map(|columns| first..first + columns.len())).collect()
+    }
+
+    pub fn has_roles(&self) -> bool {
+        matches!(self, Self::TwoRoles(_) | Self::Roles(_))
+    }
+
+    /// The number of strategies of the role that has most.
     pub fn most_strategies(&self) -> usize {
-        self.strategies().len().max(self.columns().map_or(0, |columns| columns.len()))
+        self.populations().iter().map(Range::len).max().unwrap_or(0)
+    }
+
+    /// A game that has roles, by its outcomes.
+    pub fn by_outcomes(&self) -> Option<Cow<'_, RoleGame>> {
+        match self {
+            Self::TwoRoles(game) => Some(Cow::Owned(game.by_outcomes())),
+            Self::Roles(game) => Some(Cow::Borrowed(game)),
+            _ => None,
+        }
+    }
+
+    /// The variables of a field; no other game has any.
+    pub fn variables(&self) -> Names {
+        if let Self::Field(game) = self { game.variables.clone() } else { Names::default() }
     }
 
     /// The strategies of all populations. With two roles the columns follow the rows, and each is
@@ -105,4 +143,9 @@ pub fn mixed_payoffs<S: Scalar>(a: &Matrix<S>, mixes: Vec<Vec<S>>) -> Matrix<S> 
     Matrix::from_fn(columns.len(), columns.len(), |i, j| {
         if i < n { columns[j][i].clone() } else { S::dot(&mixes[i - n], &columns[j]) }
     })
+}
+
+/// The payoffs when, with the chance `r`, a player meets its own type: a_ij becomes r a_ii + (1 - r) a_ij.
+pub fn assorted_payoffs<S: Scalar>(a: &Matrix<S>, r: &S) -> Matrix<S> {
+    Matrix::from_fn(a.rows(), a.columns(), |i, j| a[(i, j)].plus(&r.times(&a[(i, i)].minus(&a[(i, j)]))))
 }

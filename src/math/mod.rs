@@ -7,6 +7,9 @@ pub mod extended;
 pub mod float;
 pub mod formula;
 pub mod integer;
+#[path = "../engines/adaptive/interval.rs"]
+#[allow(dead_code, clippy::duplicate_mod)]
+pub mod interval;
 pub mod lanes;
 pub mod linear;
 pub mod matrix;

@@ -1,12 +1,13 @@
 //! The registry of models. Each has a folder, and implements [`common::Model`].
 
-mod analysis;
+pub mod analysis;
 mod arena;
 mod board;
 pub mod common;
 mod continuous_trait;
 mod coup;
 mod dynamics;
+mod field;
 pub mod game;
 mod group;
 pub mod job;
@@ -23,6 +24,7 @@ pub const MODELS: &[Registered] = &[
     register::<game::GameModel>(),
     register::<repeated::RepeatedModel>(),
     register::<group::GroupModel>(),
+    register::<field::FieldModel>(),
     register::<analysis::AnalysisModel>(),
     register::<dynamics::DynamicsModel>(),
     register::<population::PopulationModel>(),

@@ -1,5 +1,6 @@
 //! A game in the formats of other programs.
 
+use crate::game::RoleGame;
 use crate::math::{Matrix, Q};
 use crate::report::table::Rows;
 use crate::scenario::gambit_labels::{comment, label, labels};
@@ -15,17 +16,22 @@ pub fn csv(strategies: &[String], payoffs: &Matrix<Q>) -> String {
 }
 
 /// Gambit's payoff form, in which the first player's strategy varies fastest.
-pub fn nfg(title: &str, names: [&[String]; 2], payoffs: [&Matrix<Q>; 2]) -> String {
+pub fn nfg(title: &str, game: &RoleGame) -> String {
     let quoted = |label: &String| format!("\"{}\"", label.replace('"', "\\\""));
-    let [rows, columns] = names.map(|names| labels(names).iter().map(quoted).collect::<Vec<_>>().join(" "));
-    let mut text = format!(
-        "NFG 1 R {} {{ \"Row\" \"Column\" }}\n\n{{ {{ {rows} }}\n{{ {columns} }}\n}}\n\"{}\"\n\n",
-        quoted(&label(title)),
-        comment(names)
-    );
-    for j in 0..names[1].len() {
-        let pairs = (0..names[0].len()).map(|i| format!("{} {}", payoffs[0][(i, j)], payoffs[1][(i, j)]));
-        text += &(pairs.collect::<Vec<_>>().join("  ") + "\n");
+    let braced = |names: &[String]| {
+        format!("{{ {} }}", labels(names).iter().map(quoted).collect::<Vec<_>>().join(" "))
+    };
+    let mut names: Vec<&[String]> = game.strategies.iter().map(|names| &names[..]).collect();
+    let lists: String = names.iter().map(|names| braced(names) + "\n").collect();
+    names.extend((labels(&game.roles) != *game.roles).then_some(&game.roles[..]));
+    let (title, players) = (quoted(&label(title)), braced(&game.roles));
+    let mut text = format!("NFG 1 R {title} {players}\n\n{{ {lists}}}\n\"{}\"\n\n", comment(&names));
+    let mut order: Vec<usize> = (0..game.outcomes.count()).collect();
+    order.sort_by_cached_key(|&outcome| game.outcomes.first_role_fastest(outcome));
+    let cell =
+        |&outcome: &usize| game.payoffs.row(outcome).iter().map(Q::to_string).collect::<Vec<_>>().join(" ");
+    for line in order.chunks(game.outcomes.size(0)) {
+        text += &(line.iter().map(cell).collect::<Vec<_>>().join("  ") + "\n");
     }
     text
 }

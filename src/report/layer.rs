@@ -148,3 +148,23 @@ pub enum Layer {
         edges: Vec<Edge>,
     },
 }
+
+impl Layer {
+    /// Multiplies the coordinates of a layer of points by `size`, and then adds `origin`.
+    pub fn stretch(&mut self, origin: Point, size: Point) {
+        let scaled = |point: Point| (point.0 * size.0, point.1 * size.1);
+        let place = |point: &mut Point| *point = (origin.0 + scaled(*point).0, origin.1 + scaled(*point).1);
+        match self {
+            Self::Line { points, .. } | Self::Markers { points, .. } => points.iter_mut().for_each(place),
+            Self::Area { outlines, .. } => outlines.iter_mut().flatten().for_each(place),
+            Self::Label { at, .. } => place(at),
+            Self::Arrows { arrows: all, .. } | Self::Heads { heads: all, .. } => {
+                for (at, along) in all {
+                    place(at);
+                    *along = scaled(*along);
+                }
+            }
+            Self::Level { .. } | Self::Moment { .. } | Self::Raster(_) | Self::Diagram { .. } => {}
+        }
+    }
+}

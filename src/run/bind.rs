@@ -61,7 +61,10 @@ pub fn check_tables(root: Field) -> Result<()> {
         forbid(Role::ChangesGame, "needs a [game] of two strategies")?;
     }
     if !game::is_defined(root) {
-        forbid(Role::ActsOnGame, "acts on a [game] or a [group], and the scenario has neither")?;
+        forbid(
+            Role::ActsOnGame,
+            "acts on a [game], a [group] or a [field], and the scenario has none of them",
+        )?;
     }
     let subjects = names(Role::Subject);
     if !subjects.iter().any(|name| root.get(name).is_some()) {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::node::{Kind, Node};
 use super::parameters::Scope;
 use crate::error::{Error, Result, shorten};
+use crate::expr::Expr;
 use crate::game::Names;
 use crate::math::rational::sum;
 use crate::math::{Matrix, Q, Real};
@@ -146,6 +147,11 @@ impl<'a> Field<'a> {
         self.scope.number(self.node)
     }
 
+    /// The expression in a string, or a number as an expression.
+    pub fn expression(self) -> Result<Expr> {
+        self.node.expression()?.cloned().map_or_else(|| self.number().map(Expr::Number), Ok)
+    }
+
     fn number_that(self, holds: impl Fn(&Q) -> bool, rule: &str) -> Result<Q> {
         let value = self.number()?;
         if holds(&value) {
@@ -221,19 +227,23 @@ impl<'a> Field<'a> {
 
     /// Weights for `n` strategies, scaled to sum to 1 with a warning if they do not.
     pub fn weights(self, n: usize, warnings: &mut Vec<String>) -> Result<Vec<Q>> {
-        let weights = self.exactly(n, "strategy", Self::not_negative)?;
+        self.scaled(self.exactly(n, "strategy", Self::not_negative)?, "", warnings)
+    }
+
+    /// The same for some of the weights in this list. `whose` says which, as in " for Male".
+    pub fn scaled(self, weights: Vec<Q>, whose: &str, warnings: &mut Vec<String>) -> Result<Vec<Q>> {
         let total = sum(&weights);
         if total.is_zero() {
             return Err(self.error(
-                format!("the weights in `{}` are all zero", self.path()),
+                format!("the weights{whose} in `{}` are all zero", self.path()),
                 "make at least one positive",
             ));
         }
         if total.is_one() {
             return Ok(weights);
         }
-        let opening = format!("the weights in `{}` sum to ", self.path());
-        match warnings.last_mut().filter(|last| last.starts_with(&opening)) {
+        let opening = format!("the weights{whose} in `{}` sum to ", self.path());
+        match warnings.iter_mut().rfind(|last| last.starts_with(&opening)) {
             // A thousand starts must not give a thousand warnings.
             Some(last) => {
                 *last =

@@ -16,18 +16,25 @@ const RANGE: &[Key] = &[
     key("count", Shape::Number, "how many evenly spaced values, the ends included"),
 ];
 
+pub const VALUES: Shape = Shape::Either(&[NUMBERS, Shape::Table(RANGE)]);
+
 pub const KEYS: &[Key] = &[
-    key(
-        "grid",
-        Shape::Map(&Shape::Either(&[NUMBERS, Shape::Table(RANGE)])),
-        "for each swept parameter, a list or { from, to, count }",
-    ),
+    key("grid", Shape::Map(&VALUES), "for each swept parameter, a list or { from, to, count }"),
     key("plot", Shape::Text, "the column of sweep.csv to chart"),
 ];
 
 pub enum Values {
     Listed(Vec<Q>),
     Even { from: Q, step: Q },
+}
+
+impl Values {
+    pub fn at(&self, index: u64) -> Q {
+        match self {
+            Self::Listed(values) => values[index as usize].clone(),
+            Self::Even { from, step } => from + step * Q::from(index),
+        }
+    }
 }
 
 pub struct GridAxis {
@@ -40,10 +47,7 @@ pub struct GridAxis {
 
 impl GridAxis {
     pub fn value(&self, index: u64) -> Q {
-        match &self.values {
-            Values::Listed(values) => values[index as usize].clone(),
-            Values::Even { from, step } => from + step * Q::from(index),
-        }
+        self.values.at(index)
     }
 
     /// A value in the form in which the axis was typed.
@@ -106,6 +110,19 @@ pub fn read(table: Field) -> Result<Grid> {
     Ok(Grid { axes, points, plot: table.optional("plot", Field::text)?.map(str::to_owned) })
 }
 
+/// A list or `{ from, to, count }`, with the number of its values.
+pub fn read_values(field: Field) -> Result<(u64, Values)> {
+    if field.is_list() {
+        return Ok((field.list()?.len() as u64, Values::Listed(field.each(Field::number)?)));
+    }
+    let count = field.require("count", "11")?.count(1..=MAX_POINTS)?;
+    let (from, to) = (field.require("from", "0")?.number()?, field.require("to", "1")?.number()?);
+    if count == 1 && from != to {
+        return Err(field.error("one value cannot include both ends", "raise `count`, or give a list"));
+    }
+    Ok((count, Values::Even { step: (to - &from) / Q::from(count.max(2) - 1), from }))
+}
+
 fn read_axis(entry: &Entry, field: Field) -> Result<GridAxis> {
     let (name, parameters) = (&entry.key, field.scope.parameters);
     let parameter = parameters.find(name).map_err(|error| entry.locate(error))?;
@@ -119,16 +136,7 @@ fn read_axis(entry: &Entry, field: Field) -> Result<GridAxis> {
             "set another parameter, or edit the grid",
         ));
     }
-    let (count, values) = if field.is_list() {
-        (field.list()?.len() as u64, Values::Listed(field.each(Field::number)?))
-    } else {
-        let count = field.require("count", "11")?.count(1..=MAX_POINTS)?;
-        let (from, to) = (field.require("from", "0")?.number()?, field.require("to", "1")?.number()?);
-        if count == 1 && from != to {
-            return Err(field.error("one value cannot include both ends", "raise `count`, or give a list"));
-        }
-        (count, Values::Even { step: (to - &from) / Q::from(count.max(2) - 1), from })
-    };
+    let (count, values) = read_values(field)?;
     if count == 0 {
         return Err(field.error(format!("`{name}` has no value to take"), "list at least one"));
     }

@@ -9,6 +9,7 @@ pub mod import;
 pub mod node;
 pub mod oversize;
 pub mod parameters;
+mod role_limits;
 pub mod schema;
 pub mod source;
 pub mod symbolic;

@@ -160,6 +160,10 @@ impl Node {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
+    pub fn is_table(&self) -> bool {
+        matches!(self.kind, Kind::Table(_))
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         match &self.kind {
             Kind::Text(text, _) => Some(text),

@@ -139,6 +139,9 @@ impl Shape {
             let homes = homes(name, top);
             return (!homes.is_empty()).then(|| header_cure(name, &homes));
         }
+        if &*node.path == "game.payoff" && matches!(node.kind, Kind::List(_)) {
+            return Some("did you mean `payoffs`?".to_owned());
+        }
         let is_pair = matches!((self, &node.kind), (Self::Number, Kind::List(items)) if items.len() == 2);
         (is_pair && &*node.path == "game.payoffs")
             .then(|| format!("if these are pairs of payoffs, {PAIR_CURE}"))

@@ -11,6 +11,7 @@ pub mod formulas;
 pub mod group;
 pub mod nash;
 pub mod rest_points;
+pub mod roles;
 pub mod stability;
 #[cfg(test)]
 mod tests;

@@ -36,7 +36,7 @@ impl Equilibrium {
 }
 
 /// Small positive integers with the same best replies, for the player who picks the row.
-pub(super) fn positive_integers(a: &Matrix<Q>, control: &Control) -> Result<Matrix<IBig>> {
+pub fn positive_integers(a: &Matrix<Q>, control: &Control) -> Result<Matrix<IBig>> {
     let lowest: Vec<Q> =
         a.transpose().each_row().map(|column| column.iter().min().cloned().unwrap_or_default()).collect();
     let shifted = Matrix::from_fn(a.rows(), a.columns(), |i, j| &a[(i, j)] - &lowest[j]);

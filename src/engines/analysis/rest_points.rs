@@ -54,24 +54,34 @@ pub fn subset(mask: usize, items: &[usize]) -> Vec<usize> {
     (0..items.len()).filter(|k| mask >> k & 1 == 1).map(|k| items[k]).collect()
 }
 
-/// The vertices of the rest points on this support; none unless some rest point uses all of it.
-fn vertices(a: &Matrix<Q>, used: &[usize], control: &Control) -> Result<BTreeSet<Vec<Q>>> {
-    let mut found = BTreeSet::new();
-    let Some(solutions) = on_support(a, used) else { return Ok(found) };
+/// The vertices of the mixes of the columns `used` against which the rows `equal` earn the same; none unless
+/// some such mix uses all of them.
+pub fn vertices(
+    a: &Matrix<Q>,
+    equal: &[usize],
+    used: &[usize],
+    control: &Control,
+) -> Result<BTreeSet<Vec<Q>>> {
+    let (mut found, (matrix, right)) = (BTreeSet::new(), equalities(a, equal, used));
+    let Some(solutions) = solve(&matrix, &right) else { return Ok(found) };
     let mut keep = |on: &[usize], weights: Vec<Q>| {
         if weights.iter().all(Q::is_above_zero) {
-            found.insert(embed(a.rows(), on, weights));
+            found.insert(embed(a.columns(), on, weights));
         }
     };
     if solutions.directions.is_empty() {
         keep(used, solutions.point);
         return Ok(found);
     }
+    if used.len() > MAX_STRATEGIES {
+        return Err(Error::limit("a continuum of rest points with so many strategies", MAX_STRATEGIES)
+            .help("leave `rest_points` out of `compute`"));
+    }
     let rank = used.len() - solutions.directions.len();
     for mask in (1..1usize << used.len()).filter(|mask| mask.count_ones() as usize <= rank) {
         control.spend(200 * used.len() * rank * rank)?;
         let part = subset(mask, used);
-        let (matrix, right) = equalities(a, used, &part);
+        let (matrix, right) = equalities(a, equal, &part);
         if let Some(weights) = solve_unique(&matrix, &right) {
             keep(&part, weights);
         }
@@ -98,7 +108,7 @@ pub fn all_rest_points(a: &Matrix<Q>, control: &Control) -> Result<RestSet> {
     for mask in 1..1usize << n {
         task.advance(1)?;
         let used = subset(mask, &everything);
-        let piece = vertices(a, &used, control)?;
+        let piece = vertices(a, &used, &used, control)?;
         if !piece.is_empty() {
             pieces.insert(used, piece);
         }

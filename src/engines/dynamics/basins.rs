@@ -5,13 +5,14 @@ use std::ops::Range;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::batch::{FinalState, final_states, is_sensitive_to_rounding};
 use super::ending::NEAR;
-use super::run::Schedule;
-use super::system::System;
+use super::integrate::run_from_logs;
+use super::outcome::Outcome;
+use super::run::{Dynamics, End, FinalState, Schedule};
+use super::sensitivity::perturbed_end_from_logs;
 use crate::control::Control;
 use crate::error::Result;
-use crate::math::float::{distance, normalise_logs};
+use crate::math::float::{distance, exponentials, normalise_logs};
 use crate::math::random::Seed;
 
 const BATCH: u64 = 512;
@@ -61,9 +62,35 @@ impl Basins {
     }
 }
 
+/// Where each start, given by its logarithms, ends.
+pub fn final_states(
+    dynamics: &dyn Dynamics,
+    starts: &[Vec<f64>],
+    schedule: &Schedule,
+    control: &Control,
+) -> Result<Vec<FinalState>> {
+    let final_state = |(start, known): (&Vec<f64>, Option<FinalState>)| match known {
+        Some(state) => Ok(state),
+        None => {
+            let end = run_alone(dynamics, start, schedule, control)?;
+            Ok(FinalState { x: exponentials(&end.logs), is_settled: end.outcome == Outcome::Settled })
+        }
+    };
+    starts.iter().zip(dynamics.run_together(starts, schedule, control)?).map(final_state).collect()
+}
+
+/// A single run, for which stopping early is an error.
+fn run_alone(dynamics: &dyn Dynamics, start: &[f64], schedule: &Schedule, control: &Control) -> Result<End> {
+    let end = run_from_logs(dynamics, dynamics, start.to_vec(), schedule, None, control)?;
+    match end.stopped {
+        Some(error) => Err(error),
+        None => Ok(end),
+    }
+}
+
 /// A numbered series of random starts.
 pub struct RandomStarts<'a> {
-    pub system: &'a System,
+    pub dynamics: &'a dyn Dynamics,
     pub schedule: &'a Schedule,
     pub seed: Seed,
     pub count: u64,
@@ -74,8 +101,9 @@ impl RandomStarts<'_> {
     fn logs(&self, number: u64) -> Vec<f64> {
         let mut generator = self.seed.part(number).generator();
         let weight = |_| libm::log(-libm::log(generator.sample::<f64, _>(rand::distr::Open01)));
-        let mut logs: Vec<f64> = (0..self.system.flow.len()).map(weight).collect();
-        for block in &self.system.flow.populations {
+        let populations = self.dynamics.populations();
+        let mut logs: Vec<f64> = populations.iter().cloned().flatten().map(weight).collect();
+        for block in populations {
             normalise_logs(&mut logs[block.clone()]);
         }
         logs
@@ -93,7 +121,7 @@ impl RandomStarts<'_> {
         let (quiet, task) = (control.quiet(), control.task("random starts", self.count));
         let run_batch = |numbers: Range<u64>| -> Result<_> {
             let starts: Vec<Vec<f64>> = numbers.map(|number| self.logs(number)).collect();
-            let ends = final_states(self.system, &starts, self.schedule, &quiet)?;
+            let ends = final_states(self.dynamics, &starts, self.schedule, &quiet)?;
             let mut description = T::default();
             for (start, end) in starts.iter().zip(&ends) {
                 describe(&mut description, start, &end.x);
@@ -119,7 +147,9 @@ impl RandomStarts<'_> {
     /// Whether rounding decides where one of the first unsettled starts ends.
     pub fn are_sensitive(&self, basins: &Basins, control: &Control) -> Result<bool> {
         for &number in &basins.first_unsettled {
-            if is_sensitive_to_rounding(self.system, &self.logs(number), self.schedule, control)? {
+            let (dynamics, start) = (self.dynamics, self.logs(number));
+            let end = run_alone(dynamics, &start, self.schedule, control)?;
+            if perturbed_end_from_logs(dynamics, dynamics, &start, self.schedule, &end, control)?.is_some() {
                 return Ok(true);
             }
         }

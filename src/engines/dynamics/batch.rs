@@ -5,10 +5,10 @@ use fearless_simd::{Level, dispatch};
 
 use super::continuous::STEPS_BETWEEN_CHECKS;
 use super::flow::Flow;
-use super::integrate::{run_from_logs, settling_time_limit};
-use super::outcome::{Outcome, Tolerance, presence};
-use super::run::{End, Schedule, Segment};
-use super::sensitivity::perturbed_end_from_logs;
+use super::integrate::settling_time_limit;
+use super::outcome::{Tolerance, presence};
+use super::rule::Rule;
+use super::run::{FinalState, Schedule, Segment};
 use super::step_size::StepController;
 use super::stepper::Stepper;
 use super::system::System;
@@ -22,22 +22,6 @@ const MOST_STEPS_IN_A_LANE: u64 = 100_000;
 /// A lane is tested for rest once in this many steps.
 const STEPS_BETWEEN_REST_TESTS: u64 = 4;
 
-#[derive(Clone)]
-pub struct FinalState {
-    pub x: Vec<f64>,
-    pub is_settled: bool,
-}
-
-impl FinalState {
-    fn of_lane(system: &System, logs: &[f64], schedule: &Schedule) -> Self {
-        let x = exponentials(logs);
-        // With no `time`, a lane ends only when it has settled.
-        let is_settled = schedule.time.is_none()
-            || system.flow.is_at_rest(&x, &presence(logs), Tolerance::settled(schedule.accuracy));
-        Self { x, is_settled }
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Lane {
     /// Its place among the starts.
@@ -47,48 +31,28 @@ struct Lane {
     controller: StepController,
 }
 
-/// Where each start, given by its logarithms, ends.
-pub fn final_states(
+/// The ends of those starts, given by their logarithms, for which explicit steps suffice.
+pub fn run_together(
     system: &System,
     starts: &[Vec<f64>],
     schedule: &Schedule,
     control: &Control,
-) -> Result<Vec<FinalState>> {
+) -> Result<Vec<Option<FinalState>>> {
     let mut log_ends: Vec<Option<Vec<f64>>> = vec![None; starts.len()];
     let fits_in_lanes = schedule.introductions.is_empty()
-        && !system.rule.is_discrete()
-        && !system.can_have_negative_fitness();
+        && !matches!(system.rule, Rule::Discrete { .. } | Rule::BestResponse)
+        && !system.can_have_negative_fitness;
     if fits_in_lanes {
         dispatch!(Level::new(), _ => in_lanes(system, starts, schedule, &mut log_ends, control))?;
     }
-    let final_state = |(start, logs): (&Vec<f64>, Option<Vec<f64>>)| match logs {
-        Some(logs) => Ok(FinalState::of_lane(system, &logs, schedule)),
-        None => {
-            let end = run_alone(system, start, schedule, control)?;
-            Ok(FinalState { x: exponentials(&end.logs), is_settled: end.outcome == Outcome::Settled })
-        }
+    let final_state = |logs: Vec<f64>| {
+        let x = exponentials(&logs);
+        // With no `time`, a lane ends only when it has settled.
+        let is_settled = schedule.time.is_none()
+            || system.flow.is_at_rest(&x, &presence(&logs), Tolerance::settled(schedule.accuracy));
+        FinalState { x, is_settled }
     };
-    starts.iter().zip(log_ends).map(final_state).collect()
-}
-
-/// A single run, for which stopping early is an error.
-fn run_alone(system: &System, start: &[f64], schedule: &Schedule, control: &Control) -> Result<End> {
-    let end = run_from_logs(system, &system.flow, start.to_vec(), schedule, None, control)?;
-    match end.stopped {
-        Some(error) => Err(error),
-        None => Ok(end),
-    }
-}
-
-/// Whether rounding decides where the start with these logarithms ends.
-pub fn is_sensitive_to_rounding(
-    system: &System,
-    start: &[f64],
-    schedule: &Schedule,
-    control: &Control,
-) -> Result<bool> {
-    let end = run_alone(system, start, schedule, control)?;
-    Ok(perturbed_end_from_logs(system, &system.flow, start, schedule, &end, control)?.is_some())
+    Ok(log_ends.into_iter().map(|logs| logs.map(final_state)).collect())
 }
 
 /// Gives each idle lane a waiting start, and tells whether any took one.
@@ -122,7 +86,9 @@ fn in_lanes(
     let flow = &system.flow;
     let segment = match schedule.time {
         Some(time) => Segment::until(time * system.time_scale),
-        None => Segment { end: settling_time_limit(flow), step_limit: Some(STEPS_BETWEEN_CHECKS) },
+        None => {
+            Segment { end: settling_time_limit(flow.payoffs.span()), step_limit: Some(STEPS_BETWEEN_CHECKS) }
+        }
     };
     let mut stepper = Stepper::<LANES>::new(flow);
     let mut lanes: [Option<Lane>; LANES] = [None; LANES];

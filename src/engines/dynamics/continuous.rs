@@ -8,6 +8,7 @@ use super::run::{Run, Segment};
 use super::step_size::StepController;
 use super::stepper::Stepper;
 use super::stiff::{self, Next};
+use super::system::System;
 use crate::error::Result;
 use crate::math::float::exponentials;
 use crate::math::lanes::{LOG_UNDERFLOW, Lanes};
@@ -18,7 +19,8 @@ pub const STEPS_BETWEEN_CHECKS: u64 = 500;
 const LARGE_TABLE: usize = 100_000;
 const COSTLY_STEPS_BETWEEN_CHECKS: u64 = 5;
 
-pub fn advance(run: &mut Run, flow: &Flow, segment: Segment) -> Result<()> {
+pub fn advance(run: &mut Run, system: &System, segment: Segment) -> Result<()> {
+    let flow = &system.flow;
     let mut stepper = Stepper::<1>::new(flow);
     let mut controller = StepController::START;
     let (task, began, mut shown) = (run.control.task(run.task, 1000), run.clock, 0);
@@ -26,11 +28,11 @@ pub fn advance(run: &mut Run, flow: &Flow, segment: Segment) -> Result<()> {
     while run.clock < segment.end {
         if is_stiff {
             implicit_step = implicit_step.max(controller.step());
-            match stiff::implicit_steps(run, flow, segment, &mut implicit_step)? {
+            match stiff::implicit_steps(run, system, segment, &mut implicit_step)? {
                 Next::Nothing => break,
                 next => (is_stiff, controller) = (next == Next::Implicit, controller.restarted()),
             }
-        } else if explicit_steps(run, flow, segment, &mut stepper, &mut controller)? {
+        } else if explicit_steps(run, system, segment, &mut stepper, &mut controller)? {
             break;
         } else {
             is_stiff = controller.is_stiff(segment.end - run.clock, flow.len());
@@ -38,7 +40,7 @@ pub fn advance(run: &mut Run, flow: &Flow, segment: Segment) -> Result<()> {
         if extrapolate(run, flow, segment)? {
             (is_stiff, controller) = (false, controller.restarted());
         }
-        if run.has_finished(flow, segment, false, run.logs.iter().map(|&log| libm::exp(log))) {
+        if run.has_finished(segment, false, || system.has_settled(&exponentials(&run.logs), &run.logs)) {
             break;
         }
         let done = (1000.0 * (run.clock - began) / (segment.end - began)) as u64;
@@ -51,11 +53,12 @@ pub fn advance(run: &mut Run, flow: &Flow, segment: Segment) -> Result<()> {
 /// Takes some explicit steps, and tells whether the segment is over.
 fn explicit_steps(
     run: &mut Run,
-    flow: &Flow,
+    system: &System,
     segment: Segment,
     stepper: &mut Stepper<1>,
     controller: &mut StepController,
 ) -> Result<bool> {
+    let flow = &system.flow;
     stepper.load(0, &flow.state_of(&run.logs));
     stepper.evaluate_start(flow);
     let mut is_over = false;
@@ -67,8 +70,9 @@ fn explicit_steps(
             return Err(cancelled);
         }
         let remaining = segment.end - run.clock;
-        if run.checks_fitness() {
-            run.check_fitness(flow, &values(&stepper.y).map(|share| share.max(0.0)).collect::<Vec<_>>())?;
+        if system.can_have_negative_fitness {
+            let x: Vec<f64> = values(&stepper.y).map(|share| share.max(0.0)).collect();
+            system.check_fitness(&x, &run.logs, run.clock)?;
         }
         let h = controller.propose(remaining).min(segment.longest_step(run.clock));
         let estimate = stepper.attempt(flow, Lanes([h]), run.accuracy);
@@ -84,7 +88,8 @@ fn explicit_steps(
         let has_turned = track_oscillations(run, flow, stepper, h, to);
         stepper.commit([true]);
         run.move_clock(to, 0);
-        is_over = to >= segment.end || run.has_finished(flow, segment, has_turned, values(&stepper.work.x));
+        let has_settled = || system.has_settled(&values(&stepper.work.x).collect::<Vec<_>>(), &run.logs);
+        is_over = to >= segment.end || run.has_finished(segment, has_turned, has_settled);
         if is_over || controller.is_stiff(segment.end - to, flow.len()) {
             break;
         }
@@ -108,14 +113,15 @@ fn track_oscillations(run: &mut Run, flow: &Flow, stepper: &Stepper<1>, h: f64, 
 
 /// Inside a step, a shorter step from the same start gives the state, so samples never alter the path.
 fn show_step(run: &mut Run, flow: &Flow, stepper: &Stepper<1>, to: f64) -> Result<()> {
-    let Some(observer) = &mut run.observer else { return Ok(()) };
-    let (from, time_scale, accuracy) = (run.clock, run.system.time_scale, run.accuracy);
-    let mut partial = Stepper::<1>::new(flow);
+    if run.observer.is_none() {
+        return Ok(());
+    }
+    let (mut partial, accuracy) = (Stepper::<1>::new(flow), run.accuracy);
     partial.y.copy_from_slice(&stepper.y);
     partial.evaluate_start(flow);
-    observer(from / time_scale, to / time_scale, &mut |time| {
-        partial.attempt(flow, Lanes([(time * time_scale - from).clamp(0.0, to - from)]), accuracy);
-        flow.logs_of(values(&partial.next))
+    run.show_step(to, |elapsed| {
+        partial.attempt(flow, Lanes([elapsed]), accuracy);
+        [flow.logs_of(values(&partial.next)), Vec::new()]
     })
 }
 
@@ -139,7 +145,7 @@ fn extrapolate(run: &mut Run, flow: &Flow, segment: Segment) -> Result<bool> {
         .filter(|(rate, _)| **rate > 0.0)
         .map(|(rate, log)| (LOG_UNDERFLOW - log) / rate);
     let span = times_to_emerge.fold(end - run.clock, f64::min);
-    let (from, time_scale, logs) = (run.clock, run.system.time_scale, &run.logs);
+    let (from, logs) = (run.clock, run.logs.clone());
     let to = if span == end - from { end } else { from + span };
     let logs_after = |time: f64| {
         let moved = |(log, rate): (&f64, &f64)| {
@@ -147,11 +153,7 @@ fn extrapolate(run: &mut Run, flow: &Flow, segment: Segment) -> Result<bool> {
         };
         logs.iter().zip(&growth).map(moved).collect::<Vec<f64>>()
     };
-    if let Some(observer) = &mut run.observer {
-        observer(from / time_scale, to / time_scale, &mut |time| {
-            logs_after((time * time_scale - from).clamp(0.0, span))
-        })?;
-    }
+    run.show_step(to, |elapsed| [logs_after(elapsed.min(span)), Vec::new()])?;
     run.logs = logs_after(span);
     for (sum, x) in run.integral.iter_mut().zip(x) {
         *sum += span * x;

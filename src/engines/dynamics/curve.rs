@@ -9,8 +9,9 @@ const MOST_POINTS: usize = 20_000;
 
 /// The points of a curve, thinned evenly whenever they grow too many.
 pub struct Curve {
-    /// Each is a time, and the logarithms of the frequencies.
+    /// Each is a time, the logarithms of the frequencies, and then the values of any variables.
     pub points: Vec<(f64, Vec<f64>)>,
+    strategies: usize,
     most: usize,
     stride: u64,
     steps: u64,
@@ -19,9 +20,20 @@ pub struct Curve {
 }
 
 impl Curve {
-    pub fn new(end: f64, is_discrete: bool, values_per_point: usize) -> Self {
+    pub fn new(end: f64, is_discrete: bool, strategies: usize, values_per_point: usize) -> Self {
         let most = (10 * MOST_POINTS / values_per_point).clamp(200, MOST_POINTS);
-        Self { points: Vec::new(), most, stride: 1, steps: 0, end, is_discrete }
+        Self { points: Vec::new(), strategies, most, stride: 1, steps: 0, end, is_discrete }
+    }
+
+    /// The largest change of a frequency, or of a variable in relation to its size.
+    pub fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
+        let (n, relative) =
+            (self.strategies, |(a, b): (&f64, &f64)| (a - b).abs() / a.abs().max(b.abs()) / 4.0);
+        a[n..]
+            .iter()
+            .zip(&b[n..])
+            .map(relative)
+            .fold(distance(&exponentials(&a[..n]), &exponentials(&b[..n])), f64::max)
     }
 
     pub fn follow(&mut self, from: f64, to: f64, logs_at: Interpolant, control: &Control) -> Result<()> {
@@ -33,7 +45,7 @@ impl Curve {
         if self.stride == 1 && !self.is_discrete {
             // Enough pieces that none is long, in time or in the simplex.
             let last = logs_at(to);
-            let moved = distance(&exponentials(&self.points[self.points.len() - 1].1), &exponentials(&last));
+            let moved = self.distance(&self.points[self.points.len() - 1].1, &last);
             let pieces = (moved * 150.0).max((to - from) / self.end * 200.0).clamp(2.0, 200.0) as usize;
             for time in (1..pieces).map(|k| from + (to - from) * k as f64 / pieces as f64) {
                 control.check()?;

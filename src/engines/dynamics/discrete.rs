@@ -2,6 +2,7 @@
 
 use super::flow::Flow;
 use super::run::{Run, Segment};
+use super::system::System;
 use crate::error::Result;
 use crate::math::float::{exponentials, log_sum, normalise_logs};
 
@@ -30,11 +31,12 @@ fn log_fitness(flow: &Flow, i: usize, fitness: f64, logs: &[f64]) -> f64 {
     }
 }
 
-/// The log-frequencies one generation after the run's, whose frequencies are `x`.
-fn next_generation(run: &Run, flow: &Flow, x: &[f64]) -> Result<Vec<f64>> {
+/// The log-frequencies one generation after the run's.
+fn next_generation(run: &Run, system: &System) -> Result<Vec<f64>> {
+    let (flow, x) = (&system.flow, &exponentials(&run.logs));
     let fitness = flow.fitnesses(&flow.payoffs.chances(x));
     if fitness.iter().any(|&fitness| fitness < 0.0) {
-        run.check_fitness(flow, x)?;
+        system.check_fitness(x, &run.logs, run.clock)?;
     }
     let mut logs = run.logs.clone();
     for i in (0..x.len()).filter(|&i| run.logs[i].is_finite()) {
@@ -42,36 +44,34 @@ fn next_generation(run: &Run, flow: &Flow, x: &[f64]) -> Result<Vec<f64>> {
     }
     for block in &flow.populations {
         if logs[block.clone()].iter().all(|log| log.is_infinite()) {
-            return Err(run.system.fitness_error("every fitness is zero", run.clock));
+            return Err(system.fitness_error("every fitness is zero", run.clock));
         }
         normalise_logs(&mut logs[block.clone()]);
-    }
-    for log in logs.iter_mut().filter(|log| log.is_finite()) {
-        *log = log.max(LOWEST_LOG);
     }
     Ok(logs)
 }
 
-pub fn advance(run: &mut Run, flow: &Flow, segment: Segment) -> Result<()> {
+pub fn advance(run: &mut Run, system: &System, segment: Segment) -> Result<()> {
+    follow(run, segment, |run| Ok([next_generation(run, system)?, Vec::new()]))
+}
+
+/// `next` gives the logarithms and the coordinates of any variables, one generation after the run's.
+pub fn follow(run: &mut Run, segment: Segment, next: impl Fn(&Run) -> Result<[Vec<f64>; 2]>) -> Result<()> {
     let task = run.control.task(run.task, segment.step_limit.unwrap_or((segment.end - run.clock) as u64));
-    let mut x = exponentials(&run.logs);
     while run.clock < segment.end {
-        let next_logs = next_generation(run, flow, &x)?;
-        let (from, to) = (run.clock, run.clock + 1.0);
-        if let Some(observer) = &mut run.observer {
-            observer(from, to, &mut |time| if time < to { run.logs.clone() } else { next_logs.clone() })?;
+        let (mut state, to) = (next(run)?, run.clock + 1.0);
+        for log in state[0].iter_mut().filter(|log| log.is_finite()) {
+            *log = log.max(LOWEST_LOG);
         }
-        let mut has_turned = false;
-        for i in 0..x.len() {
-            has_turned |= run.oscillations.record(i, to, None, next_logs[i], next_logs[i] > run.logs[i]);
+        if run.observer.is_some() {
+            let before = [run.logs.clone(), run.coordinates.clone()];
+            run.show_step(to, |elapsed| if elapsed < 1.0 { before.clone() } else { state.clone() })?;
         }
-        x = exponentials(&next_logs);
-        for (sum, share) in run.integral.iter_mut().zip(&x) {
-            *sum += share;
+        for (sum, &log) in run.integral.iter_mut().zip(&state[0]) {
+            *sum += libm::exp(log);
         }
-        run.logs = next_logs;
-        run.move_clock(to, 1);
-        if run.has_finished(flow, segment, has_turned, x.iter().copied()) {
+        let has_turned = run.move_to(to, state, 1);
+        if run.may_stop(segment, has_turned) {
             break;
         }
         if run.steps.is_multiple_of(GENERATIONS_BETWEEN_REPORTS) {

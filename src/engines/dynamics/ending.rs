@@ -1,9 +1,9 @@
 //! What can be said of the end of a run: which rest point it is, and whether it will last.
 
-use super::linearisation::Instability;
 use super::outcome::Outcome;
-use super::run::End;
-use super::system::{Rule, System};
+use super::rule::Rule;
+use super::run::{Dynamics, End};
+use super::spectrum::Instability;
 use crate::control::Control;
 use crate::engines::analysis::classify::{ClassifiedPoint, classify};
 use crate::engines::analysis::rest_points::{RestPoint, embed, on_support};
@@ -54,11 +54,11 @@ pub struct Ending {
 
 impl Ending {
     /// If the only rest point of a run that seems settled is far away, the run is merely slow.
-    pub fn new(game: &Game, system: &System, mut end: End) -> Self {
+    pub fn new(game: &Game, rule: &Rule, mut end: End) -> Self {
         let mut place = Place::Unnamed;
         if let Game::Matrix(game) = game
             && end.outcome == Outcome::Settled
-            && system.rule.is_imitative()
+            && rule.is_imitative()
         {
             place = locate(&game.payoffs, &exponentials(&end.logs));
             if place == Place::Unnamed {
@@ -76,7 +76,7 @@ impl Ending {
     pub fn assess(
         &mut self,
         game: &Game,
-        system: &System,
+        dynamics: &dyn Dynamics,
         known: &[ClassifiedPoint],
         control: &Control,
     ) -> Result<()> {
@@ -89,7 +89,7 @@ impl Ending {
                 }
             });
         } else if self.end.outcome == Outcome::Settled {
-            self.instability = system.instability(&exponentials(&self.end.logs));
+            self.instability = dynamics.instability(&self.end);
         }
         Ok(())
     }

@@ -1,12 +1,9 @@
-//! The right-hand sides, with f the payoffs and m = x.f (Sandholm 2010, chapter 5).
-//!
-//! The replicator equation is integrated as (ln x_i)' = f_i - m, which cannot leave the simplex
-//! or lose a rare type. The other rules bring in absent strategies, and use x itself.
+//! A law with a table of payoffs: the right-hand side that is integrated.
 
 use std::ops::Range;
 
+use super::law::{Law, excess, positive_part, scale_to_one, softmax};
 use super::payoffs::Payoffs;
-use crate::math::Matrix;
 use crate::math::float::{exponentials, normalise_logs};
 use crate::math::lanes::Lanes;
 
@@ -18,21 +15,6 @@ pub const ROUNDING: f64 = 1e-14;
 const LEAST_ABSOLUTE_TOLERANCE: f64 = 1e-5 * SMALLEST_SHARE;
 /// A gain's sign is in doubt within this many times the accuracy, relative to the terms in that gain.
 const SIGN_MARGIN: f64 = 10.0;
-
-#[derive(Clone, Debug)]
-pub enum Law {
-    /// x_i' = x_i (f_i - m).
-    Replicator,
-    /// x_i' = sum_j x_j (b + f_j) Q_ji - x_i (b + m). It holds Q - I, whose rows sum to 0, so that a tiny
-    /// chance of mutation is not rounded away.
-    Mutator(Matrix<f64>),
-    /// x_i' = softmax(beta f)_i - x_i, where beta is the largest payoff over the temperature.
-    Logit { beta: f64 },
-    /// x_i' = sum_j x_j [f_i - f_j]+ - x_i sum_j [f_j - f_i]+.
-    Smith,
-    /// Brown, von Neumann and Nash: x_i' = [f_i - m]+ - x_i sum_j [f_j - m]+.
-    Bnn,
-}
 
 #[derive(Clone, Debug)]
 pub struct Flow {
@@ -56,7 +38,13 @@ impl<const L: usize> Workspace<L> {
     pub fn new(flow: &Flow) -> Self {
         let zeros = || vec![Lanes::ZERO; flow.len()];
         let f = vec![Lanes::ZERO; flow.payoffs.table.rows()];
-        Self { x: zeros(), f, atol: zeros(), sizes: zeros(), scratch: zeros() }
+        Self {
+            x: zeros(),
+            f,
+            atol: zeros(),
+            sizes: zeros(),
+            scratch: vec![Lanes::ZERO; flow.len().max(flow.payoffs.scratch_length())],
+        }
     }
 }
 
@@ -68,49 +56,14 @@ pub fn values(lanes: &[Lanes<1>]) -> impl Iterator<Item = f64> {
     lanes.iter().map(|lane| lane.0[0])
 }
 
-#[inline(always)]
-fn total<const L: usize>(values: &[Lanes<L>]) -> Lanes<L> {
-    let mut sum = Lanes::ZERO;
-    for &value in values {
-        sum += value;
+/// Scales the shares of each population to sum to 1.
+pub fn normalise(populations: &[Range<usize>], x: &mut [f64]) {
+    for block in populations {
+        let sum: f64 = x[block.clone()].iter().sum();
+        for share in &mut x[block.clone()] {
+            *share /= sum;
+        }
     }
-    sum
-}
-
-#[inline(always)]
-fn positive_part<const L: usize>(_: usize, _: usize, gain: Lanes<L>) -> Lanes<L> {
-    gain.max(Lanes::ZERO)
-}
-
-/// f_i - m, as the sum of x_j (f_i - f_j), which keeps its digits where i is nearly everyone.
-#[inline(always)]
-fn excess<const L: usize>(i: usize, x: &[Lanes<L>], f: &[Lanes<L>]) -> Lanes<L> {
-    let mut sum = Lanes::ZERO;
-    for (&share, &payoff) in x.iter().zip(f) {
-        sum += share * (f[i] - payoff);
-    }
-    sum
-}
-
-#[inline(always)]
-fn scale_to_one<const L: usize>(values: &mut [Lanes<L>]) {
-    let inverse = Lanes::splat(1.0) / total(values);
-    for value in values {
-        *value = *value * inverse;
-    }
-}
-
-/// shares_i = exp(beta v_i) / sum_j exp(beta v_j).
-#[inline(always)]
-fn softmax<const L: usize>(v: &[Lanes<L>], beta: f64, shares: &mut [Lanes<L>]) {
-    let mut top = v[0];
-    for &value in v {
-        top = top.max(value);
-    }
-    for (share, &value) in shares.iter_mut().zip(v) {
-        *share = ((value - top) * beta).exp();
-    }
-    scale_to_one(shares);
 }
 
 impl Flow {
@@ -119,7 +72,7 @@ impl Flow {
     }
 
     pub fn is_logarithmic(&self) -> bool {
-        matches!(self.law, Law::Replicator)
+        self.law.is_logarithmic()
     }
 
     /// The integrator's coordinates for these log-frequencies.
@@ -145,12 +98,7 @@ impl Flow {
     }
 
     pub fn normalise(&self, x: &mut [f64]) {
-        for block in &self.populations {
-            let sum: f64 = x[block.clone()].iter().sum();
-            for share in &mut x[block.clone()] {
-                *share /= sum;
-            }
-        }
+        normalise(&self.populations, x);
     }
 
     /// For each strategy, the reference that it is compared with: the commonest of its population.
@@ -168,8 +116,7 @@ impl Flow {
         self.rate_with(y, rate, work, positive_part);
     }
 
-    /// The same with `switch(i, j, gain)` in the place of the gain's positive part. The gain is that of
-    /// i over j under Smith's rule, and that of i over the mean, with j = i, under BNN.
+    /// The same with the `switch` of [`Law::rates`].
     #[inline(always)]
     pub fn rate_with<const L: usize>(
         &self,
@@ -202,54 +149,7 @@ impl Flow {
     ) {
         self.payoffs.expect(&work.x, |entry| entry, &mut work.f, &mut work.scratch);
         for block in &self.populations {
-            let (x, f, rate) = (&work.x[block.clone()], &work.f[block.clone()], &mut rate[block.clone()]);
-            let (n, first) = (x.len(), block.start);
-            let mut mean = Lanes::ZERO;
-            for (&share, &payoff) in x.iter().zip(f) {
-                mean += share * payoff;
-            }
-            match &self.law {
-                Law::Replicator => {
-                    for (rate, &payoff) in rate.iter_mut().zip(f) {
-                        *rate = payoff - mean;
-                    }
-                }
-                // x_i (f_i - m) + sum of x_j (b + f_j) (Q - I)_ji, so that a large b does not swamp selection.
-                Law::Mutator(mutation) => {
-                    let fitness = &work.f[work.x.len() + first..];
-                    for i in 0..n {
-                        rate[i] = x[i] * (f[i] - mean);
-                        for j in 0..n {
-                            rate[i] += x[j] * fitness[j] * mutation[(first + j, first + i)];
-                        }
-                    }
-                }
-                Law::Logit { beta } => {
-                    softmax(f, *beta, rate);
-                    for i in 0..n {
-                        rate[i] = rate[i] - x[i];
-                    }
-                }
-                Law::Smith => {
-                    for i in 0..n {
-                        rate[i] = Lanes::ZERO;
-                        for j in 0..n {
-                            let (to, from) = (first + i, first + j);
-                            rate[i] +=
-                                x[j] * switch(to, from, f[i] - f[j]) - x[i] * switch(from, to, f[j] - f[i]);
-                        }
-                    }
-                }
-                Law::Bnn => {
-                    for i in 0..n {
-                        rate[i] = switch(first + i, first + i, excess(i, x, f));
-                    }
-                    let all = total(rate);
-                    for i in 0..n {
-                        rate[i] = rate[i] - x[i] * all;
-                    }
-                }
-            }
+            self.law.rates(block.clone(), &work.x, &work.f, rate, &mut switch);
         }
     }
 

@@ -2,39 +2,50 @@
 
 pub mod basins;
 mod batch;
+mod best_response;
 mod butcher;
 mod continuous;
 mod curve;
 mod discrete;
 pub mod ending;
+mod engine;
+pub mod field;
 mod flow;
 mod gains;
 mod integrate;
 #[cfg(test)]
 mod invariance;
+mod law;
 mod linearisation;
 mod newton;
 mod oscillation;
 mod outcome;
 mod payoffs;
 mod rest_points;
+mod role_payoffs;
+pub mod role_search;
+mod rule;
 mod run;
 pub mod search;
 mod sensitivity;
+mod spectrum;
 mod step_size;
 mod stepper;
 mod stiff;
 mod stiff_system;
 mod system;
+mod tabulated;
 #[cfg(test)]
 mod tests;
 
-pub use batch::final_states;
+pub use basins::final_states;
 pub use curve::Curve;
-pub use flow::{Flow, SMALLEST_SHARE, Workspace};
+pub use engine::Engine;
+pub use flow::{SMALLEST_SHARE, Workspace};
 pub use integrate::run;
-pub use linearisation::Instability;
 pub use outcome::Outcome;
-pub use run::{End, Interpolant, Introduction, Schedule};
+pub use rule::{Rule, RuleKind};
+pub use run::{Dynamics, End, Interpolant, Introduction, Remark, Schedule};
 pub use sensitivity::{perturbation_size, perturbed_end};
-pub use system::{Rule, RuleKind, System};
+pub use spectrum::{Instability, Signs};
+pub use system::System;

@@ -3,8 +3,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::flow::{Flow, Law, SMALLEST_SHARE};
+use super::flow::{Flow, SMALLEST_SHARE};
 use super::gains::Gain;
+use super::law::Law;
 
 const MOST_STEPS: usize = 60;
 /// The step of a central difference in u. The Jacobian is then good to about 1e-10.

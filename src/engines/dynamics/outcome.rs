@@ -1,7 +1,8 @@
 //! Telling whether a population has come to rest.
 
-use super::flow::{Flow, Law};
+use super::flow::Flow;
 use super::gains::{Gain, ROUNDING_MARGIN};
+use super::law::Law;
 use crate::math::float::distance;
 use crate::math::lanes::{LOG_UNDERFLOW, exp};
 
@@ -33,14 +34,14 @@ impl Outcome {
 #[derive(Clone, Copy)]
 pub struct Tolerance {
     /// The largest relative gain that counts as none, and the largest share that counts as rare.
-    gain: f64,
+    pub gain: f64,
     /// How far off the rest point itself may be, in any frequency.
-    distance: f64,
+    pub distance: f64,
 }
 
 impl Tolerance {
     /// For a run with no `time` to stop.
-    const FINISHED: Self = Self { gain: 1e-9, distance: 1e-7 };
+    pub const FINISHED: Self = Self { gain: 1e-9, distance: 1e-7 };
     /// For a state that was computed, not approached.
     pub const COMPUTED: Self = Self::FINISHED;
 
@@ -111,7 +112,9 @@ impl Flow {
         let influence: f64 =
             (0..influences.len()).filter(|&k| self.payoffs.involves(k, j)).map(|k| influences[k]).sum();
         // Under BNN nothing moves faster than the last of a poor strategy leave, so their small share tells all.
-        matches!(self.law, Law::Bnn) || influence <= -gains[j].value * tolerance.distance / DISTANCE_PARTS
+        // The same holds for best responses.
+        matches!(self.law, Law::Bnn | Law::BestResponse)
+            || influence <= -gains[j].value * tolerance.distance / DISTANCE_PARTS
     }
 
     /// Small gains do not prove rest: where fast and slow forces act together, the slow ones are small

@@ -1,9 +1,10 @@
 //! Expected payoffs in floats: f_i is the sum, over the encounters k, of their chance times a_ik.
-//! An encounter is with one opponent, or with one composition of a group's other members.
+//! An encounter is with one opponent, with one composition of a group's other members, or is one outcome of many roles.
 
 use std::borrow::Cow;
 
-use crate::game::GroupGame;
+use super::role_payoffs::RolePayoffs;
+use crate::game::{GroupGame, Outcomes};
 use crate::math::Matrix;
 use crate::math::float::{largest, log_factorial, normalise_logs};
 use crate::math::lanes::{LOG_UNDERFLOW, Lanes};
@@ -18,7 +19,15 @@ pub struct Payoffs {
     /// A column for each encounter and a row for each strategy, with entries of size 1 at most.
     /// Under a rule with a baseline, a second row for each strategy follows, with its fitness.
     pub table: Matrix<f64>,
-    groups: Option<Groups>,
+    encounters: Encounters,
+}
+
+#[derive(Clone, Debug)]
+enum Encounters {
+    Pairs,
+    Groups(Groups),
+    /// A row has what its strategy would earn if its role alone switched to it.
+    Roles(RolePayoffs),
 }
 
 /// Co-players are multinomial: the counts k have the chance (sum k_j)! / prod k_j! times prod x_j^k_j.
@@ -47,7 +56,11 @@ fn weighted<const L: usize>(values: &[Lanes<L>], weights: &[f64], entry: impl Fn
 
 impl Payoffs {
     pub fn of_pairs(table: Matrix<f64>) -> Self {
-        Self { table, groups: None }
+        Self { table, encounters: Encounters::Pairs }
+    }
+
+    pub fn of_roles(outcomes: &Outcomes, table: Matrix<f64>) -> Self {
+        Self { encounters: Encounters::Roles(RolePayoffs::new(outcomes, &table)), table }
     }
 
     pub fn of_groups(game: &GroupGame, table: Matrix<f64>) -> Self {
@@ -61,16 +74,25 @@ impl Payoffs {
             others,
             negligible_log,
         };
-        Self { table, groups: Some(groups) }
+        Self { table, encounters: Encounters::Groups(groups) }
     }
 
     pub fn is_of_pairs(&self) -> bool {
-        self.groups.is_none()
+        matches!(self.encounters, Encounters::Pairs)
+    }
+
+    /// What [`Self::expect`] needs, if that is more than one number for each strategy.
+    pub fn scratch_length(&self) -> usize {
+        if let Encounters::Roles(roles) = &self.encounters { roles.scratch_length() } else { 0 }
     }
 
     /// How many others one player meets at a time.
     pub fn co_players(&self) -> f64 {
-        self.groups.as_ref().map_or(1.0, |groups| groups.others.row(0).iter().sum())
+        match &self.encounters {
+            Encounters::Pairs => 1.0,
+            Encounters::Groups(groups) => groups.others.row(0).iter().sum(),
+            Encounters::Roles(roles) => roles.outcomes.roles().len() as f64 - 1.0,
+        }
     }
 
     /// The largest entry over the smallest that is not zero: how much slower one change can be than another.
@@ -80,7 +102,14 @@ impl Payoffs {
 
     /// Whether the encounter `k` is with at least one player of strategy `j`.
     pub fn involves(&self, k: usize, j: usize) -> bool {
-        self.groups.as_ref().map_or(k == j, |groups| groups.others[(k, j)] > 0.0)
+        match &self.encounters {
+            Encounters::Pairs => k == j,
+            Encounters::Groups(groups) => groups.others[(k, j)] > 0.0,
+            Encounters::Roles(RolePayoffs { outcomes, .. }) => {
+                let (role, choice) = outcomes.owner(j);
+                outcomes.choice(k, role) == choice
+            }
+        }
     }
 
     /// Fills `f` with the expectation of `entry(a_ik)` at the frequencies `x`.
@@ -92,11 +121,15 @@ impl Payoffs {
         f: &mut [Lanes<L>],
         scratch: &mut [Lanes<L>],
     ) {
-        let Some(Groups { others, log_coefficients, negligible_log }) = &self.groups else {
-            for (payoff, row) in f.iter_mut().zip(self.table.entries().chunks_exact(x.len())) {
-                *payoff = weighted(x, row, entry);
+        let Groups { others, log_coefficients, negligible_log } = match &self.encounters {
+            Encounters::Groups(groups) => groups,
+            Encounters::Roles(roles) => return roles.expect(x, entry, f, scratch),
+            Encounters::Pairs => {
+                for (payoff, row) in f.iter_mut().zip(self.table.entries().chunks_exact(x.len())) {
+                    *payoff = weighted(x, row, entry);
+                }
+                return;
             }
-            return;
         };
         for (log, share) in scratch.iter_mut().zip(x) {
             *log = share.map(|share| libm::log(share).max(LOG_OF_ZERO));
@@ -121,7 +154,11 @@ impl Payoffs {
 
     /// The logarithm of each encounter's chance, for shares with these logarithms.
     pub fn log_chances(&self, logs: &[f64]) -> Vec<f64> {
-        let Some(groups) = &self.groups else { return logs.to_vec() };
+        let groups = match &self.encounters {
+            Encounters::Pairs => return logs.to_vec(),
+            Encounters::Groups(groups) => groups,
+            Encounters::Roles(roles) => return roles.of_each_outcome(logs, |a, b| a + b),
+        };
         let log_chance = |(counts, log_coefficient): (&[f64], &f64)| {
             let present = counts.iter().zip(logs).filter(|(count, _)| **count > 0.0);
             present.fold(*log_coefficient, |sum, (count, log)| sum + count * log)
@@ -134,10 +171,11 @@ impl Payoffs {
 
     /// The chance of each encounter at the frequencies `x`, with none left out.
     pub fn chances<'a>(&self, x: &'a [f64]) -> Cow<'a, [f64]> {
-        if self.is_of_pairs() {
-            return x.into();
+        match &self.encounters {
+            Encounters::Pairs => x.into(),
+            Encounters::Groups(_) => self.log_chances(&logarithms(x)).into_iter().map(libm::exp).collect(),
+            Encounters::Roles(roles) => roles.of_each_outcome(x, |a, b| a * b).into(),
         }
-        self.log_chances(&logarithms(x)).into_iter().map(libm::exp).collect()
     }
 
     /// The sums of p_k a_ik and of p_k |a_ik|, for the row i and the `chances` p.

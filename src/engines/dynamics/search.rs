@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::system::{Rule, System};
+use super::rule::Rule;
+use super::system::System;
 use crate::control::Control;
 use crate::engines::analysis::group::edge_points;
 use crate::engines::analysis::rest_points::subset;
@@ -19,7 +20,7 @@ const MOST_PAIRED: usize = 8;
 const STARTS: usize = 40;
 const STARTS_IN_A_MATRIX_GAME: usize = 3;
 /// So many rest points of one face, each with a zero eigenvalue, are taken for a continuum.
-const POINTS_OF_A_CONTINUUM: usize = 8;
+pub(super) const POINTS_OF_A_CONTINUUM: usize = 8;
 
 #[derive(Clone)]
 pub struct NumericalPoint {
@@ -63,7 +64,7 @@ pub fn under_own_rule(
     Ok(found.into_iter().map(|x| NumericalPoint::assessed(system, x)).collect())
 }
 
-/// Those of the replicator's rest `points` that a rule without its own has too: under Smith and BNN, only the
+/// Those of the replicator's rest `points` that a rule without its own has too: under Smith, BNN and best response, only the
 /// Nash equilibria. Their stability under another rule is not assessed.
 pub fn shared_with(system: &System, points: Vec<NumericalPoint>) -> Vec<NumericalPoint> {
     if matches!(system.rule, Rule::Replicator) {
@@ -152,7 +153,7 @@ fn on_edges(group: &GroupGame, control: &Control) -> Result<GroupRestPoints> {
 }
 
 /// The rest points that use just these strategies. A continuum is given by one point: its centre if possible.
-fn inside_face(system: &System, used: &[usize], control: &Control) -> Result<Vec<NumericalPoint>> {
+pub(super) fn inside_face(system: &System, used: &[usize], control: &Control) -> Result<Vec<NumericalPoint>> {
     let flow = &system.flow;
     let found = flow.rest_points_from(flow.random_states(used, STARTS), control)?;
     let (degenerate, regular): (Vec<_>, Vec<_>) = found.into_iter().partition(|x| flow.is_degenerate_at(x));
@@ -161,8 +162,8 @@ fn inside_face(system: &System, used: &[usize], control: &Control) -> Result<Vec
     if points.len() >= POINTS_OF_A_CONTINUUM {
         points.truncate(1);
         points[0].is_isolated = Some(false);
-        let share = |i: usize| if used.contains(&i) { 1.0 / used.len() as f64 } else { 0.0 };
-        let centre: Vec<f64> = (0..flow.len()).map(share).collect();
+        let mut centre: Vec<f64> = (0..flow.len()).map(|i| f64::from(used.contains(&i))).collect();
+        flow.normalise(&mut centre);
         if flow.rests_at(&centre) {
             points[0].x = centre;
         }

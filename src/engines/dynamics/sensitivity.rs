@@ -4,10 +4,7 @@
 //! the population goes. So the run is repeated twice, and perturbed now and then by a little more than
 //! the integrator's own error: once each way, since a single twin could fall on the same side by chance.
 
-use super::flow::Flow;
-use super::integrate::advance;
-use super::run::{End, Introduction, Run, Schedule, Segment};
-use super::system::{Rule, System};
+use super::run::{Dynamics, End, Introduction, Remark, Run, Schedule, Segment};
 use crate::control::Control;
 use crate::error::Result;
 use crate::math::float::{distance, exponentials, normalise_logs};
@@ -30,89 +27,92 @@ pub fn perturbation_size(accuracy: f64) -> f64 {
 
 fn perturb(run: &mut Run, size: f64) {
     // The sines of squares satisfy no simple relation, so no symmetry of a game survives them.
-    for (i, log) in run.logs.iter_mut().enumerate() {
-        *log += size * libm::sin(((i + 1) * (i + 1)) as f64);
+    let mut changes = (1usize..).map(|k| size * libm::sin((k * k) as f64));
+    for (log, change) in run.logs.iter_mut().zip(&mut changes) {
+        *log += change;
     }
-    for block in &run.system.flow.populations {
+    for block in run.dynamics.populations() {
         normalise_logs(&mut run.logs[block.clone()]);
+    }
+    // A variable at exactly 0 may be absent, like a strategy, and is left so.
+    let units = run.dynamics.units(&run.coordinates);
+    for ((coordinate, unit), change) in run.coordinates.iter_mut().zip(units).zip(changes) {
+        *coordinate += change * unit.min(coordinate.abs());
     }
 }
 
 /// Follows the run that reached `end`, perturbed at its start, at its `perturbation_times` and after each introduction.
-fn run_twin(twin: &mut Run, first_flow: &Flow, schedule: &Schedule, end: &End, size: f64) -> Result<()> {
-    let (system, mut flow) = (twin.system, first_flow);
+fn run_twin<'a>(
+    twin: &mut Run<'a, '_>,
+    first: &'a dyn Dynamics,
+    schedule: &Schedule,
+    end: &End,
+    size: f64,
+) -> Result<()> {
+    let (mut dynamics, time_scale) = (first, first.time_scale());
     let introductions =
-        schedule.introductions.iter().map(|newcomers| (newcomers.time * system.time_scale, Some(newcomers)));
+        schedule.introductions.iter().map(|newcomers| (newcomers.time * time_scale, Some(newcomers)));
     let mut stops: Vec<(f64, Option<&Introduction>)> =
         introductions.chain(end.perturbation_times.iter().map(|&clock| (clock, None))).collect();
     stops.sort_by(|a, b| a.0.total_cmp(&b.0));
     perturb(twin, size);
     for (clock, newcomers) in stops {
-        advance(twin, flow, Segment::until(clock))?;
+        dynamics.advance(twin, Segment::until(clock))?;
         if let Some(newcomers) = newcomers {
             twin.introduce(newcomers);
-            flow = &system.flow;
+            dynamics = twin.dynamics;
         }
         perturb(twin, size);
     }
-    advance(twin, flow, Segment::until(end.time * system.time_scale))
-}
-
-/// Two strategies move along a line, where an error grows only while the population leaves a rest point.
-fn is_plainly_robust(system: &System, logs: &[f64], schedule: &Schedule) -> bool {
-    let least_gain = perturbation_size(schedule.accuracy) / SAME_END;
-    logs.len() == 2
-        && matches!(system.rule, Rule::Replicator)
-        && system.flow.payoffs.is_of_pairs()
-        && schedule.introductions.is_empty()
-        && system.flow.gains_at(&exponentials(logs)).iter().any(|gain| gain.relative.abs() > least_gain)
+    dynamics.advance(twin, Segment::until(end.time * time_scale))
 }
 
 pub(super) fn perturbed_end_from_logs(
-    system: &System,
-    first_flow: &Flow,
+    dynamics: &dyn Dynamics,
+    first: &dyn Dynamics,
     logs: &[f64],
     schedule: &Schedule,
     end: &End,
     control: &Control,
 ) -> Result<Option<Vec<f64>>> {
-    let reached = exponentials(&end.logs);
+    let (reached, units) = (exponentials(&end.logs), dynamics.units(&end.coordinates));
+    let error_of = |remark: &Remark| if let Remark::Averaged { error, .. } = remark { *error } else { 0.0 };
+    let same_end = SAME_END + 2.0 * end.remarks.iter().map(error_of).sum::<f64>();
     for sign in [1.0, -1.0] {
-        let mut twin = Run::new(system, logs.to_vec(), schedule.accuracy, None, control);
+        let mut twin = Run::new(dynamics, logs.to_vec(), schedule.accuracy, None, control);
         twin.task = "checking whether rounding decides the end";
         twin.most_steps = STEP_FACTOR * end.steps + SPARE_STEPS;
         // A twin that runs out of steps or meets a negative fitness is judged by where it got to.
-        if run_twin(&mut twin, first_flow, schedule, end, sign * perturbation_size(schedule.accuracy))
-            .is_err()
-        {
+        if run_twin(&mut twin, first, schedule, end, sign * perturbation_size(schedule.accuracy)).is_err() {
             control.check()?;
         }
         let x = exponentials(&twin.logs);
-        if distance(&x, &reached) > SAME_END {
-            return Ok(Some(x));
+        let has_moved = |k: usize| (twin.coordinates[k] - end.coordinates[k]).abs() > same_end * units[k];
+        if distance(&x, &reached) > same_end || (0..units.len()).any(has_moved) {
+            return Ok(Some(
+                [x, dynamics.variables(twin.clock, &twin.logs, &twin.coordinates, &twin.remarks)].concat(),
+            ));
         }
     }
     Ok(None)
 }
 
-/// Where the run from `start` ends when it is perturbed, if that is not at `end`.
+/// Where the run from `start` ends when it is perturbed, if that is not at `end`: the frequencies, and then
+/// any variables.
 pub fn perturbed_end(
-    system: &System,
+    dynamics: &dyn Dynamics,
     start: &[Q],
     schedule: &Schedule,
     end: &End,
     control: &Control,
 ) -> Result<Option<Vec<f64>>> {
     let logs: Vec<f64> = start.iter().map(Q::log).collect();
-    if end.stopped.is_some() || is_plainly_robust(system, &logs, schedule) {
+    let least_gain = perturbation_size(schedule.accuracy) / SAME_END;
+    if end.stopped.is_some()
+        || schedule.introductions.is_empty() && dynamics.is_plainly_robust(&logs, least_gain)
+    {
         return Ok(None);
     }
-    perturbed_end_from_logs(
-        system,
-        system.lumped(start, control)?.as_ref().unwrap_or(&system.flow),
-        &logs,
-        schedule,
-        end,
-        control,
-    )
+    let lumped = dynamics.lumped(start, control)?;
+    perturbed_end_from_logs(dynamics, lumped.as_deref().unwrap_or(dynamics), &logs, schedule, end, control)
 }

@@ -6,7 +6,7 @@ use super::flow::{Flow, ROUNDING, Workspace};
 use crate::math::lanes::Lanes;
 
 /// The weight of the third-order estimate in the error, as Dormand and Prince chose it.
-const THIRD_ORDER_WEIGHT: f64 = 0.01;
+pub const THIRD_ORDER_WEIGHT: f64 = 0.01;
 
 pub struct Stepper<const L: usize> {
     pub y: Vec<Lanes<L>>,

@@ -6,10 +6,10 @@ use ivp::matrix::MatrixStorage;
 use ivp::methods::RADAU;
 use ivp::solout::{ControlFlag, SolOut};
 
-use super::flow::Flow;
 use super::oscillation::turning_value;
 use super::run::{Interpolant, Run, Segment};
 use super::stiff_system::StiffSystem;
+use super::system::System;
 use crate::error::Result;
 use crate::math::float::{exponentials, largest};
 
@@ -48,6 +48,7 @@ pub enum Next {
 /// Sees each accepted step of the solver, whose time starts at 0 when the run's clock shows `began`.
 struct Monitor<'r, 'a, 'o> {
     run: &'r mut Run<'a, 'o>,
+    game: &'r System,
     system: &'r StiffSystem<'r>,
     began: f64,
     segment: Segment,
@@ -91,7 +92,7 @@ impl Monitor<'_, '_, '_> {
         add_integral(&mut run.integral, from, to, logs_at);
         let reached = if to >= self.segment.end - began { self.segment.end } else { began + to };
         if let Some(observer) = &mut run.observer {
-            let time_scale = run.system.time_scale;
+            let time_scale = self.game.time_scale;
             observer(run.clock / time_scale, reached / time_scale, &mut |time| {
                 logs_at(time * time_scale - began)
             })?;
@@ -108,10 +109,10 @@ impl Monitor<'_, '_, '_> {
     fn ending(&self, length: f64, has_turned: bool) -> Result<Option<Next>> {
         let (run, flow) = (&*self.run, self.system.flow);
         let x = exponentials(&run.logs);
-        run.check_fitness(flow, &x)?;
+        self.game.check_fitness(&x, &run.logs, run.clock)?;
         run.control.check()?;
         if run.clock >= self.segment.end
-            || run.has_finished(flow, self.segment, has_turned, x.iter().copied())
+            || run.has_finished(self.segment, has_turned, || self.game.has_settled(&x, &run.logs))
         {
             return Ok(Some(Next::Nothing));
         }
@@ -202,9 +203,9 @@ impl Tolerances {
 
 /// Takes some implicit steps. `step` is the length to try first, and becomes the last one taken.
 /// If the solver gives up, the explicit method carries on from there.
-pub fn implicit_steps(run: &mut Run, flow: &Flow, segment: Segment, step: &mut f64) -> Result<Next> {
+pub fn implicit_steps(run: &mut Run, game: &System, segment: Segment, step: &mut f64) -> Result<Next> {
     let (began, accuracy) = (run.clock, run.accuracy.min(LOOSEST_ACCURACY));
-    let (system, z) = StiffSystem::new(flow, &run.logs, accuracy);
+    let (system, z) = StiffSystem::new(&game.flow, &run.logs, accuracy);
     let (first_step, span) = (step.min(segment.end - began), segment.end - began);
     if z.is_empty() {
         return Ok(Next::Explicit);
@@ -221,6 +222,7 @@ pub fn implicit_steps(run: &mut Run, flow: &Flow, segment: Segment, step: &mut f
         .build();
     let mut monitor = Monitor {
         run,
+        game,
         system: &system,
         began,
         segment,

@@ -4,8 +4,9 @@ use std::cell::RefCell;
 
 use ivp::ivp::FirstOrderSystem;
 
-use super::flow::{Flow, Law, Workspace, single, values};
+use super::flow::{Flow, Workspace, single, values};
 use super::gains::ROUNDING_MARGIN;
+use super::law::Law;
 use crate::math::Matrix;
 use crate::math::float::exponentials;
 use crate::math::lanes::Lanes;

@@ -2,84 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::flow::{Flow, Law};
+use super::flow::{Flow, ROUNDING};
+use super::law::Law;
+use super::outcome::{Tolerance, presence};
 use super::payoffs::Payoffs;
+use super::rule::Rule;
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::game::{Game, GroupGame};
+use crate::game::{Game, GroupGame, RoleGame};
 use crate::math::rational::{dot, scale_of, support};
 use crate::math::{Matrix, Q, Real};
-use crate::named::named_enum;
 
 /// The time scale is kept within this factor of 1, so that any time allowed stays a float.
 const MAX_TIME_SCALE: f64 = 1e280;
 /// A payoff below this, relative to the largest, or a chance below it, is too small for floats to follow.
 const SMALLEST_ENTRY: f64 = 1.0 / MAX_TIME_SCALE;
 
-#[derive(Clone, Debug)]
-pub enum Rule {
-    Replicator,
-    Discrete {
-        baseline: Q,
-    },
-    /// `mutation[j, i]` is the chance that an offspring of j is an i.
-    Mutator {
-        baseline: Q,
-        mutation: Matrix<Q>,
-    },
-    Logit {
-        temperature: Q,
-    },
-    Smith,
-    Bnn,
-}
-
-named_enum! {
-    pub enum RuleKind {
-        Replicator = "replicator",
-        Discrete = "discrete",
-        Mutator = "replicator-mutator",
-        Logit = "logit",
-        Smith = "smith",
-        Bnn = "bnn",
-    }
-}
-
-impl Rule {
-    pub fn kind(&self) -> RuleKind {
-        match self {
-            Self::Replicator => RuleKind::Replicator,
-            Self::Discrete { .. } => RuleKind::Discrete,
-            Self::Mutator { .. } => RuleKind::Mutator,
-            Self::Logit { .. } => RuleKind::Logit,
-            Self::Smith => RuleKind::Smith,
-            Self::Bnn => RuleKind::Bnn,
-        }
-    }
-
-    pub fn is_discrete(&self) -> bool {
-        self.kind() == RuleKind::Discrete
-    }
-
-    pub fn baseline(&self) -> Option<&Q> {
-        match self {
-            Self::Discrete { baseline } | Self::Mutator { baseline, .. } => Some(baseline),
-            _ => None,
-        }
-    }
-
-    /// Whether its rest points lie apart from those of the replicator equation.
-    pub fn has_own_rest_points(&self) -> bool {
-        matches!(self, Self::Logit { .. } | Self::Mutator { .. })
-    }
-
-    /// Whether strategies only spread from those who play them, so that the absent stay absent.
-    pub fn is_imitative(&self) -> bool {
-        matches!(self, Self::Replicator | Self::Discrete { .. })
-    }
-}
-
+/// A game with a table of payoffs, under a rule.
+#[derive(Clone)]
 pub struct System {
     pub rule: Rule,
     pub flow: Flow,
@@ -89,9 +31,10 @@ pub struct System {
     pub is_time_scale_clipped: bool,
     /// Whether a payoff or a chance is too small, beside the others, for a float to hold it.
     pub has_underflow: bool,
+    pub can_have_negative_fitness: bool,
     /// The flow's table of payoffs, before rounding and scaling.
-    exact: Matrix<Q>,
-    scale: Q,
+    pub(super) exact: Arc<Matrix<Q>>,
+    pub(super) scale: Q,
 }
 
 /// Two roles as one matrix [[0, A], [B, 0]], in which each meets only the other.
@@ -109,7 +52,7 @@ fn off_diagonal_blocks(rows: &Matrix<Q>, columns: &Matrix<Q>) -> Matrix<Q> {
 /// can take up any strategy, that is the best reply. Otherwise it is the `resident` of that column.
 fn without_offsets(a: &Matrix<Q>, rule: &Rule, resident: impl Fn(usize) -> usize) -> Matrix<Q> {
     let persisting = |k: usize| match rule {
-        Rule::Logit { .. } | Rule::Smith | Rule::Bnn => {
+        Rule::Logit { .. } | Rule::Smith | Rule::Bnn | Rule::BestResponse => {
             (0..a.rows()).max_by_key(|&i| &a[(i, k)]).unwrap_or(0)
         }
         _ => resident(k),
@@ -130,6 +73,22 @@ fn commonest_co_player(game: &GroupGame, k: usize) -> usize {
     (0..game.strategies.len()).max_by_key(|&j| (game.others[(k, j)], &game.payoffs[(k, j)])).unwrap_or(0)
 }
 
+/// A row for each strategy, with what it would earn if its role switched to it in each outcome. `adjust` is
+/// given each role's payoffs, with a column for each choice of the others.
+fn by_outcome(game: &RoleGame, adjust: impl Fn(&Matrix<Q>) -> Matrix<Q>) -> Matrix<Q> {
+    let outcomes = &game.outcomes;
+    let of_role = |role: usize| {
+        let others: Vec<usize> = outcomes.of_the_others(role).collect();
+        let earned = |i: usize, k: usize| game.payoffs[(outcomes.switched(others[k], role, i), role)].clone();
+        adjust(&Matrix::from_fn(outcomes.size(role), others.len(), earned))
+    };
+    let tables: Vec<Matrix<Q>> = outcomes.roles().map(of_role).collect();
+    Matrix::from_fn(outcomes.strategies(), outcomes.count(), |strategy, outcome| {
+        let (role, i) = outcomes.owner(strategy);
+        tables[role][(i, outcomes.place_among_the_others(outcome, role))].clone()
+    })
+}
+
 /// The rows of [`Payoffs::table`], exact and unscaled.
 fn exact_table(game: &Game, rule: &Rule) -> Matrix<Q> {
     let selection = match game {
@@ -141,6 +100,8 @@ fn exact_table(game: &Game, rule: &Rule) -> Matrix<Q> {
             &role_without_offsets(&game.payoffs, rule),
             &role_without_offsets(&game.column_payoffs.transpose(), rule),
         ),
+        Game::Roles(game) => by_outcome(game, |a| role_without_offsets(a, rule)),
+        Game::Field(_) => unreachable!("a field has no table"),
     };
     let Some(baseline) = rule.baseline() else { return selection };
     let raised = |a: &Matrix<Q>| a.map(|payoff| payoff + baseline);
@@ -150,19 +111,14 @@ fn exact_table(game: &Game, rule: &Rule) -> Matrix<Q> {
         Game::TwoRoles(game) => {
             off_diagonal_blocks(&raised(&game.payoffs), &raised(&game.column_payoffs).transpose())
         }
+        Game::Roles(game) => by_outcome(game, raised),
+        Game::Field(_) => unreachable!("a field has no table"),
     };
     Matrix::new(2 * fitness.rows(), fitness.columns(), [selection.entries(), fitness.entries()].concat())
 }
 
 fn underflows(exact: &[Q], rounded: &[f64]) -> bool {
     exact.iter().zip(rounded).any(|(exact, rounded)| rounded.abs() < SMALLEST_ENTRY && !exact.is_zero())
-}
-
-/// The strategies of each role, with the columns numbered after the rows.
-fn populations(game: &Game) -> Vec<Range<usize>> {
-    let first = game.strategies().len();
-    let all = first + game.columns().map_or(0, |columns| columns.len());
-    [0..first, first..all].into_iter().filter(|block| !block.is_empty()).collect()
 }
 
 /// What row `i` earns against a `class` in its proportions at `x`: sum a_ij x_j / sum x_j.
@@ -200,50 +156,65 @@ fn refine(
     }
 }
 
+/// The entries of the table's rows of fitness; none under a rule without a baseline.
+fn fitnesses<'a>(exact: &'a Matrix<Q>, flow: &Flow) -> &'a [Q] {
+    &exact.entries()[flow.len() * exact.columns()..]
+}
+
 impl System {
+    /// The game must not be a field.
     pub fn new(game: &Game, rule: Rule) -> Self {
+        if let Game::Roles(roles) = game
+            && let Some(pair) = roles.as_two_roles()
+        {
+            return Self::new(&Game::TwoRoles(pair), rule);
+        }
         let exact = exact_table(game, &rule);
         let scale = scale_of(exact.entries());
         let clipped = |value: &Q| value.float().clamp(1.0 / MAX_TIME_SCALE, MAX_TIME_SCALE);
         let table = exact.map(|entry| (entry / &scale).float());
         let mut has_underflow = underflows(exact.entries(), table.entries());
-        let (law, time_scale) = match &rule {
-            Rule::Replicator => (Law::Replicator, clipped(&scale)),
-            Rule::Discrete { .. } => (Law::Replicator, 1.0),
-            Rule::Mutator { mutation, .. } => {
-                let n = mutation.rows();
-                let changes =
-                    Matrix::from_fn(n, n, |i, j| (&mutation[(i, j)] - Q::from(u8::from(i == j))).float());
-                has_underflow |= underflows(mutation.entries(), mutation.map(Q::float).entries());
-                (Law::Mutator(changes), clipped(&scale))
-            }
-            Rule::Logit { temperature } => (Law::Logit { beta: clipped(&(&scale / temperature)) }, 1.0),
-            Rule::Smith => (Law::Smith, clipped(&scale)),
-            Rule::Bnn => (Law::Bnn, clipped(&scale)),
-        };
+        if let Rule::Mutator { mutation, .. } = &rule {
+            has_underflow |= underflows(mutation.entries(), mutation.map(Q::float).entries());
+        }
+        let time_scale = if rule.is_paced_by_payoffs() { clipped(&scale) } else { 1.0 };
         let payoffs = match game {
             Game::Group(game) => Payoffs::of_groups(game, table),
+            Game::Roles(game) => Payoffs::of_roles(&game.outcomes, table),
             _ => Payoffs::of_pairs(table),
         };
-        let flow = Flow { law, payoffs, populations: populations(game) };
+        let law = Law::new(&rule, |temperature| clipped(&(&scale / temperature)));
+        let flow = Flow { law, payoffs, populations: game.populations() };
         Self {
+            can_have_negative_fitness: fitnesses(&exact, &flow).iter().any(Q::is_below_zero),
             rule,
             flow,
             time_scale,
             is_time_scale_clipped: time_scale == MAX_TIME_SCALE || time_scale == 1.0 / MAX_TIME_SCALE,
             has_underflow,
-            exact,
+            exact: Arc::new(exact),
             scale,
         }
     }
 
-    /// The entries of the table's rows of fitness; none under a rule without a baseline.
-    fn fitnesses(&self) -> &[Q] {
-        &self.exact.entries()[self.flow.len() * self.exact.columns()..]
+    /// Whether a run with no `time` may stop at the frequencies `x`. The `logs` tell which strategies are there.
+    pub(super) fn has_settled(&self, x: &[f64], logs: &[f64]) -> bool {
+        self.flow.is_at_rest(x, &presence(logs), Tolerance::FINISHED)
     }
 
-    pub fn can_have_negative_fitness(&self) -> bool {
-        self.fitnesses().iter().any(Q::is_below_zero)
+    /// Fails if a strategy that is present has a fitness below zero by more than rounding.
+    pub(super) fn check_fitness(&self, x: &[f64], logs: &[f64], clock: f64) -> Result<()> {
+        if !self.can_have_negative_fitness {
+            return Ok(());
+        }
+        let chances = self.flow.payoffs.chances(x);
+        for i in (0..x.len()).filter(|&i| x[i] > 0.0 || logs[i].is_finite()) {
+            let (fitness, size) = self.flow.payoffs.terms(x.len() + i, &chances);
+            if fitness < -ROUNDING * size {
+                return Err(self.fitness_error("a fitness is negative", clock));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn fitness_error(&self, what: &str, clock: f64) -> Error {
@@ -252,19 +223,19 @@ impl System {
         } else {
             format!("time {:.3}", clock / self.time_scale)
         };
-        let lowest = self.fitnesses().iter().min().cloned().unwrap_or_default();
+        let lowest = fitnesses(&self.exact, &self.flow).iter().min().cloned().unwrap_or_default();
         let enough = Q::from((self.rule.baseline().cloned().unwrap_or_default() - lowest).floor()) + Q::ONE;
         Error::input(format!("{what} at {when}, but fitness counts offspring"))
             .help(format!("set `baseline = {enough}` in [dynamics]; it is added to every payoff"))
     }
 
-    /// A flow in which the strategies that provably keep their ratio from `start` on have identical
+    /// A system in which the strategies that provably keep their ratio from `start` on have identical
     /// payoffs. Rounding then cannot push a population off a saddle that it should stay on.
-    pub(super) fn lumped(&self, start: &[Q], control: &Control) -> Result<Option<Flow>> {
+    pub(super) fn lump(&self, start: &[Q], control: &Control) -> Result<Option<Self>> {
         if !self.rule.is_imitative() || !self.flow.payoffs.is_of_pairs() {
             return Ok(None);
         }
-        let a = &self.exact;
+        let a = &*self.exact;
         let present = support(start);
         let earn = |i: usize| control.check().map(|()| dot(a.row(i), start));
         let earned = (0..start.len()).map(earn).collect::<Result<Vec<Q>>>()?;
@@ -287,6 +258,7 @@ impl System {
                 }
             }
         }
-        Ok(Some(Flow { payoffs: Payoffs::of_pairs(table), ..self.flow.clone() }))
+        let flow = Flow { payoffs: Payoffs::of_pairs(table), ..self.flow.clone() };
+        Ok(Some(Self { flow, ..self.clone() }))
     }
 }

@@ -4,7 +4,7 @@ use ivp::ivp::FirstOrderSystem;
 use ivp::methods::DOP853;
 use ivp::solout::{ControlFlag, SolOut};
 
-use super::batch::final_states;
+use super::basins::final_states;
 use super::integrate::run_from_logs;
 use super::*;
 use crate::control::Control;
@@ -245,8 +245,7 @@ fn a_lane_ends_where_the_single_run_does() {
         for (start, landing) in
             starts.iter().zip(final_states(&system, &starts, &schedule, &control).unwrap())
         {
-            let single =
-                run_from_logs(&system, &system.flow, start.clone(), &schedule, None, &control).unwrap();
+            let single = run_from_logs(&system, &system, start.clone(), &schedule, None, &control).unwrap();
             // A single run of many steps rescales its state on the way, which moves the last bits.
             let allowed = if single.steps <= continuous::STEPS_BETWEEN_CHECKS { 0.0 } else { 1e-6 };
             assert!(distance(&landing.x, &exponentials(&single.logs)) <= allowed, "round {round}");

@@ -120,7 +120,7 @@ impl Reduced {
     }
 
     /// The first state from which no later one can be reached. It is the last, unless the chain is reducible.
-    pub fn closed_state(&self) -> usize {
+    fn closed_state(&self) -> usize {
         self.starts.len() - 1
     }
 
@@ -131,6 +131,19 @@ impl Reduced {
         self.substitute(&self.inflows, &mut weights, self.closed_state());
         let total = Extended::sum(weights.iter().copied());
         weights.iter().map(|weight| weight.over(total)).collect()
+    }
+
+    /// The stationary distribution, if there is only one: if every state leads to the closed one. `sources`
+    /// gives the states that have a step to a state.
+    pub fn only_stationary<I: Iterator<Item = usize>>(
+        &self,
+        sources: impl Fn(usize) -> I,
+    ) -> Option<Vec<f64>> {
+        let mut leads_there = indexmap::IndexSet::from([self.closed_state()]);
+        for index in 0..self.count {
+            leads_there.extend(sources(*leads_there.get_index(index)?));
+        }
+        Some(self.stationary().into_iter().map(Extended::float).collect())
     }
 
     /// The chance from each state of reaching the last state before the one before it. Needs the outflows.

@@ -132,13 +132,8 @@ pub(super) fn small_mutation_limit(logs: &Matrix<f64>, control: &Control) -> Res
             visit(invader, Extended::from_log(logs[(invader, resident)]));
         }
     };
-    let reduced = reduce(&dense(n), false, steps, control)?;
-    let mut leads_there = indexmap::IndexSet::from([reduced.closed_state()]);
-    for index in 0..n {
-        let Some(&invader) = leads_there.get_index(index) else { return Ok(None) };
-        leads_there.extend((0..n).filter(|&resident| logs[(invader, resident)].is_finite()));
-    }
-    Ok(Some(reduced.stationary().into_iter().map(Extended::float).collect()))
+    let sources = |invader: usize| (0..n).filter(move |&resident| logs[(invader, resident)].is_finite());
+    Ok(reduce(&dense(n), false, steps, control)?.only_stationary(sources))
 }
 
 /// The fixation of each invader (row) among each resident (column); none on the diagonal.

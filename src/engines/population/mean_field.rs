@@ -46,7 +46,7 @@ pub fn follow(
     let end = step * plan.steps as f64;
     let start: Vec<Q> =
         plan.initial_counts.iter().map(|&count| ratio(count.into(), population.size.into())).collect();
-    let mut curve = Curve::new(end, false, population.strategies);
+    let mut curve = Curve::new(end, false, population.strategies, population.strategies);
     let mut observer = |from: f64, to: f64, logs_at: Interpolant| {
         curve.follow(from, to, logs_at, control)?;
         if curve.points.len() >= MOST_POINTS {

@@ -1,5 +1,6 @@
 //! Finite populations, well mixed or on a network (Nowak 2006; Traulsen and Hauert 2009).
 
+pub mod alpha_rank;
 mod chain;
 pub mod fixation;
 pub mod invasion;

@@ -83,9 +83,9 @@ impl Population {
         let payoffs = match game {
             Game::Matrix(game) => &game.payoffs,
             Game::Group(game) => &game.payoffs,
-            Game::TwoRoles(_) => {
-                return Err(Error::input("[population] needs a symmetric game or a [group]")
-                    .help("give the game by `strategies`"));
+            _ => {
+                return Err(Error::input("[population] needs a [game] or a [group]")
+                    .help("a [field] describes an infinite population, which [dynamics] follows"));
             }
         };
         let [lowest, highest] = [payoffs.entries().iter().min(), payoffs.entries().iter().max()]

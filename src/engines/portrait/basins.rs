@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::plane::Plane;
-use super::sketch::has_orbits;
 use crate::control::Control;
 use crate::engines::dynamics::basins::Basins;
-use crate::engines::dynamics::{Schedule, System, final_states};
+use crate::engines::dynamics::{Dynamics, Schedule, final_states};
 use crate::error::Result;
 use crate::math::point::{Point, part_way};
 
@@ -22,7 +21,8 @@ const BATCH: usize = 128;
 
 /// The outlines of each of the `shown` basins of the `tally`.
 pub fn regions(
-    system: &System,
+    dynamics: &dyn Dynamics,
+    has_quick_runs: bool,
     schedule: &Schedule,
     plane: Plane,
     tally: &Basins,
@@ -30,7 +30,7 @@ pub fn regions(
     control: &Control,
 ) -> Result<Vec<Vec<Vec<Point>>>> {
     // Where starts are slow, the picture takes about as many of them as the user did.
-    let is_quick = has_orbits(system) && tally.unsettled == 0;
+    let is_quick = has_quick_runs && tally.unsettled == 0;
     let rows =
         if is_quick { MOST_ROWS } else { ((2 * tally.starts).isqrt() as usize).clamp(LEAST_ROWS, MOST_ROWS) };
     let (mesh, task, quiet) = (plane.mesh(rows), control.task("borders of the basins", 0), control.quiet());
@@ -38,13 +38,13 @@ pub fn regions(
         let logs = |&place: &Point| {
             plane.state(part_way(place, (0.5, 0.4), INSET)).into_iter().map(libm::log).collect()
         };
-        let ends = final_states(system, &places.iter().map(logs).collect::<Vec<_>>(), schedule, &quiet);
+        let ends = final_states(dynamics, &places.iter().map(logs).collect::<Vec<_>>(), schedule, &quiet);
         task.advance(places.len() as u64)?;
         // The user did not ask for these starts, so one that fails only leaves a gap in the picture.
         let basin = |k: usize| tally.basin_of(&ends.as_ref().ok()?[k]).filter(|basin| shown.contains(basin));
         Ok((0..places.len()).map(basin).collect())
     };
-    let batch = if system.can_have_negative_fitness() { 1 } else { BATCH };
+    let batch = if dynamics.can_fail() { 1 } else { BATCH };
     let basins_at = |places: &[Point]| -> Result<Vec<Option<usize>>> {
         Ok(places.par_chunks(batch).map(basins_of_batch).collect::<Result<Vec<Vec<_>>>>()?.concat())
     };

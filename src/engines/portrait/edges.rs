@@ -1,8 +1,8 @@
 //! The flow along a straight line of states, such as an edge of the simplex.
 
-use super::sketch::{Arrow, has_orbits};
+use super::phase::Phase;
+use super::sketch::Arrow;
 use crate::control::Control;
-use crate::engines::dynamics::System;
 use crate::error::Result;
 
 const SAMPLES: usize = 48;
@@ -42,16 +42,16 @@ fn samples(count: usize) -> impl Iterator<Item = f64> {
 
 impl Edges {
     /// The `lines` must be ones that no orbit leaves.
-    pub fn new(system: &System, lines: &[[Vec<f64>; 2]], control: &Control) -> Result<Self> {
+    pub fn new(flow: &dyn Phase, lines: &[[Vec<f64>; 2]], control: &Control) -> Result<Self> {
         let mut edges = Self::default();
         for ends in lines {
-            let count = if has_orbits(system) { SAMPLES } else { SAMPLES / 4 };
-            let sample = |share: f64| control.check().map(|()| (share, sense(system, ends, share)));
+            let count = if flow.is_quick() { SAMPLES } else { SAMPLES / 4 };
+            let sample = |share: f64| control.check().map(|()| (share, sense(flow, ends, share)));
             let senses = samples(count).map(sample).collect::<Result<Vec<_>>>()?;
             if senses.iter().all(|sample| sample.1 == 0.0) {
-                edges.at_rest.extend(stretches(system, ends, count, control)?);
+                edges.at_rest.extend(stretches(flow, ends, count, control)?);
             }
-            for run in senses.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 != 0.0) {
+            for run in senses.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1.abs() == 1.0) {
                 let middle = run[0].0.midpoint(run[run.len() - 1].0);
                 let direction = ends[0].iter().zip(&ends[1]).map(|(from, to)| (to - from) * run[0].1);
                 edges.arrows.push((between(ends, middle), direction.collect()));
@@ -61,17 +61,23 @@ impl Edges {
     }
 }
 
-/// 1 if the flow runs towards the line's second end, -1 towards its first, and 0 at rest.
-fn sense(system: &System, ends: &[Vec<f64>; 2], share: f64) -> f64 {
+/// 1 if the flow runs towards the line's second end, -1 towards its first, and 0 at rest. Where the flow
+/// has no value, nor has this.
+fn sense(flow: &dyn Phase, ends: &[Vec<f64>; 2], share: f64) -> f64 {
     let x = between(ends, share);
-    let velocity = system.flow.velocity(&x);
+    let velocity = flow.velocity(&x);
     let along: f64 = (0..x.len()).map(|i| velocity[i] * (ends[1][i] - ends[0][i])).sum();
-    if along == 0.0 || system.flow.rests_at(&x) { 0.0 } else { along.signum() }
+    if along == 0.0 || flow.rests_at(&x) { 0.0 } else { along.signum() }
 }
 
-fn stretches(system: &System, ends: &[Vec<f64>; 2], count: usize, control: &Control) -> Result<Vec<Stretch>> {
+fn stretches(
+    flow: &dyn Phase,
+    ends: &[Vec<f64>; 2],
+    count: usize,
+    control: &Control,
+) -> Result<Vec<Stretch>> {
     let pull_at = |share: f64| {
-        control.check().map(|()| match system.eigenvalue_signs(&between(ends, share)) {
+        control.check().map(|()| match flow.eigenvalue_signs(&between(ends, share)) {
             Some(signs) if signs.positive > 0 => Pull::Repels,
             // One eigenvalue belongs to the direction along the line.
             Some(signs) if signs.negative > 0 && signs.undecided == 1 => Pull::Attracts,

@@ -1,7 +1,10 @@
 //! Two strategies: what each earns and how fast the first spreads, as functions of its frequency.
 
+use std::sync::Arc;
+
+use super::phase::Phase;
 use crate::control::Control;
-use crate::engines::dynamics::System;
+use crate::engines::dynamics::field::FieldSystem;
 use crate::error::Result;
 use crate::game::Game;
 use crate::math::Real;
@@ -22,9 +25,10 @@ pub struct PhaseLine {
 }
 
 impl PhaseLine {
-    pub fn new(game: &Game, system: &System, control: &Control) -> Result<Self> {
-        let mut line = Self { curves: PayoffCurves::new(game), payoffs: Vec::new(), changes: Vec::new() };
-        let baseline = system.rule.baseline().filter(|_| system.rule.is_discrete()).map(Real::float);
+    pub fn new(curves: PayoffCurves, flow: &dyn Phase, control: &Control) -> Result<Self> {
+        let mut line = Self { curves, payoffs: Vec::new(), changes: Vec::new() };
+        let baseline = flow.rule().baseline().filter(|_| flow.rule().is_discrete()).map(Real::float);
+        let time_scale = flow.time_scale().unwrap_or(1.0);
         for share in evenly(0.0, 1.0, POINTS) {
             control.check()?;
             let (x, [first, second]) = ([share, 1.0 - share], line.curves.at(share));
@@ -32,7 +36,7 @@ impl PhaseLine {
                 // x' - x = x (1 - x)(f_1 - f_2)/(b + m), which means nothing where a fitness is negative.
                 Some(baseline) if baseline + first.min(second) < 0.0 => f64::NAN,
                 Some(baseline) => x[0] * x[1] * (first - second) / (baseline + x[0] * first + x[1] * second),
-                None => system.flow.velocity(&x)[0] * system.time_scale,
+                None => flow.velocity(&x)[0] * time_scale,
             };
             line.payoffs.push((share, [first, second]));
             line.changes.push((share, change));
@@ -57,19 +61,20 @@ pub fn mean_payoff(share: f64, [first, second]: [f64; 2]) -> f64 {
     share * first + (1.0 - share) * second
 }
 
-/// The Bernstein form: each row has the payoffs among k co-players of the first strategy and m of the second.
-pub struct PayoffCurves {
-    rows: Vec<Row>,
+pub enum PayoffCurves {
+    /// The Bernstein form: each row has the payoffs among k co-players of the first strategy and m of the second.
+    Polynomials(Vec<Row>),
+    Field(Arc<FieldSystem>),
 }
 
-struct Row {
+pub struct Row {
     counts: [f64; 2],
     log_binomial: f64,
     payoffs: [f64; 2],
 }
 
 impl PayoffCurves {
-    /// The game has one population with two strategies.
+    /// The game has a table of payoffs, and one population with two strategies.
     pub fn new(game: &Game) -> Self {
         let row = |counts: [f64; 2], payoffs: [f64; 2]| {
             let [k, m] = counts;
@@ -86,15 +91,22 @@ impl PayoffCurves {
                     row([0, 1].map(|i| others[i].into()), [0, 1].map(|i| payoffs[i].float()))
                 })
                 .collect(),
-            Game::TwoRoles(_) => Vec::new(),
+            _ => Vec::new(),
         };
-        Self { rows }
+        Self::Polynomials(rows)
     }
 
     pub fn at(&self, share: f64) -> [f64; 2] {
+        let rows = match self {
+            Self::Polynomials(rows) => rows,
+            Self::Field(system) => {
+                let payoffs = system.payoffs(&[share, 1.0 - share]);
+                return [payoffs[0], payoffs[1]];
+            }
+        };
         let logs = [libm::log(share), libm::log1p(-share)];
         let mut sums = [0.0; 2];
-        for Row { counts, log_binomial, payoffs } in &self.rows {
+        for Row { counts, log_binomial, payoffs } in rows {
             let log_power: f64 = (0..2).filter(|&i| counts[i] > 0.0).map(|i| counts[i] * logs[i]).sum();
             let chance = libm::exp(log_binomial + log_power);
             sums = [0, 1].map(|i| sums[i] + chance * payoffs[i]);

@@ -6,6 +6,7 @@ pub mod basins;
 pub mod edges;
 pub mod line;
 pub mod orbit;
+pub mod phase;
 mod plane;
 mod sketch;
 mod spread;
@@ -13,4 +14,4 @@ mod spread;
 mod tests;
 
 pub use plane::Plane;
-pub use sketch::{Sketch, has_orbits};
+pub use sketch::Sketch;

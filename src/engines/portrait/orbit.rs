@@ -2,9 +2,8 @@
 //!
 //! The method is the third-order pair of Bogacki and Shampine (1989). A picture needs far less accuracy than a run.
 
-use crate::engines::dynamics::{Flow, Workspace};
+use super::phase::{Phase, Rates};
 use crate::math::float::distance;
-use crate::math::lanes::Lanes;
 
 /// No frequency changes by more than this in a step.
 const LONGEST_STEP: f64 = 0.012;
@@ -23,11 +22,12 @@ pub enum Time {
     Backwards,
 }
 
-type Vector = Vec<Lanes<1>>;
+type Vector = Vec<f64>;
 
 struct Tracer<'a> {
-    flow: &'a Flow,
-    work: Workspace<1>,
+    find_rates: Rates<'a>,
+    /// The state at `next`.
+    reached: Vector,
     y: Vector,
     next: Vector,
     /// The rates at the start of a step, at its two stages, and at its end.
@@ -38,11 +38,10 @@ impl Tracer<'_> {
     /// Sets `next` to y + h sum(weights * rates), and finds the rate there, as the one after those.
     fn stage(&mut self, h: f64, weights: &[f64]) {
         for i in 0..self.y.len() {
-            let slope: f64 =
-                weights.iter().zip(&self.rates).map(|(weight, rate)| weight * rate[i].0[0]).sum();
-            self.next[i] = self.y[i] + Lanes([h * slope]);
+            let slope: f64 = weights.iter().zip(&self.rates).map(|(weight, rate)| weight * rate[i]).sum();
+            self.next[i] = self.y[i] + h * slope;
         }
-        self.flow.rate(&self.next, &mut self.rates[weights.len()], &mut self.work);
+        (self.find_rates)(&self.next, &mut self.rates[weights.len()], &mut self.reached);
     }
 
     /// Leaves the step's end in `next`, and gives its error.
@@ -52,28 +51,25 @@ impl Tracer<'_> {
         }
         let weights = [-5.0 / 72.0, 1.0 / 12.0, 1.0 / 9.0, -1.0 / 8.0];
         let error = |i: usize| {
-            h * weights.iter().zip(&self.rates).map(|(weight, rate)| weight * rate[i].0[0]).sum::<f64>()
+            h * weights.iter().zip(&self.rates).map(|(weight, rate)| weight * rate[i]).sum::<f64>()
         };
-        (0..self.y.len()).filter(|&i| self.y[i].0[0].is_finite()).map(|i| error(i).abs()).fold(0.0, f64::max)
+        (0..self.y.len()).filter(|&i| self.y[i].is_finite()).map(|i| error(i).abs()).fold(0.0, f64::max)
     }
 }
 
 /// Shows `visit` the states that follow `start`, for as long as it returns true.
-pub fn follow(flow: &Flow, start: &[f64], time: Time, mut visit: impl FnMut(&[f64]) -> bool) {
-    let coordinate = |&share: &f64| Lanes([if flow.is_logarithmic() { libm::log(share) } else { share }]);
+pub fn follow(flow: &dyn Phase, start: &[f64], time: Time, mut visit: impl FnMut(&[f64]) -> bool) {
+    let coordinate = |&share: &f64| if flow.is_logarithmic() { libm::log(share) } else { share };
     let y: Vector = start.iter().map(coordinate).collect();
     let rates = std::array::from_fn(|_| y.clone());
-    let mut tracer = Tracer { flow, work: Workspace::new(flow), next: y.clone(), y, rates };
+    let mut tracer = Tracer { find_rates: flow.rates(), reached: y.clone(), next: y.clone(), y, rates };
     tracer.stage(0.0, &[]);
-    let (mut x, mut shown, mut reached) = (start.to_vec(), start.to_vec(), start.to_vec());
+    let (mut x, mut shown) = (start.to_vec(), start.to_vec());
     let (mut h, mut idle_steps) = (if time == Time::Forwards { LONGEST_STEP } else { -LONGEST_STEP }, 0);
     for _ in 0..MOST_STEPS {
         let error = tracer.attempt(h) / TOLERANCE;
-        for (share, lane) in reached.iter_mut().zip(&tracer.work.x) {
-            *share = lane.0[0];
-        }
-        let excess = libm::cbrt(error).max(distance(&x, &reached) / LONGEST_STEP);
-        if reached.iter().any(|share| !share.is_finite()) {
+        let excess = libm::cbrt(error).max(distance(&x, &tracer.reached) / LONGEST_STEP);
+        if tracer.reached.iter().any(|share| !share.is_finite()) {
             return;
         }
         h *= (0.85 / excess).clamp(0.2, 4.0);
@@ -81,10 +77,10 @@ pub fn follow(flow: &Flow, start: &[f64], time: Time, mut visit: impl FnMut(&[f6
             continue;
         }
         // Where a rule brings in absent strategies, the past of most orbits lies outside the simplex.
-        let has_left = !flow.is_logarithmic() && tracer.next.iter().any(|share| share.0[0] < -TOLERANCE);
+        let has_left = !flow.is_logarithmic() && tracer.next.iter().any(|&share| share < -TOLERANCE);
         std::mem::swap(&mut tracer.y, &mut tracer.next);
         tracer.rates.swap(0, 3);
-        x.copy_from_slice(&reached);
+        x.copy_from_slice(&tracer.reached);
         idle_steps += 1;
         if has_left || distance(&shown, &x) >= SHORTEST_SHOWN {
             if !visit(&x) || has_left {
@@ -99,7 +95,7 @@ pub fn follow(flow: &Flow, start: &[f64], time: Time, mut visit: impl FnMut(&[f6
 }
 
 /// The orbit from `start`, for as long as a picture can use.
-pub fn future(flow: &Flow, start: Vec<f64>) -> Vec<Vec<f64>> {
+pub fn future(flow: &dyn Phase, start: Vec<f64>) -> Vec<Vec<f64>> {
     let mut states = vec![start.clone()];
     follow(flow, &start, Time::Forwards, |x| {
         states.push(x.to_vec());

@@ -1,16 +1,14 @@
 //! The flow inside a plane: its speed, the separatrices of its saddles, and typical orbits.
 
 use super::orbit::Time;
+use super::phase::Phase;
 use super::plane::Plane;
 use super::spread::Spread;
 use crate::control::Control;
-use crate::engines::dynamics::{Flow, System};
 use crate::error::Result;
 use crate::math::contour::Mesh;
 use crate::math::point::{Point, distance};
 
-/// A flow with a larger table of payoffs takes too long to evaluate at the ten thousand states of a sketch.
-const MOST_PAYOFFS: usize = 4000;
 const SPEED_ROWS: usize = 48;
 const ARROW_ROWS: usize = 16;
 /// A speed above this, relative to the largest payoff, is not rounding.
@@ -24,12 +22,6 @@ const OFFSET: f64 = 1e-4;
 /// A direction that leads inward by less than this, relative to its length, runs along an edge.
 const LEAST_SLOPE: f64 = 1e-3;
 
-/// Whether the orbits of the flow are those of the rule, and are quick to follow.
-/// Discrete generations jump along the flow's arrows, and so leave its orbits.
-pub fn has_orbits(system: &System) -> bool {
-    !system.rule.is_discrete() && system.flow.payoffs.table.entries().len() <= MOST_PAYOFFS
-}
-
 /// A state, and a direction in which it changes.
 pub type Arrow = (Vec<f64>, Vec<f64>);
 
@@ -40,27 +32,27 @@ pub struct Sketch {
     /// The orbits that end in a saddle. Like the others, they run forwards in time.
     pub separatrices: Vec<Vec<Point>>,
     pub orbits: Vec<Vec<Point>>,
-    /// In place of all the above, where [`has_orbits`] is false.
+    /// In place of all the above, where [`Phase::has_orbits`] is false.
     pub arrows: Vec<Arrow>,
 }
 
 impl Sketch {
     /// The orbits keep about `room` away from each other, from the `rest_points` and from the lines already `drawn`.
     pub fn new(
-        system: &System,
+        flow: &dyn Phase,
         plane: Plane,
         rest_points: &[&[f64]],
         drawn: &[Vec<Point>],
         room: f64,
         control: &Control,
     ) -> Result<Self> {
-        if !has_orbits(system) {
-            return Ok(Self { arrows: arrows(&system.flow, plane, control)?, ..Self::default() });
+        if !flow.has_orbits() {
+            return Ok(Self { arrows: arrows(flow, plane, control)?, ..Self::default() });
         }
-        let mut sketch = Self { speeds: speeds(system, plane, control)?, ..Self::default() };
-        let mut spread = Spread::new(&system.flow, plane);
+        let mut sketch = Self { speeds: speeds(flow, plane, control)?, ..Self::default() };
+        let mut spread = Spread::new(flow, plane);
         for &x in rest_points {
-            for (start, time) in manifolds(&system.flow, plane, x) {
+            for (start, time) in manifolds(flow, plane, x) {
                 let (mut line, _) = spread.half_orbit(start, time, false);
                 spread.avoid(&line);
                 match time {
@@ -82,14 +74,14 @@ impl Sketch {
 }
 
 /// The state at a place with its velocity, unless it is at rest.
-fn motion(flow: &Flow, plane: Plane, place: Point) -> Option<Arrow> {
+fn motion(flow: &dyn Phase, plane: Plane, place: Point) -> Option<Arrow> {
     let x = plane.state(place);
     let velocity = flow.velocity(&x);
     let speed: f64 = velocity.iter().map(|rate| rate.abs()).sum();
     (speed > SURELY_MOVING || speed > 0.0 && !flow.rests_at(&x)).then_some((x, velocity))
 }
 
-fn arrows(flow: &Flow, plane: Plane, control: &Control) -> Result<Vec<Arrow>> {
+fn arrows(flow: &dyn Phase, plane: Plane, control: &Control) -> Result<Vec<Arrow>> {
     let mut places = plane.mesh(ARROW_ROWS).vertices;
     places.retain(|&place| plane.depth(place) > 0.5 / ARROW_ROWS as f64);
     let (task, mut found) = (control.task("arrows of the flow", places.len() as u64), Vec::new());
@@ -101,20 +93,20 @@ fn arrows(flow: &Flow, plane: Plane, control: &Control) -> Result<Vec<Arrow>> {
 }
 
 /// `None` if nothing moves, or if the speeds are beyond the range of floats.
-fn speeds(system: &System, plane: Plane, control: &Control) -> Result<Option<(Mesh, Vec<f64>)>> {
+fn speeds(flow: &dyn Phase, plane: Plane, control: &Control) -> Result<Option<(Mesh, Vec<f64>)>> {
+    let Some(time_scale) = flow.time_scale() else { return Ok(None) };
     let mesh = plane.mesh(SPEED_ROWS);
     let speed = |&place: &Point| {
-        let velocity = motion(&system.flow, plane, place).map_or((0.0, 0.0), |arrow| plane.place(&arrow.1));
-        control.check().map(|()| distance((0.0, 0.0), velocity) * system.time_scale)
+        let velocity = motion(flow, plane, place).map_or((0.0, 0.0), |arrow| plane.place(&arrow.1));
+        control.check().map(|()| distance((0.0, 0.0), velocity) * time_scale)
     };
     let speeds = mesh.vertices.iter().map(speed).collect::<Result<Vec<f64>>>()?;
-    let is_shown = !system.is_time_scale_clipped && speeds.iter().any(|&speed| speed > 0.0);
-    Ok(is_shown.then_some((mesh, speeds)))
+    Ok(speeds.iter().any(|&speed| speed > 0.0).then_some((mesh, speeds)))
 }
 
 /// If `x` is a saddle within the plane, a point on each branch of its stable and unstable manifolds that runs
 /// inside, with the direction of time that leads away from `x`.
-fn manifolds(flow: &Flow, plane: Plane, x: &[f64]) -> Vec<(Point, Time)> {
+fn manifolds(flow: &dyn Phase, plane: Plane, x: &[f64]) -> Vec<(Point, Time)> {
     let (switches, at_rest) = (plane.inward(x), flow.velocity(x));
     let moved = |amounts: [f64; 2]| {
         let mut y = x.to_vec();

@@ -1,9 +1,9 @@
 //! Orbits that cover a plane evenly: each starts at the point farthest from all before it.
 
 use super::orbit::{Time, follow};
+use super::phase::Phase;
 use super::plane::Plane;
 use crate::control::Control;
-use crate::engines::dynamics::Flow;
 use crate::error::Result;
 use crate::math::point::{Point, distance, nearest_on_segment};
 
@@ -20,7 +20,7 @@ const LONGEST: f64 = 5.0;
 
 /// The lines so far, and the room that is left between them.
 pub struct Spread<'a> {
-    flow: &'a Flow,
+    flow: &'a dyn Phase,
     plane: Plane,
     /// Each possible start, with its distance from the nearest line.
     seeds: Vec<(Point, f64)>,
@@ -33,7 +33,7 @@ fn cell((across, up): Point) -> usize {
 }
 
 impl<'a> Spread<'a> {
-    pub fn new(flow: &'a Flow, plane: Plane) -> Self {
+    pub fn new(flow: &'a dyn Phase, plane: Plane) -> Self {
         let seeds = plane.mesh(SEED_ROWS).vertices.into_iter().map(|seed| (seed, plane.depth(seed)));
         Self { flow, plane, seeds: seeds.collect(), is_taken: vec![false; CELLS * CELLS] }
     }

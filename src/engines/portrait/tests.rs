@@ -82,9 +82,10 @@ fn an_edge_of_rest_points_repels_where_the_third_strategy_gains() {
 fn basins_have_the_areas_that_their_borders_enclose() {
     let (system, control, mut tally) = (replicator(&COORDINATION), Control::default(), Basins::default());
     let schedule = Schedule { time: None, ..Schedule::until(0.0, 1e-8) };
-    let starts = RandomStarts { system: &system, schedule: &schedule, seed: Seed(1), count: 100 };
+    let starts = RandomStarts { dynamics: &system, schedule: &schedule, seed: Seed(1), count: 100 };
     starts.run(&mut tally, &control, |(), _, _| {}, |()| Ok(())).unwrap();
-    let regions = basins::regions(&system, &schedule, Plane::SIMPLEX, &tally, &[0, 1, 2], &control).unwrap();
+    let regions =
+        basins::regions(&system, true, &schedule, Plane::SIMPLEX, &tally, &[0, 1, 2], &control).unwrap();
     // The chance that a_i x_i is the largest, when the x_i are independent and exponential.
     let shares = [
         1.0 - 2.0 / 3.0 - 3.0 / 4.0 + 6.0 / 11.0,

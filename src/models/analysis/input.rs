@@ -20,6 +20,7 @@ named_enum! {
         Pareto = "pareto",
         Dominance = "dominance",
         ZeroSum = "zero_sum",
+        PureStates = "pure_states",
     }
 }
 
@@ -67,11 +68,12 @@ pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
     let definition = reading.definition()?.clone();
     let game = &*definition.game;
     let mut compute = table.optional("compute", |list| list.each(|part| read_part(part, game)))?;
-    // Formulas are those of the rest points.
+    // Formulas are those of the rest points and the corners.
     if let Some(parts) = &mut compute
         && parts.contains(&Part::Formulas)
     {
         parts.push(Part::RestPoints);
+        parts.extend(game.has_roles().then_some(Part::PureStates));
     }
     if !matches!(game, Game::Matrix(_)) {
         table.forbid(&["test"], "judges strategies of a symmetric two-player game only")?;
@@ -91,8 +93,13 @@ fn read_part(field: Field, game: &Game) -> Result<Part> {
     const CONSTANT_SUM: &str = "payoffs whose sum is the same in every outcome";
     let part: Part = field.variant()?;
     let lacks = match game {
-        Game::Group(_) if part != Part::RestPoints => "a two-player game",
-        Game::TwoRoles(_) if !part.is_of_two_roles() => "a symmetric game, given by `strategies`",
+        Game::Matrix(_) | Game::Group(_) | Game::Field(_) if part == Part::PureStates => "a game of roles",
+        Game::Group(_) | Game::Field(_) if part != Part::RestPoints => "a two-player game",
+        Game::Field(game) if game.depends_on_time() => "a game that does not depend on the time t",
+        Game::Roles(game) if part.is_of_two_roles() => match game.as_two_roles() {
+            None => "exactly two roles",
+            Some(pair) => return read_part(field, &Game::TwoRoles(pair)),
+        },
         Game::TwoRoles(game) if part == Part::ZeroSum && game.constant_sum().is_none() => CONSTANT_SUM,
         Game::Matrix(game) if part == Part::ZeroSum && game.in_two_roles().constant_sum().is_none() => {
             CONSTANT_SUM

@@ -3,12 +3,14 @@
 use super::closed_forms::ClosedForms;
 use super::framing::Framing;
 use super::input::Part;
+use super::roles::Roles;
 use crate::engines::analysis::classify::{Classified, ClassifiedPoint};
 use crate::engines::analysis::dominance::{Dominated, Elimination};
 use crate::engines::analysis::nash::Equilibrium;
 use crate::engines::analysis::stability::Stability;
 use crate::engines::analysis::verdict::Verdict;
 use crate::engines::analysis::zero_sum::ZeroSum;
+use crate::engines::dynamics::field::search::FieldRestPoints;
 use crate::engines::dynamics::search::{GroupRestPoints, NumericalPoint};
 use crate::game::TwoRoleGame;
 use crate::math::Q;
@@ -20,6 +22,7 @@ pub const MOST_EXPLAINED: usize = 8;
 
 #[derive(Default)]
 pub struct Output {
+    /// In a symmetric game, or one of named roles.
     pub(super) ess: Option<Vec<Vec<Q>>>,
     /// Each pure invader, with the resident among which it spreads.
     pub(super) invasions: Option<Vec<(usize, usize)>>,
@@ -33,6 +36,8 @@ pub struct Output {
     pub(super) rest_points: Option<Classified>,
     pub(super) closed_forms: Option<ClosedForms>,
     pub(super) two_roles: Option<TwoRoles>,
+    pub(super) roles: Option<Roles>,
+    pub(super) field: Option<FieldRestPoints>,
     pub(super) group: Option<GroupRestPoints>,
     pub(super) decided_by_last_digits: Vec<Fragile>,
     pub(super) plan: Option<Plan<Part>>,
@@ -89,15 +94,22 @@ impl Output {
         self.closed_forms.as_ref()?.of_point(self.rest_points().iter().position(|found| found.point.x == x)?)
     }
 
-    /// The rest points of the replicator equation in floats, in a two-player game or a group game.
+    pub fn field_rest_points(&self) -> Option<&FieldRestPoints> {
+        self.field.as_ref()
+    }
+
+    /// The rest points of the replicator equation in floats. Those of rows and columns are not among them.
     pub fn numerical_points(&self) -> Option<Vec<NumericalPoint>> {
         let in_floats = |found: &ClassifiedPoint| {
             NumericalPoint::new(floats(&found.point.x), Some(found.linearisation.stability))
         };
-        match (&self.rest_points, &self.group) {
-            (Some(found), _) => Some(found.points.iter().map(in_floats).collect()),
-            (None, group) => group.as_ref().map(|found| found.points.clone()),
-        }
+        let of_roles = || self.roles.as_ref().filter(|_| self.ess.is_some())?.numerical_points();
+        let of_field =
+            |found: &FieldRestPoints| found.points.iter().map(|found| found.point.clone()).collect();
+        (self.rest_points.as_ref().map(|found| found.points.iter().map(in_floats).collect()))
+            .or_else(|| self.group.as_ref().map(|found| found.points.clone()))
+            .or_else(|| self.field.as_ref().map(of_field))
+            .or_else(of_roles)
     }
 
     /// The states for a bifurcation diagram: the rest points, or else the ESS.

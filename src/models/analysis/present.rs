@@ -3,8 +3,8 @@
 use super::input::Input;
 use super::output::{Fragile, Output};
 use super::{
-    present_closed_forms, present_group, present_symmetric, present_two_roles, text_answer, text_ess,
-    text_rest_points, text_two_roles,
+    present_closed_forms, present_field, present_group, present_symmetric, present_two_roles, roles,
+    text_answer, text_ess, text_rest_points, text_two_roles,
 };
 use crate::engines::analysis::stability::Stability;
 use crate::engines::dynamics::search::NumericalPoint;
@@ -18,6 +18,7 @@ use crate::report::{Section, Value, prose, record};
 pub const EXACT: &[&str] = &[
     "ess",
     "nash",
+    "pure_states.gains",
     "dominance.rows.by",
     "dominance.columns.by",
     "rest_points.x",
@@ -40,6 +41,9 @@ pub const EXACT: &[&str] = &[
 pub fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
     let mut values = match (input.game(), &output.group) {
         (Game::Matrix(game), _) => present_symmetric::values(game, input, output, wanted),
+        (Game::Field(game), _) => {
+            output.field.as_ref().map_or(record! {}, |found| present_field::values(game, found))
+        }
         (game, Some(found)) => present_group::values(game.strategies(), found),
         _ => record! {},
     };
@@ -49,15 +53,26 @@ pub fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
     if let Some(plan) = &output.plan {
         values.merge(plan.values(wanted));
     }
+    if let Some(found) = &output.roles {
+        values.merge(roles::present::values(found, wanted));
+    }
     values
 }
 
 pub fn text(input: &Input, output: &Output) -> Vec<Section> {
     let mut sections = match (input.game(), &output.group) {
         (Game::Matrix(game), _) => of_one_population(game, input, output),
+        (Game::Field(game), _) => {
+            present_field::sections(game, input, output.field.as_ref(), &output.framing)
+        }
         (_, Some(found)) => present_group::sections(input, found, &output.framing),
         _ => Vec::new(),
     };
+    if let Some(found) = &output.roles {
+        let is_subject =
+            matches!(input.game(), Game::Roles(_)) || input.asks_for(|part| !part.is_of_two_roles());
+        sections.extend(roles::text::sections(found, &output.framing, is_subject));
+    }
     if let Some(found) = &output.two_roles {
         sections.extend(text_two_roles::sections(found, input, &output.framing));
     }
@@ -107,7 +122,10 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         branches: output.diagram_points().map(|points| points.into_iter().map(branch).collect()),
         first_strategy: Some(names[0].clone()),
         regime: output.ess.as_ref().map(|ess| regime(names, ess)),
-        regime_strategy: if let [only] = output.ess() { only.iter().position(Q::is_one) } else { None },
+        regime_strategy: match output.ess() {
+            [only] if !input.game().has_roles() => only.iter().position(Q::is_one),
+            _ => None,
+        },
         expected_state: Some("ess"),
         ..Plotted::default()
     }

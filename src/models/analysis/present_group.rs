@@ -12,20 +12,21 @@ use crate::report::{Section, Value, prose, record};
 
 const MOST_ROWS: usize = 16;
 
-fn stability(point: &NumericalPoint) -> Stability {
+pub fn stability(point: &NumericalPoint) -> Stability {
     point.stability.unwrap_or(Stability::Undecided)
 }
 
-pub fn values(names: &Names, found: &GroupRestPoints) -> Value {
-    let entry = |point: &NumericalPoint| {
-        record! {
-            "x" => Value::vector(names, &point.x),
-            "stability" => stability(point).name(),
-            "is_isolated" => point.is_isolated,
-        }
-    };
+pub fn point_value(names: &Names, point: &NumericalPoint) -> Value {
     record! {
-        "rest_points" => Value::set(found.points.iter().map(entry)),
+        "x" => Value::vector(names, &point.x),
+        "stability" => stability(point).name(),
+        "is_isolated" => point.is_isolated,
+    }
+}
+
+pub fn values(names: &Names, found: &GroupRestPoints) -> Value {
+    record! {
+        "rest_points" => Value::set(found.points.iter().map(|point| point_value(names, point))),
         "rest_points_are_complete" => found.are_complete,
     }
 }
@@ -51,7 +52,11 @@ pub fn sections(input: &Input, found: &GroupRestPoints, framing: &Framing) -> Ve
 
 fn answer(names: &Names, found: &GroupRestPoints) -> Section {
     let stable = found.points.iter().filter(|point| stability(point) == Stability::Stable);
-    let states: Vec<String> = stable.map(|point| prose::percentages(names, &point.x)).collect();
+    stable_states(stable.map(|point| prose::percentages(names, &point.x)).collect())
+}
+
+/// The answer, given the stable `states` that were found.
+pub fn stable_states(states: Vec<String>) -> Section {
     let mut answer = Section::answer();
     answer.text(match &states[..] {
         [] => "No stable population was found: none that returns to the same mix after every small disturbance.".to_owned(),

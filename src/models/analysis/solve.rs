@@ -4,6 +4,7 @@ use super::closed_forms::{self, ClosedForms};
 use super::framing::Framing;
 use super::input::{Input, Part};
 use super::output::{Dominance, Fragile, MOST_EXPLAINED, Output, TwoRoles};
+use super::roles::{Request, Roles};
 use crate::control::Control;
 use crate::engines::analysis::classify::classify_all;
 use crate::engines::analysis::dominance::{dominated, eliminate, pareto_optima};
@@ -13,9 +14,11 @@ use crate::engines::analysis::nash::extreme_equilibria;
 use crate::engines::analysis::rest_points::MAX_STRATEGIES;
 use crate::engines::analysis::verdict::{invades, judge};
 use crate::engines::analysis::zero_sum::solve_zero_sum;
+use crate::engines::dynamics::Rule;
+use crate::engines::dynamics::field::{self, FieldSystem};
 use crate::engines::dynamics::search::{self, MAX_GROUP_STRATEGIES};
 use crate::error::Result;
-use crate::game::{Game, GroupGame, MatrixGame, TwoRoleGame};
+use crate::game::{FieldGame, Game, GroupGame, MatrixGame, RoleGame, TwoRoleGame};
 use crate::math::rational::unit;
 use crate::math::{Matrix, Q};
 use crate::models::common::planner::{
@@ -33,13 +36,15 @@ const MOST_PAYOFFS_SEARCHED: usize = 200_000;
 
 pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
     let game = input.game();
-    let planner =
-        Planner::new(input.compute.as_deref(), context.control, game.most_strategies() <= SMALL_GAME);
+    let is_small = game.most_strategies() <= SMALL_GAME && !matches!(game, Game::Field(_));
+    let planner = Planner::new(input.compute.as_deref(), context.control, is_small);
     let framing = if context.has_text() { Framing::new(input, context) } else { Framing::default() };
     let mut solver = Solver { input, context, planner, output: Output { framing, ..Output::default() } };
     let work = match game {
         Game::Matrix(game) => solver.symmetric(game),
-        Game::TwoRoles(game) => solver.two_roles(game.clone(), false),
+        Game::TwoRoles(game) => solver.rows_and_columns(game),
+        Game::Roles(game) => solver.named_roles(game),
+        Game::Field(game) => solver.field(game),
         Game::Group(group) => solver.group(group),
     };
     let plan = work.is_ok().then_some(solver.planner.plan);
@@ -138,6 +143,41 @@ impl Solver<'_> {
         if game.constant_sum().is_some() {
             found.zero_sum =
                 planner.run(Part::ZeroSum, true, |control| solve_zero_sum(&game.payoffs, control))?;
+        }
+        Ok(())
+    }
+
+    fn roles(&mut self, game: RoleGame, is_drawn: bool) -> Result<()> {
+        let Context { root, inputs, wanted, control, .. } = *self.context;
+        let request = Request { root, inputs, wanted, is_drawn, control };
+        self.output.roles.insert(Roles::new(game)).solve(&mut self.planner, request)
+    }
+
+    fn rows_and_columns(&mut self, game: &TwoRoleGame) -> Result<()> {
+        self.two_roles(game.clone(), false)?;
+        let is_wanted = self.context.wanted.has_any(&["ess", "pure_states", "rest_points", "equations"]);
+        let is_small = game.payoffs.entries().len() <= MOST_CELLS_FOR_PARETO;
+        if is_wanted && is_small || self.input.asks_for(|part| !part.is_of_two_roles()) {
+            return self.roles(game.by_outcomes(), false);
+        }
+        for part in [Part::Ess, Part::PureStates].into_iter().filter(|_| is_wanted) {
+            self.planner.run(part, false, |_| Ok(()))?;
+        }
+        Ok(())
+    }
+
+    fn named_roles(&mut self, game: &RoleGame) -> Result<()> {
+        self.roles(game.clone(), self.context.is_in_bifurcation_diagram())?;
+        let strict = self.output.roles.as_ref().and_then(|found| found.ess.as_ref());
+        self.output.ess = strict.map(|all| all.iter().map(|&outcome| game.outcomes.state(outcome)).collect());
+        game.as_two_roles().map_or(Ok(()), |pair| self.two_roles(pair, false))
+    }
+
+    fn field(&mut self, game: &FieldGame) -> Result<()> {
+        if !game.depends_on_time() {
+            self.output.field = self.planner.run(Part::RestPoints, true, |control| {
+                field::search::rest_points(&FieldSystem::new(game, Rule::Replicator, 0.0, control)?, control)
+            })?;
         }
         Ok(())
     }

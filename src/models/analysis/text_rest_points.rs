@@ -51,18 +51,20 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Option<Sect
     };
     let header = prose::strings(["rest point", "stability", "why", "eigenvalues"]);
     section.table(header, shown.iter().map(row), points.len(), MOST_ROWS);
-    let has = |test: fn(&Eigenvalue) -> bool| {
-        shown.iter().flat_map(|found| &found.linearisation.eigenvalues).any(test)
-    };
+    explain_eigenvalues(&mut section, shown.iter().flat_map(|found| &found.linearisation.eigenvalues));
+    if shown.iter().any(|found| !found.point.is_isolated) {
+        section.text("Points with the same set number are the corners of a continuum: a whole line or region of rest points, along which stability may vary.");
+    }
+    Some(section)
+}
+
+pub fn explain_eigenvalues<'a>(section: &mut Section, shown: impl Iterator<Item = &'a Eigenvalue> + Clone) {
+    let has = |test: fn(&Eigenvalue) -> bool| shown.clone().any(test);
     section.text(format!(
         "Each eigenvalue is the rate, rounded, at which a small push in one direction grows (if it is positive) or dies away (if negative).{}{}",
         if has(|z| z.re == 0.0 && z.im == 0.0) { " A zero means that the push stays, or changes far more slowly." } else { "" },
         if has(|z| z.im != 0.0) { " A pair a \u{b1} bi means that the population circles the point, while its distance changes at the rate a." } else { "" }
     ));
-    if shown.iter().any(|found| !found.point.is_isolated) {
-        section.text("Points with the same set number are the corners of a continuum: a whole line or region of rest points, along which stability may vary.");
-    }
-    Some(section)
 }
 
 fn why(game: &MatrixGame, found: &ClassifiedPoint) -> String {
@@ -83,7 +85,7 @@ fn why(game: &MatrixGame, found: &ClassifiedPoint) -> String {
     .to_owned()
 }
 
-fn eigenvalues(all: &[Eigenvalue]) -> String {
+pub fn eigenvalues(all: &[Eigenvalue]) -> String {
     let shown =
         all.iter().filter(|z| z.im >= 0.0 || z.im.is_nan()).map(|z| match prose::significant(z.re, 3) {
             re if z.im == 0.0 => re,

@@ -6,7 +6,7 @@ use super::output::{Dominance, TwoRoles};
 use super::text_zero_sum::{self, cell_text, chosen_text};
 use crate::engines::analysis::dominance::Dominated;
 use crate::engines::analysis::nash::{Equilibrium, maximal_sets};
-use crate::game::Names;
+use crate::game::{Game, Names};
 use crate::math::Q;
 use crate::math::rational::support;
 use crate::report::notation::Notation;
@@ -19,12 +19,21 @@ const MOST_IN_ANSWER: usize = 3;
 const NASH: &str = "neither player can earn more by changing strategy alone";
 
 pub fn sections(found: &TwoRoles, input: &Input, framing: &Framing) -> Vec<Section> {
-    let is_subject = !found.is_symmetric || framing.subject == Subject::TwoPopulations;
+    let roles = if let Game::Roles(game) = input.game() { &game.roles[..] } else { &[] };
+    let is_subject = !found.is_symmetric && roles.is_empty() || framing.subject == Subject::TwoPopulations;
     let is_asked = is_subject || input.asks_for(Part::is_of_two_roles);
     let mut section =
         Section::new(if found.is_symmetric { "Two players in different roles" } else { "Equilibria" });
     if is_subject {
         section.figures = framing.portraits(&["square"]);
+    }
+    if let [rows, columns] = roles
+        && (found.nash.is_some() || found.pareto.is_some() || found.dominance.is_some())
+    {
+        let [rows, columns] = [rows, columns].map(|role| prose::name(role));
+        section.text(format!(
+            "Here the row player has the role {rows}, and the column player has the role {columns}."
+        ));
     }
     tell_nash(&mut section, found, framing.payoffs);
     tell_pareto(&mut section, found);

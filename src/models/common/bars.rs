@@ -1,4 +1,4 @@
-//! A number for each strategy, as horizontal bars.
+//! A number for each strategy or outcome, as horizontal bars.
 
 use super::axes::short_number;
 use crate::report::chart::{Axis, Chart, Ink, Scale, Side, Stroke};
@@ -10,8 +10,15 @@ const HALF: f64 = 0.34;
 /// Beyond the longest bar, as a share of the axis.
 const ROOM_FOR_NUMBERS: f64 = 0.15;
 
-/// The `values` are for the strategies in turn. The largest comes on top.
-pub fn chart(name: &'static str, title: &str, names: &[String], values: &[f64], label: &str) -> Chart {
+/// The `values` are for the `names` in turn. The largest comes on top.
+pub fn chart(
+    name: &'static str,
+    title: &str,
+    names: &[String],
+    values: &[f64],
+    label: &str,
+    ink: fn(usize) -> Ink,
+) -> Chart {
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
     order.truncate(MOST_BARS);
@@ -21,7 +28,7 @@ pub fn chart(name: &'static str, title: &str, names: &[String], values: &[f64], 
     chart.is_supplement = true;
     for (place, &i) in order.iter().enumerate() {
         let (low, high) = (place as f64 - HALF, place as f64 + HALF);
-        chart.area(vec![(0.0, low), (values[i], low), (values[i], high), (0.0, high)], Ink::Series(i));
+        chart.area(vec![(0.0, low), (values[i], low), (values[i], high), (0.0, high)], ink(i));
         let side = if values[i] < 0.0 { Side::Left } else { Side::Right };
         chart.label((values[i], place as f64), short_number(values[i]), side);
     }

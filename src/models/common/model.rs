@@ -85,3 +85,12 @@ pub fn keeping<T>(output: T, work: Result<()>) -> Partial<T> {
         Err(cause) => Err(Stopped { cause, reached: Some(Box::new(output)) }),
     }
 }
+
+/// The same result, with what was reached put through `wrap`.
+pub fn wrapped<T, U>(partial: Partial<T>, wrap: impl Fn(T) -> U) -> Partial<U> {
+    let stopped = |Stopped { cause, reached }: Stopped<T>| Stopped {
+        cause,
+        reached: reached.map(|output| Box::new(wrap(*output))),
+    };
+    partial.map(&wrap).map_err(stopped)
+}

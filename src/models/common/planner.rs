@@ -15,6 +15,9 @@ pub const MOST_CELLS_FOR_NASH: usize = 900;
 /// The work that a result of a larger game may take by default: about a second.
 pub const QUICK_WORK: i64 = 300_000_000;
 
+/// By default, a result in floats is computed if it takes about this many machine operations or fewer: some seconds.
+pub const QUICK_OPERATIONS: f64 = 1e10;
+
 /// Decides on each part `P` of a model's results, and keeps a record of it.
 pub struct Planner<'a, P> {
     /// `None` asks for all that applies and is quick.

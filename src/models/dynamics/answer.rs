@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use super::basins;
 use super::input::Input;
 use super::solve::Output;
-use super::wording::{rule_name, state};
-use crate::engines::dynamics::Outcome;
+use super::wording::{rule_name, state, with_variables};
 use crate::engines::dynamics::ending::Ending;
+use crate::engines::dynamics::{Outcome, Remark};
 use crate::math::Q;
 use crate::math::float::exponentials;
 use crate::math::rational::floats;
@@ -75,9 +75,16 @@ fn fate(input: &Input, ending: &Ending) -> String {
         (Outcome::Moving, _) => format!("is still changing when the run ends, at {}", state(input, &shares)),
         (Outcome::Cycling, _) => "keeps cycling".to_owned(),
     };
+    let what = match ending.end.outcome {
+        Outcome::Cycling => what,
+        _ => what + &with_variables(input, &ending.end.variables),
+    };
     match (ending.why_unstable(&input.rule), &ending.perturbed_end) {
         (Some(_), _) => format!("{what}, but a small push would move it away"),
         (None, Some(_)) => format!("{what}, but rounding may have decided that"),
+        (None, None) if ending.end.remarks.iter().any(|remark| matches!(remark, Remark::Fork { .. })) => {
+            format!("{what}, but the rule allows other paths too")
+        }
         (None, None) => what,
     }
 }

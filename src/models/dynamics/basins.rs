@@ -5,10 +5,11 @@ use std::cmp::{Ordering, Reverse};
 use super::input::Input;
 use super::wording::state;
 use crate::control::Control;
-use crate::engines::dynamics::System;
 use crate::engines::dynamics::basins::{Basin, Basins, RandomStarts};
+use crate::engines::dynamics::{Dynamics, Engine};
 use crate::engines::portrait::Plane;
 use crate::engines::portrait::basins::regions;
+use crate::engines::portrait::phase::Phase;
 use crate::error::Result;
 use crate::game::Names;
 use crate::math::float::exponentials;
@@ -33,14 +34,19 @@ pub struct Sampled {
     pub is_sensitive: bool,
 }
 
-pub fn sample(input: &Input, system: &System, context: &Context, sampled: &mut Sampled) -> Result<()> {
+pub fn sample(
+    input: &Input,
+    dynamics: &dyn Dynamics,
+    context: &Context,
+    sampled: &mut Sampled,
+) -> Result<()> {
     let labels = input.labels();
     let header = ["initial", "final"]
         .into_iter()
         .flat_map(|when| labels.iter().map(move |name| format!("{when}.{name}")));
     let mut table = context.store().map(|store| store.table("starts.csv", header)).transpose()?;
     let starts = RandomStarts {
-        system,
+        dynamics,
         schedule: &input.schedule,
         seed: context.seed.named("starts"),
         count: input.starts,
@@ -63,7 +69,7 @@ pub fn sample(input: &Input, system: &System, context: &Context, sampled: &mut S
 
 pub fn outline(
     input: &Input,
-    system: &System,
+    engine: &Engine,
     plane: Plane,
     control: &Control,
     sampled: &mut Sampled,
@@ -76,7 +82,8 @@ pub fn outline(
         tally.scattered == 0 || tally.basins[index].count as f64 > LEAST_SHARE * tally.starts as f64
     });
     shown.truncate(MOST_DRAWN);
-    let outlines = regions(system, &input.schedule, plane, tally, &shown, control)?;
+    let is_quick = matches!(engine, Engine::Table(system) if system.has_orbits());
+    let outlines = regions(engine.dynamics(), is_quick, &input.schedule, plane, tally, &shown, control)?;
     sampled.outlines = shown.into_iter().zip(outlines).collect();
     Ok(())
 }

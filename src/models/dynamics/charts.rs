@@ -3,7 +3,7 @@
 use super::basins::{self, Sampled};
 use super::input::Input;
 use super::solve::Output;
-use super::timeline;
+use super::{timeline, variables};
 use crate::engines::portrait::Plane;
 use crate::models::common::ChartSetup;
 use crate::models::portrait::{self, Picture, Region};
@@ -11,9 +11,10 @@ use crate::report::chart::{Chart, Ink};
 
 pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
     let mut charts = vec![timeline::chart(input, output, setup)];
+    charts.extend(variables::chart(input, output, setup));
     let Some(found) = &output.portrait else { return charts };
     charts.extend(portrait::charts(setup.well_mixed_title, &input.game, found));
-    if let (Some(sampled), Picture::Plane(sheet)) = (&output.basins, &found.picture) {
+    if let (Some(sampled), Picture::Plane(sheet), None) = (&output.basins, &found.picture, found.window) {
         let regions = regions(&timeline::legend_names(&input.game), sampled, sheet.plane);
         charts.push(portrait::basins(setup.well_mixed_title, &input.game, found, sheet, regions));
     }

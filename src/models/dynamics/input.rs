@@ -1,14 +1,15 @@
 //! The keys of `[dynamics]`: the rule, the starts and the schedule.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engines::dynamics::{Introduction, Rule, RuleKind, Schedule};
-use crate::error::{Error, Result};
-use crate::game::{Game, Names};
+use crate::error::{Error, Result, shorten};
+use crate::game::{Game, Names, RoleGame};
 use crate::math::rational::{ratio, sum};
 use crate::math::{Matrix, Q};
 use crate::models::common::Reading;
-use crate::named::{Named, named_enum};
+use crate::named::Named;
 use crate::scenario::field::Field;
 use crate::scenario::schema::{Key, Literal, MATRIX, NUMBERS, Shape, key};
 
@@ -20,20 +21,17 @@ const MAX_RUNS: usize = 1000;
 /// Settling cannot be told from drifting by a rougher integration, so a run with no `time` is at least this accurate.
 const ACCURACY_TO_SETTLE: f64 = 1e-10;
 
-named_enum! {
-    enum Role {
-        Row = "row",
-        Column = "column",
-    }
-}
-
 const STARTS: Shape = Shape::List(&Shape::Either(&[Shape::Number, NUMBERS]));
 
 const INTRODUCTION: &[Key] = &[
     key("time", Shape::Number, "when the newcomers arrive"),
     key("strategy", Shape::Text, "what they play"),
     key("share", Shape::Number, "their share of the population once they have arrived"),
-    key("role", Shape::Choice(Role::NAMES), "their population, where both roles have this strategy"),
+    key(
+        "role",
+        Shape::Text,
+        "their population, where several roles have this strategy: its name, or row or column",
+    ),
 ];
 
 pub const KEYS: &[Key] = &[
@@ -64,7 +62,7 @@ pub struct Input {
     /// The scenario's game, or that game between two populations if `column_initial` asks for it.
     pub game: Arc<Game>,
     pub rule: Rule,
-    /// With two roles, the columns follow the rows.
+    /// The populations of several roles follow each other.
     pub initial: Vec<Vec<Q>>,
     pub schedule: Schedule,
     pub samples: usize,
@@ -109,6 +107,12 @@ fn read_schedule(table: Field, game: &Game, rule: &Rule) -> Result<Schedule> {
         }
     };
     let time = table.optional("time", read_time)?;
+    if time.is_none() && matches!(game, Game::Field(field) if field.depends_on_time()) {
+        return Err(table.error(
+            "the game depends on the time t, so there is no telling when the population has settled",
+            "say how long the run lasts, as in `time = 100`",
+        ));
+    }
     let mut introductions = Vec::new();
     for item in table.optional("introduce", |list| list.each(Ok))?.unwrap_or_default() {
         let when = item.require("time", "10")?;
@@ -147,6 +151,7 @@ fn read_rule(table: Field, game: &Game) -> Result<Rule> {
         ),
         RuleKind::Smith => (Rule::Smith, &["baseline", "mutation", "temperature"]),
         RuleKind::Bnn => (Rule::Bnn, &["baseline", "mutation", "temperature"]),
+        RuleKind::BestResponse => (Rule::BestResponse, &["baseline", "mutation", "temperature"]),
         RuleKind::Replicator => (Rule::Replicator, &["baseline", "mutation", "temperature"]),
     };
     if foreign.iter().any(|key| table.get(key).is_some()) {
@@ -155,23 +160,25 @@ fn read_rule(table: Field, game: &Game) -> Result<Rule> {
     Ok(rule)
 }
 
-/// The chances that an offspring of the row is the column. With two roles, each mutates within itself.
+/// The chances that an offspring of the row is the column. Each role mutates within itself.
 fn read_mutation(field: Field, game: &Game) -> Result<Matrix<Q>> {
-    let first = game.strategies().len();
-    let all = first + game.columns().map_or(0, |columns| columns.len());
+    let populations = game.populations();
+    let own: Vec<&Range<usize>> =
+        populations.iter().flat_map(|block| block.clone().map(move |_| block)).collect();
+    let all = own.len();
     if !field.is_list() {
         let chance = field.chance()?;
-        return Ok(Matrix::from_fn(all, all, |i, j| match if i < first { first } else { all - first } {
-            _ if (i < first) != (j < first) => Q::ZERO,
+        return Ok(Matrix::from_fn(all, all, |i, j| match own[i].len() {
+            _ if !own[i].contains(&j) => Q::ZERO,
             1 => Q::ONE,
             _ if i == j => Q::ONE - &chance,
             size => &chance / Q::from(size - 1),
         }));
     }
-    if all > first {
+    if game.has_roles() {
         return Err(field.error(
             "a matrix of mutation chances is for one population",
-            "with two roles, give a single chance",
+            "with roles, give a single chance",
         ));
     }
     let matrix = field.cells(all, all)?.try_map(|cell| field.with(cell).chance())?;
@@ -186,43 +193,81 @@ fn read_mutation(field: Field, game: &Game) -> Result<Matrix<Q>> {
 }
 
 fn newcomer(item: Field, game: &Game) -> Result<usize> {
-    let (strategy, rows) = (item.require("strategy", "\"Hawk\"")?, game.strategies());
-    let Some(columns) = game.columns() else {
-        item.forbid(&["role"], "is for a game with two roles")?;
-        return strategy.choice("strategy", rows);
-    };
-    let (as_row, as_column) =
-        (strategy.choice("strategy", rows), strategy.choice("strategy", columns).map(|j| rows.len() + j));
-    match item.optional("role", Field::variant)? {
-        Some(Role::Row) => as_row,
-        Some(Role::Column) => as_column,
-        None if as_row.is_ok() && as_column.is_ok() => {
-            Err(strategy
-                .error("both roles have this strategy", "add `role = \"row\"` or `role = \"column\"`"))
+    let strategy = item.require("strategy", "\"Hawk\"")?;
+    let (roles, lists): (Names, Vec<&Names>) = match game {
+        Game::Roles(game) => (game.roles.clone(), game.strategies.iter().collect()),
+        Game::TwoRoles(game) => (["row", "column"].map(String::from).into(), vec![&game.rows, &game.columns]),
+        _ => {
+            item.forbid(&["role"], "is for a game with roles")?;
+            return strategy.choice("strategy", game.strategies());
         }
-        None => as_column.or(as_row),
+    };
+    let populations = game.populations();
+    let in_role = |role: usize| strategy.choice("strategy", lists[role]).map(|i| populations[role].start + i);
+    if let Some(role) = item.get("role") {
+        return in_role(role.choice("role", &roles)?);
+    }
+    let having: Vec<usize> = (0..roles.len()).filter(|&role| in_role(role).is_ok()).collect();
+    match having[..] {
+        [] => strategy.choice("strategy", game.strategies()),
+        [only] => in_role(only),
+        [first, second, ..] => Err(strategy.error(
+            format!("{} roles have this strategy", if roles.len() == 2 { "both" } else { "several" }),
+            format!(
+                "add `role = {:?}` or `role = {:?}`",
+                shorten(&roles[first], 60),
+                shorten(&roles[second], 60)
+            ),
+        )),
     }
 }
 
-fn read_starts(field: Option<Field>, n: usize, warnings: &mut Vec<String>) -> Result<Vec<Vec<Q>>> {
-    let Some(field) = field else { return Ok(vec![vec![ratio(1, n as u64); n]]) };
+/// `one` reads a single start, and `even` stands in if none is given.
+fn read_starts(
+    field: Option<Field>,
+    even: Vec<Q>,
+    mut one: impl FnMut(Field) -> Result<Vec<Q>>,
+) -> Result<Vec<Vec<Q>>> {
+    let Some(field) = field else { return Ok(vec![even]) };
     if !field.list()?.next().is_some_and(Field::is_list) {
-        return Ok(vec![field.weights(n, warnings)?]);
+        return Ok(vec![one(field)?]);
     }
     if field.list()?.len() > MAX_RUNS {
         return Err(field
             .locate(Error::limit("the number of listed starts", MAX_RUNS).help("draw more with `starts`")));
     }
-    field.each(|start| start.weights(n, warnings))
+    field.each(one)
+}
+
+fn even(n: usize) -> Vec<Q> {
+    vec![ratio(1, n as u64); n]
+}
+
+/// One list with the strategies of all roles, whose weights sum to 1 in each.
+fn read_roles_start(start: Field, game: &RoleGame, warnings: &mut Vec<String>) -> Result<Vec<Q>> {
+    let what = format!("strategy, one role after another: {}", shorten(&game.labels.join(", "), 200));
+    let weights = start.exactly(game.labels.len(), &what, Field::not_negative)?;
+    let of_role = |(role, block): (&String, &Range<usize>)| {
+        start.scaled(weights[block.clone()].to_vec(), &format!(" for {}", shorten(role, 60)), warnings)
+    };
+    Ok(game.roles.iter().zip(&game.outcomes.populations).map(of_role).collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn read_initial(table: Field, game: &Game, warnings: &mut Vec<String>) -> Result<Vec<Vec<Q>>> {
-    let rows = read_starts(table.get("initial"), game.strategies().len(), warnings)?;
+    if let Game::Roles(roles) = game {
+        table
+            .forbid(&["column_initial"], "is for `rows` and `columns`; `initial` lists all roles in turn")?;
+        let even = roles.strategies.iter().flat_map(|names| even(names.len())).collect();
+        return read_starts(table.get("initial"), even, |start| read_roles_start(start, roles, warnings));
+    }
+    let mut starts =
+        |key: &str, n: usize| read_starts(table.get(key), even(n), |start| start.weights(n, warnings));
+    let rows = starts("initial", game.strategies().len())?;
     let Some(names) = game.columns() else {
         table.forbid(&["column_initial"], "is for a game of two players")?;
         return Ok(rows);
     };
-    let columns = read_starts(table.get("column_initial"), names.len(), warnings)?;
+    let columns = starts("column_initial", names.len())?;
     if rows.len() != columns.len() && rows.len().min(columns.len()) > 1 {
         let message =
             format!("`initial` lists {} starts, but `column_initial` {}", rows.len(), columns.len());

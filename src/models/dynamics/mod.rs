@@ -9,6 +9,7 @@ mod sampler;
 mod solve;
 mod text;
 mod timeline;
+mod variables;
 mod wording;
 
 use input::Input;
@@ -31,6 +32,7 @@ impl Model for DynamicsModel {
                 ("final.*", "final frequency of *"),
                 ("mean.*", "mean frequency of * over time"),
                 ("column_final.*", "final frequency of * among columns"),
+                ("variables.*", "final value of *"),
                 ("time", "length of the run"),
             ]);
 

@@ -7,11 +7,12 @@ use super::input::Input;
 use super::solve::Output;
 use crate::engines::dynamics::ending::Ending;
 use crate::engines::dynamics::search::NumericalPoint;
-use crate::engines::dynamics::{Introduction, Rule};
+use crate::engines::dynamics::{Introduction, Remark, Rule};
+use crate::game::Game;
 use crate::math::Q;
 use crate::math::float::exponentials;
-use crate::models::common::Wanted;
 use crate::models::common::plotted::{Branch, Kind, Measure, Plotted};
+use crate::models::common::{Wanted, variables};
 use crate::named::Named;
 use crate::report::{Value, record};
 
@@ -75,7 +76,7 @@ fn run_values(input: &Input, start: &[Q], ending: &Ending) -> Value {
     let n = names.len();
     let (x, log10) = (exponentials(&end.logs), end.logs.iter().map(|log| log / LN_10).collect::<Vec<f64>>());
     let of_columns = |values: &[f64]| columns.map(|columns| Value::vector(columns, &values[n..]));
-    record! {
+    let mut values = record! {
         "initial" => Value::vector(names, &start[..n]),
         "column_initial" => columns.map(|columns| Value::vector(columns, &start[n..])),
         "time" => end.time,
@@ -87,8 +88,19 @@ fn run_values(input: &Input, start: &[Q], ending: &Ending) -> Value {
         "column_mean" => of_columns(&end.mean),
         "outcome" => end.outcome.name(),
         "rest_point" => ending.rest_point().map(|point| Value::vector(names, point)),
-        "rival_final" => ending.perturbed_end.as_ref().map(|x| Value::vector(&input.labels(), x)),
+        "rival_final" => ending.perturbed_end.as_ref().map(|x| Value::vector(&input.labels(), &x[..start.len()])),
+    };
+    if matches!(*input.game, Game::Field(_)) {
+        values.put("variables", variables::values(&input.game.variables(), &end.variables));
     }
+    for remark in &end.remarks {
+        match *remark {
+            Remark::Fork { time } => values.put("fork_time", time),
+            Remark::Averaged { time, .. } => values.put("averaged_from", time),
+            Remark::Sliding { time } => values.put("sliding_from", time),
+        }
+    }
+    values
 }
 
 pub fn plotted(input: &Input, output: &Output) -> Plotted {

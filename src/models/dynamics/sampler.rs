@@ -9,6 +9,7 @@ use crate::report::table::Table;
 /// Writes evenly spaced samples as the steps go by. A sample at the moment of an introduction shows the newcomers.
 pub struct Sampler {
     run: usize,
+    strategies: usize,
     end: f64,
     count: usize,
     written: usize,
@@ -16,9 +17,9 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    pub fn new(run: usize, end: f64, samples: usize, is_discrete: bool) -> Self {
+    pub fn new(run: usize, strategies: usize, end: f64, samples: usize, is_discrete: bool) -> Self {
         let count = if is_discrete || end == 0.0 { samples.min(end as usize + 1) } else { samples };
-        Self { run, end, count, written: 0, is_discrete }
+        Self { run, strategies, end, count, written: 0, is_discrete }
     }
 
     pub fn follow(
@@ -40,8 +41,10 @@ impl Sampler {
         Ok(())
     }
 
-    pub fn write(&mut self, time: f64, logs: &[f64], table: &mut Table) -> Result<()> {
+    /// The `state` has the logarithms of the frequencies, and then any variables.
+    pub fn write(&mut self, time: f64, state: &[f64], table: &mut Table) -> Result<()> {
+        let (logs, variables) = state.split_at(self.strategies);
         self.written += 1;
-        table.row(|row| row.integer(self.run).float(time).floats(&exponentials(logs)))
+        table.row(|row| row.integer(self.run).float(time).floats(&exponentials(logs)).floats(variables))
     }
 }

@@ -6,14 +6,15 @@ use super::sampler::Sampler;
 use crate::control::Control;
 use crate::engines::dynamics::ending::Ending;
 use crate::engines::dynamics::search::{self, NumericalPoint};
-use crate::engines::dynamics::{self, Curve, End, Interpolant, Outcome, Rule, Schedule, System};
+use crate::engines::dynamics::{self, Curve, Dynamics, End, Engine, Interpolant, Outcome, Rule, Schedule};
 use crate::error::Result;
+use crate::game::Game;
 use crate::math::Q;
 use crate::math::float::{distance, exponentials};
 use crate::math::rational::floats;
 use crate::models::analysis;
 use crate::models::common::{Context, Partial, keeping};
-use crate::models::portrait::{MOST_NUMBERED, Portrait, Space};
+use crate::models::portrait::{MOST_NUMBERED, Picture, Portrait, field_rest_points};
 use crate::report::table::Store;
 
 /// Up to this many listed starts, progress is shown for each run, and otherwise for the list.
@@ -22,7 +23,7 @@ const FEW_STARTS: usize = 10;
 const MOST_STRATEGIES_SEARCHED: usize = 5;
 
 pub struct Output {
-    pub system: System,
+    pub engine: Engine,
     /// The input's, with the time at which all runs end.
     pub schedule: Schedule,
     /// One for each listed start, as far as the work got.
@@ -47,20 +48,22 @@ pub struct Prediction {
 }
 
 pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
-    let system = System::new(&input.game, input.rule.clone());
-    let schedule = common_schedule(input, &system, context)?;
+    let engine =
+        Engine::new(&input.game, input.rule.clone(), input.schedule.time.unwrap_or(0.0), context.control)?;
+    let system = engine.dynamics();
+    let schedule = common_schedule(input, system, context)?;
     let (ends, curves) = match context.store() {
-        Some(store) => run_recorded(input, &system, &schedule, store, context)?,
+        Some(store) => run_recorded(input, system, &schedule, store, context)?,
         None => {
             let (_, control) = controls(input, context);
             let ends =
-                input.initial.iter().map(|start| dynamics::run(&system, start, &schedule, None, &control));
+                input.initial.iter().map(|start| dynamics::run(system, start, &schedule, None, &control));
             (ends.collect::<Result<_>>()?, Vec::new())
         }
     };
     let mut output = Output {
-        endings: ends.into_iter().map(|end| Ending::new(&input.game, &system, end)).collect(),
-        system,
+        endings: ends.into_iter().map(|end| Ending::new(&input.game, &input.rule, end)).collect(),
+        engine,
         schedule,
         curves,
         is_sweep_point: !context.has_text(),
@@ -73,7 +76,12 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
     let stopped = output.endings.iter().find_map(|ending| ending.end.stopped.clone());
     let mut work = stopped.map_or(Ok(()), Err).and(examine_endings(input, context, &mut output));
     if work.is_ok() && input.starts > 0 {
-        work = basins::sample(input, &output.system, context, output.basins.insert(Sampled::default()));
+        work = basins::sample(
+            input,
+            output.engine.dynamics(),
+            context,
+            output.basins.insert(Sampled::default()),
+        );
     }
     // What was reached is drawn even if a run has stopped.
     let work = work.and(illustrate(input, context, &mut output));
@@ -87,7 +95,7 @@ fn controls(input: &Input, context: &Context) -> (Control, Control) {
 }
 
 /// With no `time`, a first pass finds how long the slowest start takes, so that all share one time axis.
-fn common_schedule(input: &Input, system: &System, context: &Context) -> Result<Schedule> {
+fn common_schedule(input: &Input, system: &dyn Dynamics, context: &Context) -> Result<Schedule> {
     let schedule = &input.schedule;
     if schedule.time.is_some() || context.store().is_none() && input.initial.len() == 1 {
         return Ok(schedule.clone());
@@ -108,21 +116,21 @@ fn common_schedule(input: &Input, system: &System, context: &Context) -> Result<
 /// Writes `frequencies.csv` as the runs go by, up to the first that is stopped.
 fn run_recorded(
     input: &Input,
-    system: &System,
+    system: &dyn Dynamics,
     schedule: &Schedule,
     store: &Store,
     context: &Context,
 ) -> Result<(Vec<End>, Vec<Curve>)> {
     let (of_list, control) = &controls(input, context);
     let task = of_list.task("listed starts", input.initial.len() as u64);
-    let labels = input.labels();
+    let labels = [input.labels(), input.game.variables()].concat();
     let mut table = store
         .table("frequencies.csv", ["run", "time"].into_iter().chain(labels.iter().map(String::as_str)))?;
     let (time, is_discrete) = (schedule.end().unwrap_or(0.0), input.rule.is_discrete());
     let (mut ends, mut curves) = (Vec::new(), Vec::new());
     for (number, start) in (1..).zip(&input.initial) {
-        let mut sampler = Sampler::new(number, time, input.samples, is_discrete);
-        let mut curve = Curve::new(time, is_discrete, start.len() * input.initial.len());
+        let mut sampler = Sampler::new(number, start.len(), time, input.samples, is_discrete);
+        let mut curve = Curve::new(time, is_discrete, start.len(), labels.len() * input.initial.len());
         let mut observer = |from: f64, to: f64, logs_at: Interpolant| {
             if context.has_charts() {
                 curve.follow(from, to, logs_at, control)?;
@@ -130,8 +138,9 @@ fn run_recorded(
             sampler.follow(to, logs_at, &mut table, control)
         };
         let end = dynamics::run(system, start, schedule, Some(&mut observer), control)?;
-        sampler.write(end.time, &end.logs, &mut table)?;
-        curve.points.push((end.time, end.logs.clone()));
+        let last = [&end.logs[..], &end.variables].concat();
+        sampler.write(end.time, &last, &mut table)?;
+        curve.points.push((end.time, last));
         let has_stopped = end.stopped.is_some() || task.advance(1).is_err();
         ends.push(end);
         curves.push(curve);
@@ -153,7 +162,7 @@ fn examine_endings(input: &Input, context: &Context, output: &mut Output) -> Res
         let is_ess =
             analysis.zip(ending.rest_point()).is_some_and(|(analysis, x)| analysis.ess().contains(x));
         if context.has_text() || !is_ess {
-            ending.assess(&input.game, &output.system, known, &control)?;
+            ending.assess(&input.game, output.engine.dynamics(), known, &control)?;
         }
         if context.has_text() {
             output.formulas.push(ending.rest_point().and_then(|x| Some(analysis?.formulas_at(x)?.to_vec())));
@@ -162,7 +171,7 @@ fn examine_endings(input: &Input, context: &Context, output: &mut Output) -> Res
     let task = of_list.task("checking whether rounding decides the ends", input.initial.len() as u64);
     for (start, ending) in input.initial.iter().zip(&mut output.endings) {
         ending.perturbed_end =
-            dynamics::perturbed_end(&output.system, start, &input.schedule, &ending.end, &control)?;
+            dynamics::perturbed_end(output.engine.dynamics(), start, &input.schedule, &ending.end, &control)?;
         task.advance(1)?;
     }
     Ok(())
@@ -170,25 +179,25 @@ fn examine_endings(input: &Input, context: &Context, output: &mut Output) -> Res
 
 /// Computes what only a chart needs.
 fn illustrate(input: &Input, context: &Context, output: &mut Output) -> Result<()> {
-    let (game, system) = (&*input.game, &output.system);
+    let (game, engine) = (&*input.game, &output.engine);
     let ends = output.endings.iter().map(|ending| exponentials(&ending.end.logs));
     let is_as_analysed = matches!(input.rule, Rule::Replicator) && game.columns().is_none();
     if context.is_in_bifurcation_diagram() && !is_as_analysed {
-        output.own_rest_points = Some(diagram_points(input, system, ends.take(1).collect(), context)?);
+        output.own_rest_points = Some(diagram_points(input, engine, ends.take(1).collect(), context)?);
     } else if context.has_charts() {
         if let Some(analysis) = context.earlier()
             && input.rule.is_imitative()
-            && game.columns().is_none()
+            && matches!(game, Game::Matrix(_))
         {
             let shown = output.endings.iter().take(MOST_NUMBERED);
             output.predictions = shown.map(|ending| predict(analysis, ending)).collect();
         }
-        let Some(space) = Space::of(game) else { return Ok(()) };
-        let portrait = Portrait::new(space, game, system, &output.curves, context)?;
-        if let (Some(sampled), Space::Plane(plane)) = (&mut output.basins, space) {
-            basins::outline(input, system, plane, context.control, sampled)?;
+        output.portrait = Portrait::new(game, engine, &output.curves, context)?;
+        if let (Some(sampled), Some(Portrait { picture: Picture::Plane(sheet), window: None, .. })) =
+            (&mut output.basins, &output.portrait)
+        {
+            basins::outline(input, engine, sheet.plane, context.control, sampled)?;
         }
-        output.portrait = Some(portrait);
     }
     Ok(())
 }
@@ -215,10 +224,19 @@ fn predict(analysis: &analysis::Output, ending: &Ending) -> Option<Prediction> {
 
 fn diagram_points(
     input: &Input,
-    system: &System,
+    engine: &Engine,
     hints: Vec<Vec<f64>>,
     context: &Context,
 ) -> Result<Vec<NumericalPoint>> {
+    let system = match engine {
+        Engine::Table(system) => system,
+        Engine::Field(system) if system.game.depends_on_time() => return Ok(Vec::new()),
+        Engine::Field(system) => {
+            let mut points = field_rest_points(system, context.earlier(), context.control)?;
+            points.iter_mut().for_each(|point| point.x.truncate(system.strategies()));
+            return Ok(points);
+        }
+    };
     let has_two_roles = input.game.columns().is_some();
     if !input.rule.has_own_rest_points() {
         let mut points = context.earlier().and_then(analysis::Output::diagram_points).unwrap_or_default();

@@ -5,21 +5,36 @@ use super::solve::Output;
 use super::{answer, basins, wording};
 use crate::engines::analysis::stability::Stability;
 use crate::engines::dynamics::ending::{Ending, LARGEST_SUPPORT, Place};
-use crate::engines::dynamics::{self, Instability, Outcome, SMALLEST_SHARE};
+use crate::engines::dynamics::{self, Engine, Instability, Outcome, Remark, SMALLEST_SHARE};
+use crate::game::Game;
 use crate::math::rational::floats;
 use crate::math::{Q, Real};
+use crate::models::common::variables;
 use crate::named::Named;
 use crate::report::notation::Notation;
 use crate::report::{Section, prose};
 
 /// The portraits are among them in case the analysis has no place for them.
-const FIGURES: &[&str] =
-    &["frequencies", "payoffs", "phase_line", "gradient", "simplex", "square", "tetrahedron", "faces"];
+const FIGURES: &[&str] = &[
+    "frequencies",
+    "variables",
+    "cube",
+    "phase_plane",
+    "payoffs",
+    "phase_line",
+    "gradient",
+    "simplex",
+    "square",
+    "tetrahedron",
+    "faces",
+];
 const MOST_SHOWN: usize = 6;
 /// Of a frequency below this, only the size is of interest.
 const NEARLY_GONE: f64 = 1e-6;
 /// With a looser `accuracy`, a start that has settled may not be seen to.
 const LOOSEST_TO_SETTLE: f64 = 1e-5;
+/// Rounding this large, relative to the differences between payoffs, shows in the results.
+const NOISY: f64 = 1e-7;
 
 pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
     let names = wording::names(input);
@@ -42,6 +57,8 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
         let run = Run { input, names: &names, start, ending };
         section.text(run.outcome());
         run.tell_place(&mut section, output.formulas.get(k).and_then(Option::as_deref));
+        run.tell_variables(&mut section);
+        run.tell_remarks(&mut section);
         run.tell_doubts(&mut section);
         run.tell_limits(&mut section);
     }
@@ -130,6 +147,37 @@ impl Run<'_> {
         format!("  That is the rest point {}{formula}, {nature}.", prose::mix(self.names, x))
     }
 
+    fn tell_variables(&self, section: &mut Section) {
+        let (Game::Field(game), end) = (&*self.input.game, &self.ending.end) else { return };
+        if !game.variables.is_empty() {
+            section.text(format!("  It ends with {}.", variables::listed(&game.variables, &end.variables)));
+        }
+        if game.depends_on_time() && end.outcome == Outcome::Settled {
+            section.text("  The game depends on the time, so the population may move again later.");
+        }
+    }
+
+    fn tell_remarks(&self, section: &mut Section) {
+        for remark in &self.ending.end.remarks {
+            let when = |time: &f64| prose::significant(*time, 4);
+            section.text(match remark {
+                Remark::Fork { time } => format!(
+                    "  At time {}, several strategies were best at once, and the rule allowed more than one way on. egtlab followed one of them.",
+                    when(time)
+                ),
+                Remark::Averaged { time, error } => format!(
+                    "  From time {}, the best strategy changed too quickly to follow each switch, so the switches were averaged. After that, a frequency may be off by about {}.",
+                    when(time),
+                    prose::significant(*error, 1)
+                ),
+                Remark::Sliding { time } => format!(
+                    "  At time {}, the population reached a jump in the game that pushes it back from both sides. From then on, the jump was replaced by a very steep ramp, so the results are right to about five digits.",
+                    when(time)
+                ),
+            });
+        }
+    }
+
     /// Says why the end may not last, or may not be right.
     fn tell_doubts(&self, section: &mut Section) {
         let is_unstable = self.ending.why_unstable(&self.input.rule).is_some();
@@ -141,9 +189,10 @@ impl Run<'_> {
             section.text("  Do not rely on this end, because rounding may have decided it.");
         }
         section.text(format!(
-            "  When each frequency is nudged by about {} of itself, the run ends at {} instead.",
+            "  When each frequency is nudged by about {} of itself, the run ends at {}{} instead.",
             prose::significant(dynamics::perturbation_size(self.input.schedule.accuracy), 1),
-            prose::shares(self.names, other_end)
+            prose::shares(self.names, other_end),
+            wording::with_variables(self.input, &other_end[self.names.len()..])
         ));
         if !is_unstable {
             section.text("  This can happen in three ways: a run starts on an unstable rest point, is chaotic, or leads into a saddle, which is a rest point that attracts from one side and repels to another.");
@@ -171,6 +220,17 @@ impl Run<'_> {
 pub fn warnings(input: &Input, output: &Output) -> Vec<String> {
     let mut warnings = range_warnings(input, output);
     warnings.extend(output.endings.iter().filter_map(|ending| doubt(input, ending, output.is_sweep_point)));
+    if output
+        .endings
+        .iter()
+        .flat_map(|ending| &ending.end.remarks)
+        .any(|remark| matches!(remark, Remark::Fork { .. }))
+    {
+        warnings.push(
+            "best replies tied in a way that allows more than one path, and a run followed only one of them"
+                .to_owned(),
+        );
+    }
     if let Some(sampled) = &output.basins {
         if sampled.tally.unsettled > 0 && input.schedule.accuracy > LOOSEST_TO_SETTLE {
             warnings.push(
@@ -188,10 +248,17 @@ pub fn warnings(input: &Input, output: &Output) -> Vec<String> {
 /// What lies beyond the range of floats.
 fn range_warnings(input: &Input, output: &Output) -> Vec<String> {
     let mut warnings = Vec::new();
-    if output.system.is_time_scale_clipped {
+    let (is_clipped, has_underflow, noise) = match &output.engine {
+        Engine::Table(system) => (system.is_time_scale_clipped, system.has_underflow, 0.0),
+        Engine::Field(system) => (false, false, system.noise),
+    };
+    if noise > NOISY {
+        warnings.push("the payoffs differ by very little beside their size, so rounding blurs the differences; take out what they have in common".to_owned());
+    }
+    if is_clipped {
         warnings.push("the payoffs are beyond the range of floats: the path is right, but not its times or the logarithms of vanished types".to_owned());
     }
-    if output.system.has_underflow {
+    if has_underflow {
         warnings.push("some payoff differences or chances of mutation are over 1e280 times smaller than others, so the dynamics may take them for zero".to_owned());
     }
     let arrivals = input.schedule.introductions.iter().map(|newcomers| &newcomers.share);

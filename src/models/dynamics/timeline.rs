@@ -1,13 +1,13 @@
 //! The chart of frequencies over time.
 
 use std::f64::consts::LN_10;
+use std::ops::Range;
 
 use super::input::Input;
 use super::solve::{Output, Prediction};
 use crate::engines::dynamics::Introduction;
 use crate::game::{Game, Names};
 use crate::math::Real;
-use crate::math::float::{distance, exponentials};
 use crate::models::common::ChartSetup;
 use crate::models::common::series::{Layout, Series, line_of};
 use crate::models::portrait::MOST_NUMBERED;
@@ -21,16 +21,16 @@ const VISIBLE: f64 = 0.01;
 
 /// Where a logarithmic time axis should start: if the user asks for one, or if the run chose its own length
 /// and all that can be seen happens in its first hundredth.
-fn start_of_log_time(output: &Output, is_asked_for: bool) -> Option<f64> {
+fn start_of_log_time(input: &Input, output: &Output, is_asked_for: bool) -> Option<f64> {
     let end = if is_asked_for { output.schedule.end() } else { output.schedule.common_end }?;
     let (mut first_motion, mut last_motion) = (f64::INFINITY, 0.0f64);
     for curve in &output.curves {
-        let (first, last) = (exponentials(&curve.points.first()?.1), exponentials(&curve.points.last()?.1));
-        let is_away = |logs: &[f64], from: &[f64]| distance(from, &exponentials(logs)) > VISIBLE;
-        if let Some((time, _)) = curve.points.iter().find(|(_, logs)| is_away(logs, &first)) {
+        let (first, last) = (&curve.points.first()?.1, &curve.points.last()?.1);
+        let is_away = |state: &[f64], from: &[f64]| curve.distance(from, state) > VISIBLE;
+        if let Some((time, _)) = curve.points.iter().find(|(_, logs)| is_away(logs, first)) {
             first_motion = first_motion.min(*time);
         }
-        if let Some((time, _)) = curve.points.iter().rfind(|(_, logs)| is_away(logs, &last)) {
+        if let Some((time, _)) = curve.points.iter().rfind(|(_, logs)| is_away(logs, last)) {
             last_motion = last_motion.max(*time);
         }
     }
@@ -40,8 +40,35 @@ fn start_of_log_time(output: &Output, is_asked_for: bool) -> Option<f64> {
         (first_motion.is_finite() && last_motion < end / 100.0).then_some(first_motion / 10.0)?
     };
     // Generation 0 is drawn at the start of the axis, where no tick should name a fraction of a generation.
-    let least = if output.system.rule.is_discrete() { 0.6 } else { 0.0 };
+    let least = if input.rule.is_discrete() { 0.6 } else { 0.0 };
     (start > 0.0).then_some(start.max(least))
+}
+
+/// The horizontal axis of a chart over time.
+pub struct TimeAxis {
+    /// Its left end, if it is logarithmic.
+    log_start: Option<f64>,
+    is_discrete: bool,
+}
+
+impl TimeAxis {
+    pub fn new(input: &Input, output: &Output, setup: &ChartSetup) -> Self {
+        Self {
+            log_start: start_of_log_time(input, output, setup.style.log_x),
+            is_discrete: input.rule.is_discrete(),
+        }
+    }
+
+    pub fn axis(&self) -> Axis {
+        Axis {
+            scale: if self.log_start.is_some() { Scale::Log10 } else { Scale::Linear },
+            ..Axis::new(if self.is_discrete { "generation" } else { "time" })
+        }
+    }
+
+    pub fn across(&self, time: f64) -> f64 {
+        self.log_start.map_or(time, |start| libm::log10(time.max(start)))
+    }
 }
 
 /// A line at each predicted frequency, or a single one if all are equal.
@@ -65,7 +92,22 @@ fn levels(
 }
 
 pub fn legend_names(game: &Game) -> Names {
-    game.labels(|role, name| format!("{} ({role})", prose::name(name)))
+    let label = |role: &str, name: &str| format!("{} ({})", prose::name(name), prose::name(role));
+    let Game::Roles(game) = game else { return game.labels(label) };
+    game.roles
+        .iter()
+        .zip(&game.strategies)
+        .flat_map(|(role, names)| names.iter().map(move |name| label(role, name)))
+        .collect()
+}
+
+/// Where a named role has two strategies, the second only mirrors the first, and is left out.
+fn drawn_strategies(game: &Game) -> Vec<usize> {
+    let drawn = |block: Range<usize>| match game {
+        Game::Roles(_) if block.len() <= 2 => block.start..block.start + 1,
+        _ => block,
+    };
+    game.populations().into_iter().flat_map(drawn).collect()
 }
 
 /// A strategy that both roles have is of one colour in both.
@@ -85,31 +127,34 @@ fn draw_roles(chart: &mut Chart, game: &Game, names: &[String], series: &Series)
 }
 
 pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
-    let (names, is_log) = (legend_names(&input.game), setup.style.log_y);
-    let log_start = start_of_log_time(output, setup.style.log_x);
-    let x = Axis {
-        scale: if log_start.is_some() { Scale::Log10 } else { Scale::Linear },
-        ..Axis::new(if input.rule.is_discrete() { "generation" } else { "time" })
-    };
+    let (all_names, drawn, is_log) =
+        (legend_names(&input.game), drawn_strategies(&input.game), setup.style.log_y);
+    let names: Vec<String> = drawn.iter().map(|&i| all_names[i].clone()).collect();
+    let axis = TimeAxis::new(input, output, setup);
     let y = if is_log {
         Axis { scale: Scale::Log10, ..Axis::new("frequency") }
     } else {
         Axis::new("frequency").over(0.0, 1.0)
     };
-    let across = |time: f64| log_start.map_or(time, |start| libm::log10(time.max(start)));
     let height = |log: f64| if is_log { log / LN_10 } else { libm::exp(log) };
-    let point = |(time, logs): &(f64, Vec<f64>)| (across(*time), logs.iter().copied().map(height).collect());
+    let point = |(time, logs): &(f64, Vec<f64>)| {
+        (axis.across(*time), drawn.iter().map(|&i| height(logs[i])).collect())
+    };
     let runs: Vec<Series> =
         output.curves.iter().map(|curve| curve.points.iter().map(point).collect()).collect();
     let moment = |newcomers: &Introduction| Layer::Moment {
-        x: across(newcomers.time),
-        label: format!("{} arrives", prose::name(&names[newcomers.strategy])),
+        x: axis.across(newcomers.time),
+        label: format!("{} arrives", prose::name(&all_names[newcomers.strategy])),
     };
     let moments = || input.schedule.introductions.iter().map(moment);
 
-    let mut chart = Chart::new("frequencies", setup.well_mixed_title, x, y);
+    let mut chart = Chart::new("frequencies", setup.well_mixed_title, axis.axis(), y);
     chart.tell("The frequency of each strategy, which is its share of the population, over time.");
-    if log_start.is_some() {
+    if drawn.len() < all_names.len() {
+        chart
+            .tell("Where a role has two strategies, only the first is drawn, since the second has the rest.");
+    }
+    if axis.log_start.is_some() {
         chart.tell("The time axis is logarithmic, and its left end stands for the start.");
     }
     if runs.len() > MOST_NUMBERED && names.len() <= MOST_NUMBERED {
@@ -124,7 +169,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
         return chart;
     }
     let shown = &runs[..runs.len().min(MOST_NUMBERED)];
-    let layout = Layout::suiting(shown, names.len(), !is_log && input.game.columns().is_none());
+    let layout = Layout::suiting(shown, names.len(), !is_log && !input.game.has_roles());
     let prediction =
         |run: usize| output.predictions.get(run)?.as_ref().filter(|_| matches!(layout, Layout::Lines));
     for (run, series) in shown.iter().enumerate() {

@@ -2,7 +2,8 @@
 
 use super::input::Input;
 use crate::engines::dynamics::Rule;
-use crate::game::Names;
+use crate::game::{Game, Names};
+use crate::models::common::{roles, variables};
 use crate::report::notation::Notation;
 use crate::report::prose;
 
@@ -14,6 +15,7 @@ pub fn rule_name(rule: &Rule) -> &'static str {
         Rule::Logit { .. } => "the logit rule",
         Rule::Smith => "Smith's rule",
         Rule::Bnn => "the Brown-von Neumann-Nash rule",
+        Rule::BestResponse => "the best-response rule",
     }
 }
 
@@ -35,6 +37,7 @@ pub fn rule_meaning(rule: &Rule) -> String {
         ),
         Rule::Smith => "Individuals switch to any strategy that pays more than their own, at a rate equal to the difference.".to_owned(),
         Rule::Bnn => "Individuals switch to any strategy that pays more than the mean, at a rate equal to the difference.".to_owned(),
+        Rule::BestResponse => "Each individual revises its strategy about once in a unit of time, and takes the one that then pays best.".to_owned(),
     }
 }
 
@@ -45,6 +48,9 @@ pub fn names(input: &Input) -> Names {
 
 /// "40% Hawk and 60% Dove", for each population.
 pub fn state(input: &Input, x: &[f64]) -> String {
+    if let Game::Roles(game) = &*input.game {
+        return roles::state(game, x, prose::percentages);
+    }
     let rows = input.game.strategies();
     match input.game.columns() {
         None => prose::percentages(rows, x),
@@ -53,5 +59,16 @@ pub fn state(input: &Input, x: &[f64]) -> String {
             prose::percentages(rows, &x[..rows.len()]),
             prose::percentages(columns, &x[rows.len()..])
         ),
+    }
+}
+
+/// The variables that have a rate, given the `values` of all, to follow a state; or else all of them.
+pub fn with_variables(input: &Input, values: &[f64]) -> String {
+    match &*input.game {
+        Game::Field(game) if !game.stocks.is_empty() => {
+            let stocks: Vec<f64> = game.stocks.iter().map(|stock| values[stock.variable]).collect();
+            variables::beside(&game.stock_names(), &stocks)
+        }
+        game => variables::beside(&game.variables(), values),
     }
 }

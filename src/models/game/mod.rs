@@ -1,4 +1,4 @@
-//! `[game]`: the final payoff matrix. Its keys are in `scenario/game/`, since every model of a game needs it read.
+//! `[game]`: the final payoffs. Its keys are in `scenario/game/`, since every model of a game needs it read.
 
 mod present;
 mod repeated_play;
@@ -21,7 +21,12 @@ pub type Output = Option<written::Written>;
 
 impl Model for GameModel {
     const TABLE: Table =
-        Table::new(Role::Subject, "game", KEYS, "a two-player game").exact(&["payoffs", "column_payoffs"]);
+        Table::new(Role::Subject, "game", KEYS, "a game of two players, or of several roles").exact(&[
+            "payoffs",
+            "column_payoffs",
+            "outcomes.payoffs",
+            "assortment",
+        ]);
 
     type Input = Definition;
     type Output = Output;
@@ -38,10 +43,10 @@ impl Model for GameModel {
     }
 
     fn values(definition: &Definition, _: &Output, wanted: Wanted) -> Value {
-        present::values(&definition.game, wanted)
+        present::values(definition, wanted)
     }
 
     fn text(definition: &Definition, written: &Output) -> Vec<Section> {
-        written.iter().flat_map(|written| text::sections(&definition.game, written)).collect()
+        written.iter().flat_map(|written| text::sections(definition, written)).collect()
     }
 }

@@ -3,10 +3,11 @@
 use crate::game::Game;
 use crate::models::common::Wanted;
 use crate::report::{Value, record};
+use crate::scenario::game::Definition;
 
-pub fn values(game: &Game, wanted: Wanted) -> Value {
+pub fn values(definition: &Definition, wanted: Wanted) -> Value {
     let mut values = record! {};
-    match game {
+    match &*definition.game {
         Game::Matrix(game) => {
             let names = &game.strategies;
             if wanted.has("strategies") {
@@ -24,7 +25,23 @@ pub fn values(game: &Game, wanted: Wanted) -> Value {
                 "column_payoffs" => Value::matrix(&game.rows, &game.columns, &game.column_payoffs),
             });
         }
-        Game::TwoRoles(_) | Game::Group(_) => {}
+        Game::Roles(game) if wanted.has_any(&["roles", "strategies", "outcomes"]) => {
+            let outcome = |k: usize| {
+                record! {
+                    "strategies" => Value::list(game.names_in(k)),
+                    "payoffs" => Value::vector(&game.roles, game.payoffs.row(k)),
+                }
+            };
+            values.merge(record! {
+                "roles" => Value::list(game.roles.iter()),
+                "strategies" => Value::list(game.labels.iter()),
+                "outcomes" => Value::list((0..game.outcomes.count()).map(outcome)),
+            });
+        }
+        _ => {}
+    }
+    if let Some(assortment) = &definition.assortment {
+        values.put("assortment", &assortment.chance);
     }
     values
 }

@@ -1,4 +1,4 @@
-//! The game as the scenario wrote it, before repeated play and mixed types were added.
+//! The game as the scenario wrote it, before repeated play, mixed types and assortment were added.
 
 use crate::error::Result;
 use crate::game::{Game, Names};
@@ -8,6 +8,7 @@ use crate::scenario::field::Field;
 use crate::scenario::game::Definition;
 use crate::scenario::game::file::{GameFile, file_of};
 use crate::scenario::game::repeated::RepeatedPlay;
+use crate::scenario::game::roles;
 use crate::scenario::node::Node;
 use crate::scenario::source::Inputs;
 use crate::scenario::typed::{Typed, as_written, is_formula};
@@ -16,6 +17,7 @@ use super::repeated_play::Rules;
 
 /// A larger matrix is not printed.
 pub const MOST_SHOWN: usize = 12;
+const MOST_OUTCOMES_SHOWN: usize = 32;
 /// A matrix with a longer formula is shown by its values alone.
 const LONGEST_FORMULA: usize = 80;
 
@@ -25,6 +27,10 @@ pub struct Written {
     pub mixed: Vec<MixedType>,
     pub base: Option<Base>,
     pub(super) rules: Option<Rules>,
+    /// The one expression that the matrix is made of.
+    pub(super) payoff: Option<String>,
+    /// The chance of meeting one's own type.
+    pub assortment: Option<String>,
 }
 
 #[derive(Clone)]
@@ -35,7 +41,7 @@ pub struct MixedType {
     pub notation: Notation,
 }
 
-/// There is a matrix for each player whose payoffs are shown.
+/// There is a matrix for each player whose payoffs are shown. With named roles there is one, by outcome and role.
 pub struct Base {
     pub rows: Names,
     pub columns: Names,
@@ -50,23 +56,28 @@ fn matrices(game: &Game) -> Vec<&Matrix<Q>> {
         Game::Matrix(game) => vec![&game.payoffs],
         Game::TwoRoles(game) if game.constant_sum().is_some_and(|sum| sum.is_zero()) => vec![&game.payoffs],
         Game::TwoRoles(game) => vec![&game.payoffs, &game.column_payoffs],
-        Game::Group(_) => Vec::new(),
+        Game::Roles(game) => vec![&game.payoffs],
+        Game::Group(_) | Game::Field(_) => Vec::new(),
     }
 }
 
-pub fn recall(Definition { game, repeated }: &Definition, root: Field, inputs: &Inputs) -> Result<Written> {
-    let typed = Typed::new(root.scope);
+pub fn recall(definition: &Definition, root: Field, inputs: &Inputs) -> Result<Written> {
+    let (game, repeated, typed) = (definition.unassorted(), &definition.repeated, Typed::new(root.scope));
     let table = root.require("game", "{}")?;
     let mixed = mixed_types(table, game.strategies().len(), &typed)?;
     let (rows, payoffs): (Names, _) = match repeated.as_deref() {
         Some(RepeatedPlay { stage, .. }) => (stage.strategies.clone(), vec![&stage.payoffs]),
         None => (game.strategies()[..game.strategies().len() - mixed.len()].into(), matrices(game)),
     };
-    let columns = game.columns().unwrap_or(&rows).clone();
+    let (columns, most_rows, rows) = match &**game {
+        Game::Roles(game) => (game.roles.clone(), MOST_OUTCOMES_SHOWN, game.outcome_names()),
+        _ => (game.columns().unwrap_or(&rows).clone(), MOST_SHOWN, rows),
+    };
     let file = table.optional("file", |file| file_of(table, file, inputs))?;
     let nodes: Vec<Vec<&Node>> = match file.as_deref() {
         Some(GameFile::Sheet(sheet)) => vec![sheet.cells.entries().iter().collect()],
         Some(GameFile::Gambit(_)) => Vec::new(),
+        None if table.get("roles").is_some() => vec![roles::cells(table)?.entries().to_vec()],
         None => {
             let given = ["payoffs", "column_payoffs"].into_iter().filter_map(|key| table.get(key));
             let cells = given.map(|field| Ok(field.cells(rows.len(), columns.len())?.entries().to_vec()));
@@ -74,12 +85,17 @@ pub fn recall(Definition { game, repeated }: &Definition, root: Field, inputs: &
         }
     };
     // Gambit's files leave no trace of how a number was typed.
-    let own = if nodes.is_empty() { Notation::Decimals } else { typed.notation(nodes.concat()) };
+    let own = match table.get("payoff") {
+        Some(payoff) => typed.notation([payoff.node]).max(typed.notation_of(table.get("values"))),
+        None if nodes.is_empty() => Notation::Decimals,
+        None => typed.notation(nodes.concat()),
+    };
     let notation = own
         .max(typed.notation_of(table.get("mixed")))
         .max(typed.notation_of(root.get("repeated")))
-        .max(Notation::suiting(matrices(game).into_iter().flat_map(Matrix::entries)));
-    let base = (rows.len().max(columns.len()) <= MOST_SHOWN).then(|| {
+        .max(typed.notation_of(table.get("assortment")))
+        .max(Notation::suiting(matrices(&definition.game).into_iter().flat_map(Matrix::entries)));
+    let base = (rows.len() <= most_rows && columns.len() <= MOST_SHOWN).then(|| {
         let node = |player: usize, i: usize, j: usize| Some(nodes.get(player)?[i * columns.len() + j]);
         let value = |player: usize, i: usize, j: usize| match node(player, i, j) {
             Some(node) => typed.show(node, &payoffs[player][(i, j)], own),
@@ -103,7 +119,10 @@ pub fn recall(Definition { game, repeated }: &Definition, root: Field, inputs: &
         (Some(table), Some(play)) => Some(Rules::recall(table, play, &typed)?),
         _ => None,
     };
-    Ok(Written { notation, mixed, base, rules })
+    let assortment = table.get("assortment").zip(definition.assortment.as_ref());
+    let assortment = assortment.map(|(field, assortment)| typed.echo(field.node, &assortment.chance));
+    let payoff = table.get("payoff").map(|field| as_written(field.node));
+    Ok(Written { notation, mixed, base, rules, payoff, assortment })
 }
 
 /// They are the last of the game's `count` strategies.

@@ -40,7 +40,8 @@ pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
         (Some(stationary), 2) => charts.push(stationary_on_a_line(title, names, stationary, size)),
         (Some(stationary), 3) => charts.push(stationary_on_the_simplex(title, names, stationary, size)),
         (Some(stationary), _) => {
-            let mut chart = bars::chart("abundance", title, names, &stationary.mean, "long-run frequency");
+            let mut chart =
+                bars::chart("abundance", title, names, &stationary.mean, "long-run frequency", Ink::Series);
             chart.tell("The mean frequency of each strategy over a very long time, with the scenario's rate of mutation.");
             charts.push(chart);
         }

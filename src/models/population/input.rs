@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::engines::population::alpha_rank::Replacement;
 use crate::engines::population::invasion::Invasions;
 use crate::engines::population::simulation::Simulation;
 use crate::engines::population::{Population, Process, stationary};
@@ -69,12 +70,16 @@ pub fn is_past_fixation_limit(population: &Population) -> bool {
     population.process == Process::WrightFisher && population.size > MAX_WRIGHT_FISHER_FIXATION
 }
 
-pub fn read(table: Field, game: &Arc<Game>) -> Result<Input> {
+/// The keys that a population has, whether it is alone or is that of one role.
+pub fn read_process(table: Field) -> Result<Replacement> {
     let size = table.require("size", "100")?.count(2..=MAX_SIZE)? as u32;
     let process = table.require("process", "\"moran\"")?.variant::<Process>()?;
-    let selection_field = table.require("selection", "0.1")?;
-    let selection = selection_field.not_negative()?;
-    let fitness = read_fitness(table, process == Process::Fermi)?;
+    let selection = table.require("selection", "0.1")?.not_negative()?;
+    Ok(Replacement { size, process, selection, fitness: read_fitness(table, process == Process::Fermi)? })
+}
+
+pub fn read(table: Field, game: &Arc<Game>) -> Result<Input> {
+    let Replacement { size, process, fitness, selection } = read_process(table)?;
     let mutation = read_mutation(table)?;
     let names = game.strategies();
     if names.len() < 2 {
@@ -82,7 +87,7 @@ pub fn read(table: Field, game: &Arc<Game>) -> Result<Input> {
             table.error("a population of one strategy cannot change", "give the game a second strategy")
         );
     }
-    let blame_selection = |error| selection_field.locate(error);
+    let blame_selection = |error| table.get("selection").unwrap_or(table).locate(error);
     let population =
         Population::new(game, size, process, fitness, &selection, mutation.float(), blame_selection)
             .map_err(|error| table.locate(error))?;

@@ -31,7 +31,7 @@ pub fn chart(title: &str, input: &Input, pairwise: &Pairwise, output: &Output) -
         diagram(&title, input, pairwise, shares)
     } else {
         let shares = shares.filter(|_| output.stationary.is_none())?;
-        let mut chart = bars::chart("abundance", &title, names, shares, "share of time");
+        let mut chart = bars::chart("abundance", &title, names, shares, "share of time", Ink::Series);
         chart.tell("The share of time for which the whole population plays each strategy.");
         chart
     };

@@ -8,14 +8,12 @@ mod invasion_chart;
 mod long_run;
 mod neutral;
 mod present;
+mod roles;
 mod solve;
 mod text;
 
-use input::Input;
-use solve::Output;
-
 use super::common::plotted::Plotted;
-use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted, wrapped};
 use crate::control::Control;
 use crate::error::Result;
 use crate::report::chart::Chart;
@@ -24,6 +22,17 @@ use crate::report::{Section, Value};
 use crate::scenario::field::Field;
 
 pub struct PopulationModel;
+
+pub enum Input {
+    Single(Box<input::Input>),
+    Roles(roles::Input),
+}
+
+/// It is of the same kind as the input.
+pub enum Output {
+    Single(Box<solve::Output>),
+    Roles(roles::Output),
+}
 
 impl Model for PopulationModel {
     const TABLE: Table =
@@ -43,34 +52,61 @@ impl Model for PopulationModel {
     type Output = Output;
 
     fn read(table: Field, reading: &mut Reading) -> Result<Input> {
-        input::read(table, reading.game()?)
+        let game = reading.game()?;
+        match game.by_outcomes() {
+            Some(roles) => roles::read(table, roles.into_owned()).map(Input::Roles),
+            None => input::read(table, game).map(|input| Input::Single(Box::new(input))),
+        }
     }
 
     fn solve(input: &Input, context: &Context) -> Partial<Output> {
-        solve::solve(input, context)
+        match input {
+            Input::Single(input) => {
+                wrapped(solve::solve(input, context), |output| Output::Single(Box::new(output)))
+            }
+            Input::Roles(input) => wrapped(roles::solve(input, context), Output::Roles),
+        }
     }
 
     fn values(input: &Input, output: &Output, wanted: Wanted) -> Value {
-        present::values(input, output, wanted)
+        match (input, output) {
+            (Input::Single(input), Output::Single(output)) => present::values(input, output, wanted),
+            (Input::Roles(input), Output::Roles(output)) => roles::values(input, output, wanted),
+            _ => Value::Null,
+        }
     }
 
     fn text(input: &Input, output: &Output) -> Vec<Section> {
-        text::sections(input, output)
+        match (input, output) {
+            (Input::Single(input), Output::Single(output)) => text::sections(input, output),
+            (Input::Roles(input), Output::Roles(output)) => roles::text(input, output),
+            _ => Vec::new(),
+        }
     }
 
     fn warnings(input: &Input, output: &Output) -> Vec<String> {
+        let (Input::Single(input), Output::Single(output)) = (input, output) else { return Vec::new() };
         present::warnings(input, output)
     }
 
     fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
-        charts::all(input, output, setup)
+        match (input, output) {
+            (Input::Single(input), Output::Single(output)) => charts::all(input, output, setup),
+            (Input::Roles(input), Output::Roles(output)) => roles::charts(input, output, setup),
+            _ => Vec::new(),
+        }
     }
 
     fn files(input: &Input, output: &Output, store: &Store, control: &Control) -> Result<()> {
+        let (Input::Single(input), Output::Single(output)) = (input, output) else { return Ok(()) };
         files::write(input.names(), output, store, control)
     }
 
     fn plotted(input: &Input, output: &Output) -> Plotted {
-        present::plotted(input, output)
+        match (input, output) {
+            (Input::Single(input), Output::Single(output)) => present::plotted(input, output),
+            (Input::Roles(input), Output::Roles(output)) => roles::plotted(input, output),
+            _ => Plotted::default(),
+        }
     }
 }

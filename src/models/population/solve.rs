@@ -11,11 +11,8 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::math::Q;
 use crate::models::analysis;
-use crate::models::common::planner::{MOST_STRATEGIES_FOR_ESS, Plan, Planner, SMALL_GAME};
+use crate::models::common::planner::{MOST_STRATEGIES_FOR_ESS, Plan, Planner, QUICK_OPERATIONS, SMALL_GAME};
 use crate::models::common::{Context, Partial, keeping};
-
-/// By default, a result is computed if it takes about this many machine operations or fewer: some seconds.
-const QUICK_OPERATIONS: f64 = 1e10;
 
 /// A result is `None` if it was not asked for, was skipped, or was not reached.
 #[derive(Default)]

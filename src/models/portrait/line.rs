@@ -11,6 +11,9 @@ use crate::report::prose;
 
 /// One mean payoff is higher than another if it leads by this much, relative to the range of the mean payoff.
 const CLEAR_LEAD: f64 = 1e-6;
+/// One in this many payoffs at each end may be cut off, if they make the range this many times as wide.
+const OUTLYING: usize = 12;
+const FLATTENING: f64 = 8.0;
 
 /// The main chart comes first.
 pub fn charts(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> Vec<Chart> {
@@ -64,6 +67,9 @@ fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> C
     let means: Vec<_> = line.payoffs.iter().map(|&(share, both)| (share, mean_payoff(share, both))).collect();
     chart.line(means.clone(), Ink::Black, Stroke::Thin);
     chart.explain("mean payoff", Swatch::Line(Stroke::Thin), Ink::Black);
+    if matches!(game, Game::Field(_)) {
+        chart.y.range = range_without_poles(line);
+    }
     if let Some(crossing) = crossing(game) {
         let shown = prose::exact(&crossing);
         chart.tell(format!("Both earn the same at the frequency q\u{2091} = {shown}."));
@@ -74,6 +80,18 @@ fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> C
     let range = means.iter().map(|point| (point.1 - means[0].1).abs()).fold(0.0, f64::max);
     compare_with_the_pure(&mut chart, names, portrait, line, CLEAR_LEAD * range);
     chart
+}
+
+/// The range of most of the payoffs, if a few are so far outside it that they would flatten the rest.
+fn range_without_poles(line: &PhaseLine) -> Option<(f64, f64)> {
+    let mut all: Vec<f64> =
+        line.payoffs.iter().flat_map(|point| point.1).filter(|payoff| payoff.is_finite()).collect();
+    all.sort_by(f64::total_cmp);
+    let (least, most, left_out) = (*all.first()?, *all.last()?, all.len() / OUTLYING);
+    let (low, high) = (all[left_out], all[all.len() - 1 - left_out]);
+    let margin = (high - low) / 4.0;
+    (margin > 0.0 && most - least > FLATTENING * (high - low))
+        .then(|| (least.max(low - margin), most.min(high + margin)))
 }
 
 /// Where the two straight lines of a matrix game cross, if they do so inside.

@@ -101,6 +101,13 @@ pub fn orbit(chart: &mut Chart, points: Vec<Point>, ink: Ink, stroke: Stroke) {
     chart.layers.push(Layer::Heads { heads, ink, stroke });
 }
 
+pub fn sample_orbits(chart: &mut Chart, orbits: &[Vec<Vec<f64>>], place: Projection) {
+    for states in orbits {
+        orbit(chart, states.iter().map(|x| place(x)).collect(), Ink::Grey, Stroke::Thin);
+        chart.tell("The grey lines are the paths of four sample populations.");
+    }
+}
+
 /// Those of the user's runs that are `shown`, each with a cross at its start.
 pub fn runs(chart: &mut Chart, portrait: &Portrait, place: Projection, is_shown: impl Fn(&[f64]) -> bool) {
     let count = portrait.runs.len();
@@ -120,6 +127,9 @@ pub fn runs(chart: &mut Chart, portrait: &Portrait, place: Projection, is_shown:
             1 => "The solid black line is the scenario's run, from the cross.",
             _ => "The solid black lines are the scenario's runs, each from its cross.",
         });
+        if !portrait.has_flow {
+            chart.tell("No flow is drawn, because it also depends on the time or on a variable that is not shown. A path can therefore cross itself.");
+        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! A picture of the state space. This model draws the replicator's for a game with no `[dynamics]`,
 //! and `[dynamics]` draws its own rule with the same parts.
 
+mod cube;
 mod line;
 mod marks;
 mod plane;
+mod scene;
 mod solve;
 mod tetrahedron;
 
@@ -11,10 +13,12 @@ use std::sync::Arc;
 
 pub use marks::MOST_NUMBERED;
 pub use plane::{Region, basins};
-pub use solve::{Picture, Portrait, Space};
+use scene::Space;
+pub use scene::field_rest_points;
+pub use solve::{Picture, Portrait};
 
 use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
-use crate::engines::dynamics::{Rule, System};
+use crate::engines::dynamics::{Engine, Rule};
 use crate::error::Result;
 use crate::game::Game;
 use crate::report::chart::Chart;
@@ -32,6 +36,11 @@ pub fn charts(title: &str, game: &Game, portrait: &Portrait) -> Vec<Chart> {
                 .extend((!faces.is_empty()).then(|| plane::faces(title, game.strategies(), portrait, faces)));
             charts
         }
+        Picture::Cube { edges, orbits } => game
+            .by_outcomes()
+            .iter()
+            .map(|roles| cube::chart(title, roles, portrait, edges, orbits))
+            .collect(),
     }
 }
 
@@ -52,9 +61,10 @@ impl Model for PortraitModel {
     }
 
     fn solve(game: &Arc<Game>, context: &Context) -> Partial<Option<Portrait>> {
-        let Some(space) = Space::of(game).filter(|_| context.has_charts()) else { return Ok(None) };
-        let system = System::new(game, Rule::Replicator);
-        Ok(Some(Portrait::new(space, game, &system, &[], context)?))
+        if !context.has_charts() || Space::of(game).is_none() {
+            return Ok(None);
+        }
+        Ok(Portrait::new(game, &Engine::new(game, Rule::Replicator, 0.0, context.control)?, &[], context)?)
     }
 
     fn values(_: &Arc<Game>, _: &Option<Portrait>, _: Wanted) -> Value {

@@ -1,9 +1,10 @@
-//! Portraits on planes: the simplex of three strategies, the square of two roles, and the faces of a tetrahedron.
+//! Portraits on planes: the simplex of three strategies, the square of two roles, a phase plane, and the faces of a tetrahedron.
 
 use super::marks::{self, Projection};
 use super::solve::{Portrait, Sheet};
 use crate::engines::portrait::Plane;
-use crate::game::Game;
+use crate::engines::portrait::phase::Window;
+use crate::game::{FieldGame, Game};
 use crate::math::float::largest;
 use crate::models::common::axes::{frequency_axis, triangle};
 use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Point, Side, Stroke, Swatch};
@@ -20,21 +21,49 @@ pub struct Region {
 
 /// An empty simplex, or with two roles an empty square.
 fn frame(name: &'static str, title: &str, game: &Game) -> Chart {
-    let Some(columns) = game.columns() else { return triangle(name, title, game.strategies()) };
-    let axis = |role: &str, name: &str| {
-        let axis = frequency_axis(name);
-        Axis { label: format!("{} among {role}", axis.label), ..axis }
+    let Some(roles) = game.by_outcomes() else { return triangle(name, title, game.strategies()) };
+    let axis = |role: usize| {
+        let (axis, name) = (frequency_axis(&roles.strategies[role][0]), prose::name(&roles.roles[role]));
+        let whose = if game.columns().is_some() { format!("among {name}s") } else { format!("({name})") };
+        Axis { label: format!("{} {whose}", axis.label), ..axis }
     };
-    let square = Chart::new(name, title, axis("rows", &game.strategies()[0]), axis("columns", &columns[0]));
-    let mut chart = Chart { has_equal_units: true, ..square };
-    chart.line(Plane::Square.corners().iter().cycle().take(5).copied().collect(), Ink::Black, Stroke::Thin);
+    let mut chart = square(name, title, [0, 1].map(axis));
     chart.tell("Each point is a state of the two populations, one in each role.");
     chart
 }
 
+fn square(name: &'static str, title: &str, [x, y]: [Axis; 2]) -> Chart {
+    let mut chart = Chart { has_equal_units: true, ..Chart::new(name, title, x, y) };
+    chart.line(Plane::Square.corners().iter().cycle().take(5).copied().collect(), Ink::Black, Stroke::Thin);
+    chart
+}
+
 pub fn flow(title: &str, game: &Game, portrait: &Portrait, sheet: &Sheet) -> Chart {
-    let mut chart = frame(if sheet.plane == Plane::Square { "square" } else { "simplex" }, title, game);
+    let mut chart = match (game, portrait.window) {
+        (Game::Field(field), Some(window)) => phase_plane(title, field, window),
+        _ => frame(if sheet.plane == Plane::Square { "square" } else { "simplex" }, title, game),
+    };
     draw(&mut chart, portrait, &[(sheet, &|x| sheet.plane.place(x))]);
+    // The marks are spaced in a unit square, and are only then stretched to the variables' ranges.
+    if let Some(Window { axes: [(_, across), (_, up)], .. }) = portrait.window {
+        for layer in &mut chart.layers {
+            layer.stretch((across.0, up.0), (across.1 - across.0, up.1 - up.0));
+        }
+        chart.has_equal_units = across.1 - across.0 == up.1 - up.0;
+    }
+    chart
+}
+
+fn phase_plane(title: &str, field: &FieldGame, window: Window) -> Chart {
+    let (n, stocks) = (field.strategies.len(), field.stock_names());
+    let axis = |(k, (low, high)): (usize, (f64, f64))| match k.checked_sub(n) {
+        Some(stock) => Axis::new(prose::name(&stocks[stock])).over(low, high),
+        None => frequency_axis(&field.strategies[k]),
+    };
+    let mut chart = square("phase_plane", title, window.axes.map(axis));
+    chart.tell(
+        "The phase plane. Each point is a state of the whole system, which these two numbers describe.",
+    );
     chart
 }
 

@@ -1,15 +1,16 @@
 //! The rest points and the flow that a portrait shows.
 
+use super::scene::{Scene, Space};
 use crate::control::Control;
 use crate::engines::analysis::stability::Stability;
-use crate::engines::dynamics::search::{self, NumericalPoint};
-use crate::engines::dynamics::{Curve, Rule, System};
+use crate::engines::dynamics::search::NumericalPoint;
+use crate::engines::dynamics::{Curve, Engine, Rule};
 use crate::engines::portrait::edges::Edges;
-use crate::engines::portrait::line::PhaseLine;
-use crate::engines::portrait::{Plane, Sketch, has_orbits, orbit};
+use crate::engines::portrait::line::{PayoffCurves, PhaseLine};
+use crate::engines::portrait::phase::{Phase, Window};
+use crate::engines::portrait::{Plane, Sketch, orbit};
 use crate::error::Result;
-use crate::game::Game;
-use crate::math::float::exponentials;
+use crate::game::{Game, Outcomes};
 use crate::math::rational::floats;
 use crate::models::analysis;
 use crate::models::common::Context;
@@ -19,29 +20,6 @@ const ROOM: f64 = 0.042;
 const WIDE_ROOM: f64 = 0.06;
 /// More runs than this show the flow well enough without further orbits.
 const MOST_RUNS_WITH_ORBITS: usize = 6;
-
-/// The state spaces that fit on a page.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Space {
-    /// Two strategies.
-    Line,
-    /// Three strategies, or two roles with two each.
-    Plane(Plane),
-    /// Four strategies.
-    Tetrahedron,
-}
-
-impl Space {
-    pub fn of(game: &Game) -> Option<Self> {
-        match (game.strategies().len(), game.columns().map(|columns| columns.len())) {
-            (2, None) => Some(Self::Line),
-            (3, None) => Some(Self::Plane(Plane::SIMPLEX)),
-            (4, None) => Some(Self::Tetrahedron),
-            (2, Some(2)) => Some(Self::Plane(Plane::Square)),
-            _ => None,
-        }
-    }
-}
 
 /// The kinds of rest point that a picture tells apart, in the order of its legend.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +56,10 @@ pub enum Picture {
         edges: Edges,
         orbits: Vec<Vec<Vec<f64>>>,
     },
+    Cube {
+        edges: Edges,
+        orbits: Vec<Vec<Vec<f64>>>,
+    },
 }
 
 pub struct Portrait {
@@ -87,74 +69,60 @@ pub struct Portrait {
     pub areas_at_rest: Vec<Vec<Vec<f64>>>,
     /// The states of each of the user's runs.
     pub runs: Vec<Vec<Vec<f64>>>,
+    /// If a field's variables are among the axes.
+    pub window: Option<Window>,
+    /// Whether the place in the picture decides where a state moves.
+    pub has_flow: bool,
     pub is_discrete: bool,
 }
 
 impl Portrait {
-    pub fn new(
-        space: Space,
-        game: &Game,
-        system: &System,
-        curves: &[Curve],
-        context: &Context,
-    ) -> Result<Self> {
-        let states = |curve: &Curve| curve.points.iter().map(|(_, logs)| exponentials(logs)).collect();
-        let runs: Vec<Vec<Vec<f64>>> = curves.iter().map(states).collect();
+    /// `None` if the game's states do not fit on a page, or if there is nothing to show.
+    pub fn new(game: &Game, engine: &Engine, curves: &[Curve], context: &Context) -> Result<Option<Self>> {
+        let (Some(space), control) = (Space::of(game), context.control) else { return Ok(None) };
         let analysis = context.earlier::<analysis::Output>().filter(|_| game.columns().is_none());
+        let Scene { flow, rest_points, runs, window } = Scene::new(game, engine, curves, analysis, control)?;
+        let (flow, rule) = (flow.as_deref(), engine.dynamics().rule());
+        if flow.is_none() && runs.is_empty() {
+            return Ok(None);
+        }
         let ess: Vec<Vec<f64>> = analysis.iter().flat_map(|found| found.ess()).map(|x| floats(x)).collect();
-        let classify = |point: NumericalPoint| RestPoint { nature: nature(&point, system, &ess), x: point.x };
-        let rest_points: Vec<RestPoint> = find_rest_points(game, system, analysis, &runs, context.control)?
-            .into_iter()
-            .map(classify)
-            .collect();
+        let classify =
+            |point: NumericalPoint| Some(RestPoint { nature: nature(&point, flow?, &ess), x: point.x });
+        let rest_points: Vec<RestPoint> = rest_points.into_iter().filter_map(classify).collect();
         let continua =
-            analysis.filter(|_| system.rule.is_imitative()).into_iter().flat_map(analysis::Output::continua);
+            analysis.filter(|_| rule.is_imitative()).into_iter().flat_map(analysis::Output::continua);
         let (lines_at_rest, areas_at_rest): (Vec<_>, Vec<_>) =
             continua.partition(|vertices| vertices.len() == 2);
-        let artist = Artist {
-            system,
-            rest_points: &rest_points,
-            lines_at_rest,
-            runs: &runs,
-            control: context.control,
-        };
-        let picture = match space {
-            Space::Line => Picture::Line(PhaseLine::new(game, system, context.control)?),
-            Space::Plane(plane) => {
+        let artist = Artist { flow, rest_points: &rest_points, lines_at_rest, runs: &runs, control };
+        let picture = match (space, flow) {
+            (Space::Line, None) => return Ok(None),
+            (Space::Line, Some(flow)) => {
+                let curves = match engine {
+                    Engine::Table(_) => PayoffCurves::new(game),
+                    Engine::Field(system) => PayoffCurves::Field(system.clone()),
+                };
+                Picture::Line(PhaseLine::new(curves, flow, control)?)
+            }
+            (Space::Plane(plane), _) => {
                 Picture::Plane(artist.sheet(plane, if runs.is_empty() { ROOM } else { WIDE_ROOM })?)
             }
-            Space::Tetrahedron => artist.tetrahedron()?,
+            (Space::Tetrahedron, _) => artist.tetrahedron()?,
+            (Space::Cube, _) => artist.cube()?,
         };
-        Ok(Self { picture, rest_points, areas_at_rest, runs, is_discrete: system.rule.is_discrete() })
+        let (has_flow, is_discrete) = (flow.is_some(), rule.is_discrete());
+        Ok(Some(Self { picture, rest_points, areas_at_rest, runs, window, has_flow, is_discrete }))
     }
 }
 
-fn find_rest_points(
-    game: &Game,
-    system: &System,
-    analysis: Option<&analysis::Output>,
-    runs: &[Vec<Vec<f64>>],
-    control: &Control,
-) -> Result<Vec<NumericalPoint>> {
-    if system.rule.has_own_rest_points() {
-        let ends = runs.iter().filter_map(|run| run.last().cloned()).collect();
-        return search::under_own_rule(game, system, ends, control);
-    }
-    let of_the_replicator = match game.columns() {
-        Some(_) => search::in_the_square(game, system, control)?,
-        None => analysis.and_then(analysis::Output::numerical_points).unwrap_or_default(),
-    };
-    Ok(search::shared_with(system, of_the_replicator))
-}
-
-fn nature(point: &NumericalPoint, system: &System, ess: &[Vec<f64>]) -> Nature {
+fn nature(point: &NumericalPoint, flow: &dyn Phase, ess: &[Vec<f64>]) -> Nature {
     match point.stability {
-        Some(Stability::Stable) if matches!(system.rule, Rule::Replicator) && ess.contains(&point.x) => {
+        Some(Stability::Stable) if matches!(flow.rule(), Rule::Replicator) && ess.contains(&point.x) => {
             Nature::Ess
         }
         Some(Stability::Stable) => Nature::Stable,
         Some(Stability::Neutral) => Nature::Neutral,
-        Some(Stability::Unstable) => match system.eigenvalue_signs(&point.x).filter(|_| point.x.len() > 2) {
+        Some(Stability::Unstable) => match flow.eigenvalue_signs(&point.x).filter(|_| point.x.len() > 2) {
             Some(signs) if signs.negative > 0 => Nature::Saddle,
             Some(signs) if signs.undecided == 0 => Nature::Source,
             _ => Nature::Unstable,
@@ -165,7 +133,7 @@ fn nature(point: &NumericalPoint, system: &System, ess: &[Vec<f64>]) -> Nature {
 }
 
 struct Artist<'a> {
-    system: &'a System,
+    flow: Option<&'a dyn Phase>,
     rest_points: &'a [RestPoint],
     /// The two ends of each.
     lines_at_rest: Vec<Vec<Vec<f64>>>,
@@ -176,14 +144,12 @@ struct Artist<'a> {
 impl Artist<'_> {
     /// The flow on the `edges` of a space, and on the lines of rest points that cross it.
     fn edges(&self, mut edges: Vec<[Vec<f64>; 2]>, holds: impl Fn(&[f64]) -> bool) -> Result<Edges> {
-        if !self.system.rule.is_imitative() {
-            return Ok(Edges::default());
-        }
+        let Some(flow) = self.flow.filter(|flow| flow.keeps_to_edges()) else { return Ok(Edges::default()) };
         for ends in self.lines_at_rest.iter().filter(|ends| ends.iter().all(|x| holds(x))) {
             let used = ends[0].iter().zip(&ends[1]).filter(|&(a, b)| a + b > 0.0).count();
             edges.extend((used > 2).then(|| [ends[0].clone(), ends[1].clone()]));
         }
-        Edges::new(self.system, &edges, self.control)
+        Edges::new(flow, &edges, self.control)
     }
 
     fn sheet(&self, plane: Plane, room: f64) -> Result<Sheet> {
@@ -192,9 +158,10 @@ impl Artist<'_> {
         let runs = self.runs.iter().filter(|run| run.iter().all(|x| plane.holds(x)));
         let drawn: Vec<Vec<_>> = runs.map(|run| run.iter().map(|x| plane.place(x)).collect()).collect();
         let room = if drawn.len() > MOST_RUNS_WITH_ORBITS { f64::INFINITY } else { room };
+        let sketch = |flow| Sketch::new(flow, plane, &rest_points, &drawn, room, self.control);
         Ok(Sheet {
             plane,
-            sketch: Sketch::new(self.system, plane, &rest_points, &drawn, room, self.control)?,
+            sketch: self.flow.map(sketch).transpose()?.unwrap_or_default(),
             edges: self.edges(plane.edges(), |x| plane.holds(x))?,
         })
     }
@@ -205,12 +172,36 @@ impl Artist<'_> {
         let face = |k: usize| {
             self.sheet(Plane::Triangle { strategies: [0, 1, 2].map(|i| (k + i) % 4), count: 4 }, WIDE_ROOM)
         };
-        let faces = (0..4).filter(|_| self.system.rule.is_imitative()).map(face).collect::<Result<_>>()?;
+        let faces = (0..4)
+            .filter(|_| self.flow.is_some_and(Phase::keeps_to_edges))
+            .map(face)
+            .collect::<Result<_>>()?;
         // Uneven starts, since an even one may lie on a line of symmetry, which is not typical.
         let starts =
             (0..4).map(|k| (0..4).map(|i| [0.61, 0.19, 0.12, 0.08][(i + k) % 4]).collect::<Vec<f64>>());
-        let starts = starts.filter(|_| self.runs.is_empty() && has_orbits(self.system));
-        let orbits = starts.map(|start| orbit::future(&self.system.flow, start)).collect();
-        Ok(Picture::Tetrahedron { faces, edges: self.edges(edges, |_| true)?, orbits })
+        Ok(Picture::Tetrahedron {
+            faces,
+            edges: self.edges(edges, |_| true)?,
+            orbits: self.sample_orbits(starts),
+        })
+    }
+
+    fn cube(&self) -> Result<Picture> {
+        let outcomes = Outcomes::new([2; 3]);
+        let edges = (0..8).flat_map(|from| outcomes.switches(from).map(move |(_, to)| [from, to]));
+        let edges =
+            edges.filter(|[from, to]| from < to).map(|ends| ends.map(|end| floats(&outcomes.state(end))));
+        let starts = [[0.2, 0.3, 0.25], [0.8, 0.65, 0.3], [0.3, 0.75, 0.8], [0.7, 0.2, 0.7]];
+        let starts = starts.into_iter().map(|shares| shares.into_iter().flat_map(|x| [x, 1.0 - x]).collect());
+        Ok(Picture::Cube {
+            edges: self.edges(edges.collect(), |_| true)?,
+            orbits: self.sample_orbits(starts),
+        })
+    }
+
+    /// None if the user has runs, which show the flow well enough.
+    fn sample_orbits(&self, starts: impl Iterator<Item = Vec<f64>>) -> Vec<Vec<Vec<f64>>> {
+        let flow = self.flow.filter(|flow| self.runs.is_empty() && flow.has_orbits());
+        starts.filter_map(|start| Some(orbit::future(flow?, start))).collect()
     }
 }

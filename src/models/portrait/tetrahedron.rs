@@ -34,10 +34,7 @@ pub fn chart(
     marks::explain_rest_points(&mut chart, &portrait.rest_points);
     marks::areas_at_rest(&mut chart, portrait, &place, |_| true);
     chart.line(vec![CORNERS[0].0, CORNERS[2].0], Ink::Faint, Stroke::Dashed);
-    for orbit in orbits {
-        marks::orbit(&mut chart, orbit.iter().map(|x| place(x)).collect(), Ink::Grey, Stroke::Thin);
-        chart.tell("The grey lines are the paths of four sample populations.");
-    }
+    marks::sample_orbits(&mut chart, orbits, &place);
     chart.line([1, 0, 3, 1, 2, 3].map(|i| CORNERS[i].0).to_vec(), Ink::Black, Stroke::Thin);
     for (i, (corner, side)) in CORNERS.into_iter().enumerate() {
         chart.strategy_label(corner, prose::name(&names[i]), side, i);

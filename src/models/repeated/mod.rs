@@ -26,7 +26,7 @@ impl Model for RepeatedModel {
     fn read(_: Field, reading: &mut Reading) -> Result<Input> {
         let definition = reading.definition()?;
         let play = definition.repeated.clone().ok_or_else(|| Error::input("the game is not repeated"))?;
-        Ok(Input { play, game: definition.game.clone() })
+        Ok(Input { play, game: definition.unassorted().clone() })
     }
 
     fn solve(input: &Input, _: &Context) -> Partial<Vec<Entry>> {

@@ -2,6 +2,7 @@
 
 mod math;
 mod names;
+pub mod roles;
 mod table;
 mod text;
 
@@ -15,6 +16,7 @@ use crate::named::Named;
 use crate::report::notation::Notation;
 use crate::report::prose;
 use names::{Labels, number};
+use roles::RoleResults;
 use table::{Cell, Table};
 use text::comment;
 
@@ -35,6 +37,7 @@ pub struct Equilibria {
     pub rest_points: Option<Classified>,
     pub nash: Option<Vec<Equilibrium>>,
     pub zero_sum: Option<ZeroSum>,
+    pub roles: Option<RoleResults>,
 }
 
 pub struct Contents<'a> {
@@ -66,6 +69,8 @@ pub fn render(contents: &Contents) -> String {
     }
     parts.extend(equilibria.zero_sum.as_ref().map(|found| Ok(zero_sum(found, &sides, *notation))));
 
+    parts.extend(equilibria.roles.iter().flat_map(|found| found.tables(*notation)).map(Ok));
+
     let needs = match parts.iter().flatten().any(Table::is_wide) {
         true => "They need only \\usepackage{graphicx}, which scales a wide table to fit.",
         false => "They need no package.",
@@ -88,6 +93,7 @@ pub fn render(contents: &Contents) -> String {
 fn matrix(payoffs: &Payoffs, contents: &Contents) -> Table {
     let Payoffs { scope, cells, are_formulas, .. } = payoffs;
     let whose = match (contents.game, cells.len()) {
+        (Game::Roles(_), _) => "what each role earns in each outcome",
         (Game::TwoRoles(_), 1) => "what the column player pays the row player",
         (Game::TwoRoles(_), _) => "first the row player's, and then the column player's",
         _ => "what the strategy of the row earns against that of the column",

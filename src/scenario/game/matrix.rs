@@ -1,10 +1,15 @@
-//! `[game]`: a matrix written out or read from a file, and its mixed strategies.
+//! `[game]`: the ways to give its payoffs, its mixed strategies, and its assortment.
+
+use std::sync::Arc;
 
 use super::file::{GameFile, file_of, is_zero_sum};
 use super::repeated::{self, RepeatedPlay};
+use super::{roles, valued};
 use crate::error::{Error, Result};
-use crate::game::{Game, MatrixGame, TwoRoleGame};
+use crate::game::{Game, MatrixGame, TwoRoleGame, assorted_payoffs};
+use crate::math::Q;
 use crate::scenario::field::{Field, MAX_STRATEGIES};
+use crate::scenario::grid::VALUES;
 use crate::scenario::schema::{Key, Literal, MATRIX, NAMES, NUMBERS, Shape, key};
 use crate::scenario::source::Inputs;
 
@@ -17,9 +22,29 @@ pub const KEYS: &[Key] = &[
     key("zero_sum", Shape::Flag, "whether the column pays the row's payoffs").or(Literal::Flag(false)),
     key("file", Shape::Text, "a CSV matrix or Gambit's .nfg, relative to the scenario"),
     key("mixed", Shape::Map(&NUMBERS), "heritable mixed strategies, as in Half = [0.5, 0.5]"),
+    key("payoff", Shape::Number, "in place of `payoffs`: what the value x earns against the value y"),
+    key("values", VALUES, "the value of each strategy, as a list or { from, to, count }"),
+    key("assortment", Shape::Number, "the chance of meeting one's own type, and not a random partner"),
+    key(
+        "roles",
+        Shape::Map(&NAMES),
+        "two or more roles with their strategies, as in Female = [\"Coy\", \"Fast\"]",
+    ),
+    key(
+        "outcomes",
+        Shape::Map(&Shape::Anything),
+        "a payoff for each role in each outcome, as in Faithful.Coy = [2, 2]",
+    ),
 ];
 
 const TWO_ROLE_KEYS: [&str; 4] = ["rows", "columns", "column_payoffs", "zero_sum"];
+
+pub struct Assortment {
+    /// The chance of meeting one's own type.
+    pub chance: Q,
+    /// The game before it.
+    pub game: Arc<Game>,
+}
 
 /// The final game: repeated if the scenario says so, and then with its mixed strategies.
 pub fn read(
@@ -30,10 +55,28 @@ pub fn read(
 ) -> Result<(Game, Option<RepeatedPlay>)> {
     let stage = if let Some(file) = table.get("file") {
         table.forbid(
-            &["strategies", "payoffs", "rows", "columns", "column_payoffs"],
+            &[
+                "strategies",
+                "payoffs",
+                "rows",
+                "columns",
+                "column_payoffs",
+                "payoff",
+                "values",
+                "roles",
+                "outcomes",
+            ],
             "cannot stand beside `file`, which holds the whole game",
         )?;
         from_file(table, file, inputs, warnings).map_err(|error| file.locate(error))?
+    } else if table.get("roles").or(table.get("outcomes")).is_some() {
+        let others = [&["strategies", "payoffs", "payoff", "values"][..], &TWO_ROLE_KEYS].concat();
+        table.forbid(&others, "cannot stand beside `roles` and `outcomes`, which give the whole game")?;
+        Game::Roles(roles::read(table)?)
+    } else if table.get("payoff").or(table.get("values")).is_some() {
+        let others = [&["payoffs"][..], &TWO_ROLE_KEYS].concat();
+        table.forbid(&others, "cannot stand beside `payoff` and `values`, which give the whole matrix")?;
+        Game::Matrix(valued::read(table)?)
     } else if table.get("strategies").is_none() && TWO_ROLE_KEYS.iter().any(|key| table.get(key).is_some()) {
         Game::TwoRoles(two_roles(table)?)
     } else {
@@ -57,6 +100,19 @@ pub fn read(
         (Game::Matrix(game), Some(mixed)) => Ok((Game::Matrix(with_mixed(game, mixed, warnings)?), play)),
         _ => table.forbid(&["mixed"], "needs a symmetric game").map(|()| (game, play)),
     }
+}
+
+/// The game with the table's `assortment`, if it has one.
+pub fn assort(table: Field, game: Game) -> Result<(Game, Option<Arc<Assortment>>)> {
+    let (Game::Matrix(random), Some(field)) = (&game, table.get("assortment")) else {
+        return table.forbid(&["assortment"], "needs a symmetric game").map(|()| (game, None));
+    };
+    let chance = field.chance()?;
+    let assorted = MatrixGame {
+        strategies: random.strategies.clone(),
+        payoffs: assorted_payoffs(&random.payoffs, &chance),
+    };
+    Ok((Game::Matrix(assorted), Some(Arc::new(Assortment { chance, game: Arc::new(game) }))))
 }
 
 fn two_roles(table: Field) -> Result<TwoRoleGame> {

@@ -28,19 +28,20 @@ pub fn labels(names: &[String]) -> Vec<String> {
     names.iter().zip(1..).map(distinct).collect()
 }
 
+/// The `names` are the strategies of each player, and then those of the players, if they have any.
 /// Empty if no name has to change.
-pub fn comment(names: [&[String]; 2]) -> String {
+pub fn comment(names: &[&[String]]) -> String {
     if names.iter().all(|names| labels(names) == *names) {
         return String::new();
     }
     let encoded = |name: &String| utf8_percent_encode(name, NON_ALPHANUMERIC).to_string();
-    let lists = names.map(|names| names.iter().map(encoded).collect::<Vec<_>>().join(" "));
-    format!("{COMMENT_START}{}", lists.join("; "))
+    let lists = names.iter().map(|names| names.iter().map(encoded).collect::<Vec<_>>().join(" "));
+    format!("{COMMENT_START}{}", lists.collect::<Vec<_>>().join("; "))
 }
 
-/// A player's original names, unless the labels were changed since the comment was written.
-pub fn originals(comment: &str, player: usize, found: &[String]) -> Option<Vec<String>> {
-    let list = comment.strip_prefix(COMMENT_START)?.split("; ").nth(player)?;
+/// The original names of one of those lists, unless the labels were changed since the comment was written.
+pub fn originals(comment: &str, place: usize, found: &[String]) -> Option<Vec<String>> {
+    let list = comment.strip_prefix(COMMENT_START)?.split("; ").nth(place)?;
     let decoded = |name| percent_decode_str(name).decode_utf8_lossy().into_owned();
     let names: Vec<String> = list.split(' ').take(found.len()).map(decoded).collect();
     let distinct: FxHashSet<&str> =

@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::gambit_labels::originals;
 use crate::error::{Error, Result};
 use crate::expr::parse_number;
-use crate::game::{Game, MatrixGame, Names, TwoRoleGame};
+use crate::game::{Game, MatrixGame, Names, Outcomes, RoleGame, TwoRoleGame};
 use crate::math::{Matrix, Q, Real};
 use crate::scenario::field::MAX_STRATEGIES;
+use crate::scenario::role_limits::check_size;
 use crate::scenario::source::Source;
 
-/// A list that should have an item for each of two players is read this far, to say how many it has.
+/// A list that should have an item for each player is read this far, to say how many it has.
 const MOST_PLAYERS_COUNTED: usize = 1000;
 
 struct Parser<'a> {
@@ -105,16 +106,15 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn two<T>(&self, items: Vec<T>, what: &str) -> Result<[T; 2]> {
-        items.try_into().map_err(|items: Vec<T>| {
-            self.locate(
-                Error::input(format!("this list has {} {what}, not 2", items.len()))
-                    .help("egtlab reads games of two players only"),
-            )
-        })
+    fn one_each<T>(&self, items: Vec<T>, players: usize, what: &str) -> Result<Vec<T>> {
+        if items.len() == players {
+            return Ok(items);
+        }
+        let error = Error::input(format!("this list has {} {what}, not {players}", items.len()));
+        Err(self.locate(error.help("give one for each player")))
     }
 
-    /// A player's strategies, by name or by count. Blank and repeated names get their number.
+    /// A player's strategies, by name or by count.
     fn strategies(&mut self) -> Result<Names> {
         let too_many = || Error::limit("the number of strategies", MAX_STRATEGIES);
         let labels = if self.peek() == "{" {
@@ -125,21 +125,14 @@ impl<'a> Parser<'a> {
         if labels.is_empty() {
             return Err(self.locate(Error::input("a player has no strategy")));
         }
-        let mut names: Vec<String> = Vec::new();
-        for (number, label) in (1..).zip(labels) {
-            let mut name = if label.trim().is_empty() { format!("{number}") } else { label };
-            while names.contains(&name) {
-                name += &format!(" ({number})");
-            }
-            names.push(name);
-        }
-        Ok(names.into())
+        Ok(distinct(labels))
     }
 
-    /// Both payoffs for each cell, with the first player's strategy varying fastest.
-    fn cells(&mut self, count: usize) -> Result<Vec<[Q; 2]>> {
+    /// The payoffs of all `players` for each cell, with the first player's strategy varying fastest.
+    fn cells(&mut self, count: usize, players: usize) -> Result<Matrix<Q>> {
         if self.peek() != "{" {
-            return (0..count).map(|_| Ok([self.number()?, self.number()?])).collect();
+            let payoffs = (0..count * players).map(|_| self.number()).collect::<Result<_>>()?;
+            return Ok(Matrix::new(count, players, payoffs));
         }
         let outcomes = self.braced(usize::MAX, |parser| {
             let payoffs = parser.braced(MOST_PLAYERS_COUNTED, |parser| {
@@ -149,16 +142,31 @@ impl<'a> Parser<'a> {
                     parser.number().map(Some)
                 }
             })?;
-            parser.two(payoffs.into_iter().flatten().collect(), "payoffs")
+            parser.one_each(payoffs.into_iter().flatten().collect(), players, "payoffs")
         })?;
         let unlisted = || {
             Error::input("there is no outcome of this number")
                 .help(format!("the file lists {}", outcomes.len()))
         };
-        let cell =
-            |number: usize| number.checked_sub(1).map_or([Q::ZERO, Q::ZERO], |index| outcomes[index].clone());
-        (0..count).map(|_| self.whole_number(outcomes.len(), unlisted).map(cell)).collect()
+        let numbers =
+            (0..count).map(|_| self.whole_number(outcomes.len(), unlisted)).collect::<Result<Vec<_>>>()?;
+        Ok(Matrix::from_fn(count, players, |cell, player| {
+            numbers[cell].checked_sub(1).map_or(Q::ZERO, |index| outcomes[index][player].clone())
+        }))
     }
+}
+
+/// Blank and repeated names get their number.
+fn distinct(labels: Vec<String>) -> Names {
+    let mut names: Vec<String> = Vec::new();
+    for (number, label) in (1..).zip(labels) {
+        let mut name = if label.trim().is_empty() { format!("{number}") } else { label };
+        while names.contains(&name) {
+            name += &format!(" ({number})");
+        }
+        names.push(name);
+    }
+    names.into()
 }
 
 pub fn is_nfg(source: &Source) -> bool {
@@ -172,24 +180,32 @@ pub fn read(source: &Source) -> Result<Game> {
     parser.expect("`R` or `D`", |token| token == "R" || token == "D")?;
     parser.text()?;
     let players = parser.braced(MOST_PLAYERS_COUNTED, Parser::text)?;
-    parser.two(players, "players")?;
+    if players.len() < 2 {
+        let error = Error::input(format!("this list has {} players, not 2 or more", players.len()));
+        return Err(parser.locate(error.help("egtlab reads games of at least two players")));
+    }
     let lists = parser.braced(MOST_PLAYERS_COUNTED, Parser::strategies)?;
-    let [rows, columns] = parser.two(lists, "sets of strategies")?;
+    let lists = parser.one_each(lists, players.len(), "sets of strategies")?;
+    if players.len() > 2 {
+        check_size(lists.iter().map(|names| names.len())).map_err(|error| parser.locate(error))?;
+    }
     let comment = parser.take_if(|comment| comment.starts_with('"')).unwrap_or("").trim_matches('"');
     let restored =
-        |player: usize, found: Names| originals(comment, player, &found).map_or(found, Names::from);
-    let (rows, columns) = (restored(0, rows), restored(1, columns));
-    let cells = parser.cells(rows.len() * columns.len())?;
+        |(place, found): (usize, Names)| originals(comment, place, &found).map_or(found, Names::from);
+    let strategies: Vec<Names> = lists.into_iter().enumerate().map(restored).collect();
+    let outcomes = Outcomes::new(strategies.iter().map(|names| names.len()));
+    let cells = parser.cells(outcomes.count(), players.len())?;
     if !parser.peek().is_empty() {
         return Err(parser.locate(
-            Error::input(format!("the file goes on after its {} cells", cells.len()))
+            Error::input(format!("the file goes on after its {} cells", cells.rows()))
                 .help("check the numbers of strategies"),
         ));
     }
-    let [payoffs, column_payoffs] = [0, 1].map(|player| {
-        Matrix::from_fn(rows.len(), columns.len(), |i, j| cells[j * rows.len() + i][player].clone())
+    let payoffs = Matrix::from_fn(cells.rows(), players.len(), |outcome, player| {
+        cells[(outcomes.first_role_fastest(outcome), player)].clone()
     });
-    Ok(symmetric_if_possible(TwoRoleGame { rows, columns, payoffs, column_payoffs }))
+    let game = RoleGame::new(restored((players.len(), distinct(players))), strategies, payoffs);
+    Ok(game.as_two_roles().map_or(Game::Roles(game), symmetric_if_possible))
 }
 
 /// The columns are matched to the rows by name, or else by place.

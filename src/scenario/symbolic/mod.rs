@@ -5,4 +5,4 @@ mod payoffs;
 mod repeated;
 
 pub use letters::{Letters, TOO_LARGE};
-pub use payoffs::payoffs;
+pub use payoffs::{TOO_SLOW, payoffs, role_payoffs};

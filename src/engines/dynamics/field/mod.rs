@@ -1,0 +1,14 @@
+//! Playing the field: payoffs that are any expressions, with variables that change beside the frequencies.
+
+mod boundaries;
+mod continuous;
+mod equations;
+mod motion;
+mod rest;
+pub mod search;
+mod steps;
+mod system;
+#[cfg(test)]
+mod tests;
+
+pub use system::FieldSystem;

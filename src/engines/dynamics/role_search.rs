@@ -1,0 +1,71 @@
+//! The rest points of a game of roles at which some role mixes: exact where at most two do, and searched for elsewhere.
+
+use super::rule::Rule;
+use super::search::{NumericalPoint, inside_face};
+use super::system::System;
+use crate::control::Control;
+use crate::engines::analysis::rest_points::subset;
+use crate::engines::analysis::roles::mixed::{Face, mixing_roles, on_face};
+use crate::error::Result;
+use crate::game::{Game, Outcomes, RoleGame};
+use crate::math::Q;
+use crate::math::rational::floats;
+
+/// With more faces, only the one that uses every strategy is examined.
+const MOST_FACES: f64 = 250.0;
+
+pub struct MixedPoint {
+    pub point: NumericalPoint,
+    pub exact: Option<Vec<Q>>,
+    pub face: Face,
+}
+
+pub struct MixedPoints {
+    pub points: Vec<MixedPoint>,
+    pub has_all_faces: bool,
+    /// Whether some face was searched numerically.
+    pub is_searched: bool,
+}
+
+fn faces(outcomes: &Outcomes) -> (Vec<Face>, bool) {
+    let all = |role: usize| Vec::from_iter(0..outcomes.size(role));
+    let count: f64 = outcomes.roles().map(|role| libm::exp2(outcomes.size(role) as f64) - 1.0).product();
+    if count > MOST_FACES {
+        return (vec![outcomes.roles().map(all).collect()], false);
+    }
+    let extend = |faces: Vec<Face>, role: usize| {
+        let supports = move || (1..1usize << outcomes.size(role)).map(move |mask| subset(mask, &all(role)));
+        faces.iter().flat_map(|face| supports().map(move |used| [&face[..], &[used]].concat())).collect()
+    };
+    (outcomes.roles().fold(vec![Vec::new()], extend), true)
+}
+
+/// Those that mix more strategies come first.
+pub fn mixed_rest_points(game: &RoleGame, control: &Control) -> Result<MixedPoints> {
+    let (mut faces, has_all_faces) = faces(&game.outcomes);
+    faces.sort_by_key(|face| std::cmp::Reverse(face.concat().len()));
+    let (mut points, mut system) = (Vec::new(), None);
+    for face in faces {
+        match mixing_roles(&face).len() {
+            0 => {}
+            1 | 2 => points.extend(on_face(game, &face, control)?.map(|found| {
+                let is_isolated = found.is_continuum.then_some(false);
+                let point =
+                    NumericalPoint { x: floats(&found.x), stability: Some(found.stability), is_isolated };
+                MixedPoint { point, exact: Some(found.x), face }
+            })),
+            _ => {
+                let system =
+                    system.get_or_insert_with(|| System::new(&Game::Roles(game.clone()), Rule::Replicator));
+                let places = game.outcomes.populations.iter().zip(&face);
+                let used: Vec<usize> =
+                    places.flat_map(|(block, used)| used.iter().map(|i| block.start + i)).collect();
+                for point in inside_face(system, &used, control)? {
+                    let point = NumericalPoint { stability: system.stability(&point.x), ..point };
+                    points.push(MixedPoint { point, exact: None, face: face.clone() });
+                }
+            }
+        }
+    }
+    Ok(MixedPoints { points, has_all_faces, is_searched: system.is_some() })
+}

@@ -1,0 +1,131 @@
+//! A finite population for each role, with rare mutations: the share of time at each outcome (alpha-Rank;
+//! Omidshafiei and others 2019).
+//!
+//! A mutant meets only the other roles, so its fitness is constant while it spreads.
+
+use super::chain::reduce;
+use super::fixation;
+use super::{Fitness, Population, Process};
+use crate::control::Control;
+use crate::error::Result;
+use crate::game::{Game, MatrixGame, RoleGame};
+use crate::math::extended::Extended;
+use crate::math::{Matrix, Q, Real};
+
+/// How the individuals of a population are replaced; with roles, those of each.
+pub struct Replacement {
+    pub size: u32,
+    pub process: Process,
+    pub fitness: Fitness,
+    pub selection: Q,
+}
+
+/// The logarithm of (1 - 1/r) / (1 - 1/r^N), for the `lead` ln r.
+fn log_fixation(lead: f64, size: f64) -> f64 {
+    if lead == 0.0 {
+        return -libm::log(size);
+    }
+    let ratio = libm::expm1(-lead.abs()) / libm::expm1(-size * lead.abs());
+    libm::log(ratio) + (size - 1.0) * lead.min(0.0)
+}
+
+impl Replacement {
+    /// The logarithm of the chance that one mutant takes over, when it earns `mutant` and the others `resident`.
+    pub fn log_probability(&self, mutant: &Q, resident: &Q, control: &Control) -> Result<f64> {
+        if self.process == Process::WrightFisher {
+            let payoffs = Matrix::from_fn(2, 2, |i, _| [mutant, resident][i].clone());
+            let game = Game::Matrix(MatrixGame { strategies: vec![String::new(); 2].into(), payoffs });
+            let pair = Population::new(
+                &game,
+                self.size,
+                self.process,
+                self.fitness,
+                &self.selection,
+                0.0,
+                |error| error,
+            )?;
+            let quiet = control.quiet();
+            return Ok(fixation::fixation(&pair, &quiet, &quiet.task("", 0))?.log_probability);
+        }
+        let gain = &self.selection * (mutant - resident);
+        let lead = match self.fitness {
+            Fitness::Exponential => gain.float(),
+            Fitness::Linear => {
+                // ln r as ln(1 + d), where d is the better fitness over the worse, less 1.
+                let worse = Q::ONE - &self.selection + &self.selection * mutant.min(resident);
+                let size = if worse.is_zero() {
+                    f64::INFINITY
+                } else {
+                    libm::log1p((gain.magnitude() / worse).float())
+                };
+                if gain.is_zero() { 0.0 } else { size.copysign(gain.float()) }
+            }
+        };
+        Ok(log_fixation(lead, self.size.into()))
+    }
+
+    /// The rough cost of [`Self::small_mutation_limit`], in machine operations.
+    pub fn cost(&self, game: &RoleGame) -> f64 {
+        let (size, switches) =
+            (f64::from(self.size), (game.outcomes.count() * game.outcomes.strategies()) as f64);
+        let each =
+            if self.process == Process::WrightFisher { size * size * (100.0 + size / 2.0) } else { 300.0 };
+        let reach = Order::new(game).reach;
+        switches * each
+            + reach.iter().enumerate().map(|(k, &last)| (f64::from(last) - k as f64).powi(2)).sum::<f64>()
+    }
+
+    /// The share of time at each outcome; `None` if it depends on the start.
+    pub fn small_mutation_limit(&self, game: &RoleGame, control: &Control) -> Result<Option<Vec<f64>>> {
+        let (order, task) =
+            (Order::new(game), control.task("fixation chances", game.outcomes.count() as u64));
+        let ways_out = |&outcome: &usize| {
+            let way = |(role, to): (usize, usize)| {
+                let log =
+                    self.log_probability(&game.payoffs[(to, role)], &game.payoffs[(outcome, role)], control)?;
+                Ok((order.places[to], Extended::from_log(log)))
+            };
+            task.advance(1).and_then(|()| game.outcomes.switches(outcome).map(way).collect())
+        };
+        let ways: Vec<Vec<(usize, Extended)>> = order.outcomes.iter().map(ways_out).collect::<Result<_>>()?;
+        let steps = |from: usize, visit: &mut dyn FnMut(usize, Extended)| {
+            for &(to, chance) in &ways[from] {
+                visit(to, chance);
+            }
+        };
+        let reduced = reduce(&order.reach, false, steps, control)?;
+        let can_step = |from: usize, to: usize| ways[from].iter().any(|way| way.0 == to && !way.1.is_zero());
+        let sources = |to: usize| ways[to].iter().map(|way| way.0).filter(move |&from| can_step(from, to));
+        let shares = reduced.only_stationary(sources);
+        Ok(shares.map(|shares| order.places.iter().map(|&place| shares[place]).collect()))
+    }
+}
+
+/// The outcomes in an order in which each is near those that one switch reaches, which keeps the chain's band narrow.
+struct Order {
+    outcomes: Vec<usize>,
+    /// Where each outcome stands in it.
+    places: Vec<usize>,
+    /// For each place, the last that it or an earlier one has a switch to.
+    reach: Vec<u32>,
+}
+
+impl Order {
+    /// By the sum of the choices, which is the best order for roles of two strategies (Harper 1966).
+    fn new(game: &RoleGame) -> Self {
+        let (all, count) = (&game.outcomes, game.outcomes.count());
+        let mut outcomes: Vec<usize> = (0..count).collect();
+        outcomes
+            .sort_by_cached_key(|&outcome| (all.played(outcome).sum::<usize>(), std::cmp::Reverse(outcome)));
+        let mut places = vec![0; count];
+        for (place, &outcome) in outcomes.iter().enumerate() {
+            places[outcome] = place;
+        }
+        let farthest = |last: &mut usize, &outcome: &usize| {
+            *last =
+                all.switches(outcome).map(|(_, to)| places[to]).fold(places[outcome].max(*last), usize::max);
+            Some(*last as u32)
+        };
+        Self { reach: outcomes.iter().scan(0, farthest).collect(), outcomes, places }
+    }
+}
