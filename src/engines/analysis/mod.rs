@@ -18,5 +18,5 @@ mod tests;
 #[cfg(test)]
 mod two_role_tests;
 pub mod verdict;
-mod vertices;
+pub mod vertices;
 pub mod zero_sum;

@@ -310,6 +310,10 @@ impl<'a, 'o> Run<'a, 'o> {
             self.logs[newcomers.strategy] = log_add(self.logs[newcomers.strategy], newcomers.share.log());
             normalise_logs(&mut self.logs[block.clone()]);
         }
+        self.forget_oscillations();
+    }
+
+    pub fn forget_oscillations(&mut self) {
         self.oscillations = Oscillations::new(self.logs.len() + self.coordinates.len());
     }
 

@@ -4,13 +4,16 @@
 //! A mutant meets only the other roles, so its fitness is constant while it spreads.
 
 use super::chain::reduce;
-use super::fixation;
 use super::{Fitness, Population, Process};
+use super::{fixation, iteration};
 use crate::control::Control;
 use crate::error::Result;
 use crate::game::{Game, MatrixGame, RoleGame};
 use crate::math::extended::Extended;
 use crate::math::{Matrix, Q, Real};
+
+/// A chain that would take more machine operations than this to reduce is iterated first.
+const WORTH_ITERATING: f64 = 1e8;
 
 /// How the individuals of a population are replaced; with roles, those of each.
 pub struct Replacement {
@@ -70,9 +73,7 @@ impl Replacement {
             (f64::from(self.size), (game.outcomes.count() * game.outcomes.strategies()) as f64);
         let each =
             if self.process == Process::WrightFisher { size * size * (100.0 + size / 2.0) } else { 300.0 };
-        let reach = Order::new(game).reach;
-        switches * each
-            + reach.iter().enumerate().map(|(k, &last)| (f64::from(last) - k as f64).powi(2)).sum::<f64>()
+        switches * each + Order::new(game).cost()
     }
 
     /// The share of time at each outcome; `None` if it depends on the start.
@@ -88,6 +89,15 @@ impl Replacement {
             task.advance(1).and_then(|()| game.outcomes.switches(outcome).map(way).collect())
         };
         let ways: Vec<Vec<(usize, Extended)>> = order.outcomes.iter().map(ways_out).collect::<Result<_>>()?;
+        let by_outcome = |shares: Vec<f64>| order.places.iter().map(|&place| shares[place]).collect();
+        if order.cost() > WORTH_ITERATING {
+            let in_floats = |ways: &Vec<(usize, Extended)>| {
+                ways.iter().map(|&(to, chance)| (to, chance.float())).collect()
+            };
+            if let Some(shares) = iteration::stationary(ways.iter().map(in_floats).collect(), control)? {
+                return Ok(Some(by_outcome(shares)));
+            }
+        }
         let steps = |from: usize, visit: &mut dyn FnMut(usize, Extended)| {
             for &(to, chance) in &ways[from] {
                 visit(to, chance);
@@ -96,8 +106,7 @@ impl Replacement {
         let reduced = reduce(&order.reach, false, steps, control)?;
         let can_step = |from: usize, to: usize| ways[from].iter().any(|way| way.0 == to && !way.1.is_zero());
         let sources = |to: usize| ways[to].iter().map(|way| way.0).filter(move |&from| can_step(from, to));
-        let shares = reduced.only_stationary(sources);
-        Ok(shares.map(|shares| order.places.iter().map(|&place| shares[place]).collect()))
+        Ok(reduced.only_stationary(sources).map(by_outcome))
     }
 }
 
@@ -111,6 +120,11 @@ struct Order {
 }
 
 impl Order {
+    /// That of reducing the chain.
+    fn cost(&self) -> f64 {
+        self.reach.iter().enumerate().map(|(k, &last)| (f64::from(last) - k as f64).powi(2)).sum()
+    }
+
     /// By the sum of the choices, which is the best order for roles of two strategies (Harper 1966).
     fn new(game: &RoleGame) -> Self {
         let (all, count) = (&game.outcomes, game.outcomes.count());

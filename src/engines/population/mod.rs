@@ -4,6 +4,7 @@ pub mod alpha_rank;
 mod chain;
 pub mod fixation;
 pub mod invasion;
+mod iteration;
 pub mod mean_field;
 pub mod network;
 mod process;

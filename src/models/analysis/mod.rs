@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod closed_forms;
+mod distribution;
 mod framing;
 mod input;
 mod output;
@@ -24,8 +25,9 @@ use input::Input;
 pub use output::Output;
 
 use super::common::plotted::Plotted;
-use super::common::{Context, Model, Partial, Reading, Role, Table, Wanted};
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
 use crate::error::Result;
+use crate::report::chart::Chart;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
 use crate::scenario::game;
@@ -67,6 +69,10 @@ impl Model for AnalysisModel {
 
     fn warnings(_: &Input, output: &Output) -> Vec<String> {
         present::warnings(output)
+    }
+
+    fn charts(_: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
+        output.distribution.iter().filter_map(|values| values.chart(output.ess(), setup)).collect()
     }
 
     fn plotted(input: &Input, output: &Output) -> Plotted {

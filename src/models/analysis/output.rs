@@ -1,6 +1,7 @@
 //! What the analysis found. A result is `None` if it was not asked for, was skipped, or was not reached.
 
 use super::closed_forms::ClosedForms;
+use super::distribution::Distribution;
 use super::framing::Framing;
 use super::input::Part;
 use super::roles::Roles;
@@ -31,6 +32,8 @@ pub struct Output {
     /// Each ESS of the game without its mixed types that is not one with them; for the text only.
     pub(super) hidden_by_mixed_types: Vec<Vec<Q>>,
     pub(super) framing: Framing,
+    /// For the chart only.
+    pub(super) distribution: Option<Distribution>,
     /// The verdicts on the strategies in `test`.
     pub(super) tests: Option<Vec<Verdict>>,
     pub(super) rest_points: Option<Classified>,

@@ -82,7 +82,11 @@ pub fn text(input: &Input, output: &Output) -> Vec<Section> {
 
 fn of_one_population(game: &MatrixGame, input: &Input, output: &Output) -> Vec<Section> {
     let framing = &output.framing;
-    let portraits = framing.portraits(if output.rest_points.is_some() { &["payoffs"] } else { PORTRAITS });
+    let portraits = framing.portraits(if output.rest_points.is_some() {
+        &["payoffs", "distribution"]
+    } else {
+        PORTRAITS
+    });
     let sections = [
         framing.leads().then(|| text_answer::section(game, input, output)),
         text_ess::section(game, input, output).map(|section| section.illustrated_by(portraits)),

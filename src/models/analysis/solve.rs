@@ -1,6 +1,7 @@
 //! Decides what is computed, and calls the engines.
 
 use super::closed_forms::{self, ClosedForms};
+use super::distribution::Distribution;
 use super::framing::Framing;
 use super::input::{Input, Part};
 use super::output::{Dominance, Fragile, MOST_EXPLAINED, Output, TwoRoles};
@@ -61,6 +62,9 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn symmetric(&mut self, game: &MatrixGame) -> Result<()> {
         self.ess(&game.payoffs)?;
+        if self.context.has_charts() {
+            self.output.distribution = Distribution::new(self.context.root)?;
+        }
         let verdicts = self.input.tests.iter().map(|x| judge(&game.payoffs, x, self.context.control));
         self.output.tests = Some(verdicts.collect::<Result<_>>()?);
         self.rest_points(game)?;

@@ -29,4 +29,5 @@ pub const PORTRAITS: &[&str] = &[
     "faces",
     "cube",
     "phase_plane",
+    "distribution",
 ];

@@ -92,6 +92,8 @@ fn run_values(input: &Input, start: &[Q], ending: &Ending) -> Value {
     };
     if matches!(*input.game, Game::Field(_)) {
         values.put("variables", variables::values(&input.game.variables(), &end.variables));
+        let rival = ending.perturbed_end.as_ref().map(|state| &state[start.len()..]);
+        values.put("rival_variables", rival.map(|rival| variables::values(&input.game.variables(), rival)));
     }
     for remark in &end.remarks {
         match *remark {

@@ -19,14 +19,15 @@ use crate::math::float::{distance, exponentials};
 const LONGEST_MOVE: f64 = 0.005;
 /// The step at which a switch is made: at first, and once switches have come more often than the second.
 const SHORTEST_STEP: f64 = 1e-10;
-const CROWDED: f64 = 1e-4;
-const AVERAGING_STEP: f64 = 3e-4;
+const CROWDED: f64 = 4e-4;
+const AVERAGING_STEP: f64 = 1e-3;
 /// A step shorter than this only closes in on a switch, and does not count towards the limit.
 const COUNTED_STEP: f64 = 1e-4;
 /// The error of a step in a variable, relative to its unit. The step that is kept is one order better.
 const VARIABLE_TOLERANCE: f64 = 3e-7;
 const DIFFERENCE_STEP: f64 = 1e-7;
 const MOST_NEWTON_STEPS: usize = 8;
+const MOST_REPAIRS: usize = 30;
 /// At a switch, all changes are tried among this many strategies: those that are closest to being best.
 const MOST_FLIPPED: usize = 10;
 
@@ -78,8 +79,14 @@ impl Stepper<'_> {
     }
 
     /// The state after a step `h` that ends at `clock`, if all and only the `used` can be switched to in it.
-    /// The variables take a backward Euler step, and the unknowns are found by Newton's method.
     fn step(&self, state: &[f64], used: &[bool], clock: f64, h: f64) -> Option<State> {
+        self.solve(state, used, clock, h).filter(|(_, fitting)| fitting == used).map(|(next, _)| next)
+    }
+
+    /// The state at which the `used` strategies tie after such a step, and the set that would fit it better: without
+    /// those that would have to shrink faster than players leave them, and with those that earn more.
+    /// The variables take a backward Euler step, and the unknowns are found by Newton's method.
+    fn solve(&self, state: &[f64], used: &[bool], clock: f64, h: f64) -> Option<(State, Vec<bool>)> {
         let (n, mut next) = (self.strategies, self.headed(state, used, h));
         // Each unknown, with the commonest used strategy of its population if it is a frequency.
         let mut unknowns: Vec<(usize, Option<usize>)> = Vec::new();
@@ -107,11 +114,16 @@ impl Stepper<'_> {
             let here = residuals(&next, &rewards);
             if here.iter().all(|(residual, size)| residual.abs() <= GAIN_ROUNDING * size) {
                 let (shortfalls, left) = (self.shortfalls(&rewards), libm::exp(-h));
-                let is_valid = |i: usize| {
-                    shortfalls[i] <= ROUNDING_MARGIN * GAIN_ROUNDING
-                        && next[i] >= state[i] * (left - GAIN_ROUNDING)
-                };
-                return (0..n).filter(|&i| used[i]).all(is_valid).then_some(next);
+                let fitting = self.populations.iter().flat_map(|block| {
+                    let own = block.clone().filter(|&i| used[i]).map(|i| shortfalls[i]).fold(1.0, f64::min);
+                    let (next, shortfalls) = (&next, &shortfalls);
+                    block.clone().map(move |i| match used[i] {
+                        true => next[i] >= state[i] * (left - GAIN_ROUNDING),
+                        false => shortfalls[i] < own - ROUNDING_MARGIN * GAIN_ROUNDING,
+                    })
+                });
+                let fitting = fitting.collect();
+                return Some((next, fitting));
             }
             let mut jacobian = DMatrix::zeros(here.len(), here.len());
             for (column, &unknown) in unknowns.iter().enumerate() {
@@ -192,8 +204,8 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
             h = length / 4.0;
             continue;
         }
-        let next = match smooth {
-            Some(next) => next,
+        let (next, is_explicit) = match smooth {
+            Some(next) => (next, false),
             None => switch(&stepper, &state, &mut used, &lately, (length, to))?,
         };
         let gone = -libm::expm1(-length);
@@ -201,6 +213,10 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
         let (target, cost) =
             (Vec::from_iter((0..n).map(share)), u64::from(is_shortest || length >= COUNTED_STEP));
         let has_turned = glide(run, &target, (length, to), next[n..].to_vec(), cost)?;
+        if is_explicit {
+            // Such steps go back and forth across a jump, which is not a cycle of the game.
+            run.forget_oscillations();
+        }
         crowding.wait(length);
         if is_switch {
             lately = lately.iter().zip(&used).map(|(lately, now)| lately | now).collect();
@@ -222,18 +238,21 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
     Ok(())
 }
 
-/// Changes the strategies in use, and gives the state after a step with them.
+/// Changes the strategies in use, and gives the state after a step with them, and whether that had to be explicit.
 fn switch(
     stepper: &Stepper,
     state: &[f64],
     used: &mut Vec<bool>,
     lately: &[bool],
     (h, to): (f64, f64),
-) -> Result<State> {
+) -> Result<(State, bool)> {
     let rewards = stepper.rewards(to, state)?;
     let shortfalls = stepper.shortfalls(&rewards);
     let attempt = |set: Vec<bool>| Some((stepper.step(state, &set, to, h)?, set));
-    let found = stepper.candidates(&shortfalls, used, lately).find_map(attempt);
+    let repair = |set: &Vec<bool>| Some(stepper.solve(state, set, to, h)?.1).filter(|fitting| fitting != set);
+    let repaired = std::iter::successors(Some(used.clone()), repair).take(MOST_REPAIRS).last();
+    let found = repaired.into_iter().chain(stepper.candidates(&shortfalls, used, lately)).find_map(attempt);
+    let is_explicit = found.is_none();
     let next;
     (next, *used) = found.unwrap_or_else(|| {
         // No mix is a best reply where it leads, as at a jump in the payoffs. So the step is an explicit one.
@@ -244,5 +263,5 @@ fn switch(
         }
         (next, best)
     });
-    Ok(next)
+    Ok((next, is_explicit))
 }

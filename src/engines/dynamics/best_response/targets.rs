@@ -1,6 +1,7 @@
 //! Where a population can head when several strategies are best: to a Nash equilibrium of the game among just
 //! those, since any other mix of them stops being a best reply at once (Hofbauer 1995).
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use dashu_int::IBig;
@@ -8,6 +9,7 @@ use dashu_int::IBig;
 use crate::control::Control;
 use crate::engines::analysis::nash::positive_integers;
 use crate::engines::analysis::rest_points::embed;
+use crate::engines::analysis::vertices::{Vertex, visit};
 use crate::error::{Error, Result};
 use crate::math::integer::Integer;
 use crate::math::rational::{dot, floats, normalised, sum, support};
@@ -15,7 +17,7 @@ use crate::math::tableau::Tableau;
 use crate::math::{Matrix, Q, Real};
 
 /// With more tied strategies, only one equilibrium is sought.
-const MOST_TRIED: usize = 12;
+const MOST_ENUMERATED: usize = 8;
 
 pub struct Target {
     pub mix: Vec<f64>,
@@ -31,10 +33,10 @@ pub struct Targets {
     pub is_fork: bool,
 }
 
-/// A solution z of z >= 0, Az <= 1 and z.(1 - Az) = 0 other than 0, by dropping the `label` (Lemke and Howson 1964).
-fn lemke_howson(a: &Matrix<IBig>, label: usize, control: &Control) -> Result<Vec<Q>> {
+/// A solution z of z >= 0, Az <= 1 and z.(1 - Az) = 0 other than 0, by dropping the first label (Lemke and Howson 1964).
+fn lemke_howson(a: &Matrix<IBig>, control: &Control) -> Result<Vec<Q>> {
     let (n, ones) = (a.rows(), vec![IBig::ONE; a.rows()]);
-    let (mut tableau, mut entering) = (Tableau::<IBig>::new(a, &ones, &ones)?, label);
+    let (mut tableau, mut entering) = (Tableau::<IBig>::new(a, &ones, &ones)?, 0);
     loop {
         control.check()?;
         let column = tableau.nonbasic.iter().position(|&variable| variable == entering);
@@ -43,11 +45,23 @@ fn lemke_howson(a: &Matrix<IBig>, label: usize, control: &Control) -> Result<Vec
             pivot.ok_or_else(|| Error::unfinished("no best reply was found among tied ones"))?;
         let leaving = tableau.basic[row];
         tableau = tableau.pivoted(row, column, &tableau.scale.divisor())?;
-        if leaving % n == label {
+        if leaving.is_multiple_of(n) {
             return Ok(tableau.point());
         }
         entering = (leaving + n) % (2 * n);
     }
+}
+
+/// All such solutions that are vertices, in a small game; otherwise one.
+fn equilibria(a: &Matrix<IBig>, control: &Control) -> Result<BTreeSet<Vec<Q>>> {
+    if a.rows() > MOST_ENUMERATED {
+        return Ok(BTreeSet::from([lemke_howson(a, control)?]));
+    }
+    let solution = |vertex: Vertex<IBig>| {
+        let (used, tight) = vertex.labels();
+        (!used.is_empty() && used.iter().all(|i| tight.contains(i))).then(|| vertex.point())
+    };
+    Ok(visit(a, &control.quiet(), solution)??.into_iter().collect())
 }
 
 /// The game `a` is among the strategies of one population, or of two that meet only each other.
@@ -89,13 +103,8 @@ impl Among<'_> {
         let scaled = |z: Vec<Q>| -> Vec<Q> {
             self.populations.iter().flat_map(|block| normalised(&z[block.clone()])).collect()
         };
-        let mut mixes: Vec<Vec<Q>> = Vec::new();
-        for label in 0..if tied.len() > MOST_TRIED { 1 } else { tied.len() } {
-            let mix = scaled(embed(n, tied, lemke_howson(&positive, label, control)?));
-            if !mixes.contains(&mix) {
-                mixes.push(mix);
-            }
-        }
+        let mixes: Vec<Vec<Q>> =
+            equilibria(&positive, control)?.into_iter().map(|z| scaled(embed(n, tied, z))).collect();
         let mean = scaled((0..n).map(|i| sum(mixes.iter().map(|mix| &mix[i]))).collect());
         let all = match self.target(&mean, tied) {
             Some(target) => vec![target],

@@ -5,10 +5,13 @@ use super::equations::Equations;
 use super::steps::{Start, Step, spectral_radius};
 use super::system::FieldSystem;
 use crate::engines::dynamics::oscillation::turning_value;
+use crate::engines::dynamics::outcome::Tolerance;
+use crate::engines::dynamics::rule::Rule;
 use crate::engines::dynamics::run::{Remark, Run, Segment};
 use crate::engines::dynamics::step_size::StepController;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::Boundary;
+use crate::math::float::{distance, exponentials};
 use crate::math::interval::Interval;
 
 /// The method is chosen anew after this many steps. It is implicit where h |lambda| passes the bound.
@@ -19,10 +22,13 @@ const IMPLICIT_COST: u64 = 4;
 const FINEST_IMPLICIT: f64 = 1e-12;
 /// A step of this many roundings of the clock is taken whatever its error, to get across a jump.
 const ROUNDINGS_IN_SHORTEST_STEP: f64 = 8.0;
-/// After so many of those in a row, the rates are taken to be infinite.
-const MOST_FORCED_STEPS: u32 = 3000;
-/// A step this many times as long ends such a row.
-const CLEAR_OF_SHORTEST: f64 = 1000.0;
+/// If such a step moves a coordinate by this part of its unit, the rates are taken to be infinite.
+const LONGEST_FORCED_MOVE: f64 = 1e-3;
+/// So they are if so many steps move the clock by less than this, and by less than this part of it.
+const STEPS_BETWEEN_REVIEWS: u64 = 20_000;
+const STALLED_CLOCK: f64 = 1e-6;
+/// A population that rests on a kink of its rule is held there once it moves less than this between two reviews.
+const STILL: f64 = 1e-9;
 /// A population slides along a jump if it takes this many steps beside it, and its clock moves less than this.
 const STEPS_TO_SLIDE: u32 = 600;
 const SLIDING_CLOCK: f64 = 1e-2;
@@ -43,7 +49,8 @@ struct Driver<'a> {
     is_stiff: bool,
     /// The attempts since the method was chosen.
     attempts: u64,
-    forced_steps: u32,
+    /// The steps, the clock and the frequencies at the last review.
+    reviewed: (u64, f64, Vec<f64>),
     /// The attempts in a row beside a jump, and the clock at the first of them.
     beside_jump: (u32, f64),
 }
@@ -55,7 +62,7 @@ pub fn advance(run: &mut Run, system: &FieldSystem, segment: Segment) -> Result<
         controller: StepController::START,
         is_stiff: false,
         attempts: 0,
-        forced_steps: 0,
+        reviewed: (run.steps, run.clock, exponentials(&run.logs)),
         beside_jump: (0, run.clock),
     };
     let (task, began, mut shown) = (run.control.task(run.task, 1000), run.clock, 0);
@@ -63,6 +70,7 @@ pub fn advance(run: &mut Run, system: &FieldSystem, segment: Segment) -> Result<
         let (start, noise) = driver.start(run)?;
         let (to, step) = driver.step(run, &start, &noise, segment)?;
         let has_turned = driver.record(run, &start, to, &step)?;
+        driver.review(run, &start, segment)?;
         let is_vast = system
             .inputs(&[], &run.coordinates)
             .zip(&system.scales)
@@ -138,26 +146,61 @@ impl Driver<'_> {
             let is_accurate = error <= 1.0 && (to == limit && h < self.controller.step())
                 || self.controller.update(h.max(shortest), error, 0.0);
             match step {
-                None if is_forced => return Err(self.system.undefined(&self.equations.values)),
+                None if is_forced => return Err(self.why_stuck(start)),
                 Some(step) if is_forced => {
-                    self.forced_steps += u32::from(!is_accurate);
-                    if self.forced_steps > MOST_FORCED_STEPS {
-                        return Err(self.system.runaway(&self.equations.values));
+                    let units = [vec![1.0; run.logs.len()], run.dynamics.units(&run.coordinates)].concat();
+                    let is_leap =
+                        |k: usize| (step.next[k] - start.y[k]).abs() > LONGEST_FORCED_MOVE * units[k];
+                    if !is_accurate && (0..units.len()).any(is_leap) {
+                        return Err(self.runaway(start));
                     }
                     return Ok((to, step));
                 }
                 Some(step) if is_accurate => match self.cut(start, h, &step, accuracy) {
                     Some(part) => limit = (clock + (part * h).max(shortest)).min(to.next_down()),
-                    None => {
-                        if h > CLEAR_OF_SHORTEST * shortest {
-                            self.forced_steps = 0;
-                        }
-                        return Ok((to, step));
-                    }
+                    None => return Ok((to, step)),
                 },
                 _ => {}
             }
         }
+    }
+
+    fn runaway(&mut self, start: &Start) -> Error {
+        self.equations.derivative(start.clock, &start.y, &mut start.slope.clone());
+        self.system.runaway(&self.equations.values)
+    }
+
+    /// Why even the shortest step has just failed.
+    fn why_stuck(&mut self, start: &Start) -> Error {
+        let has_overflowed = self.equations.values.registers.iter().any(|value| value.is_infinite());
+        if has_overflowed { self.runaway(start) } else { self.system.undefined(&self.equations.values) }
+    }
+
+    /// Now and then, ends a run that gets nowhere, or that has nowhere left to go.
+    fn review(&mut self, run: &mut Run, start: &Start, segment: Segment) -> Result<()> {
+        if run.steps < self.reviewed.0 + STEPS_BETWEEN_REVIEWS {
+            return Ok(());
+        }
+        let x = exponentials(&run.logs);
+        let (_, clock, earlier) = std::mem::replace(&mut self.reviewed, (run.steps, run.clock, x.clone()));
+        if run.clock - clock < STALLED_CLOCK * clock.min(1.0) {
+            return Err(self.runaway(start));
+        }
+        let has_kinks =
+            matches!(self.system.rule, Rule::Smith | Rule::Bnn) && !self.system.game.depends_on_time();
+        if has_kinks
+            && segment.step_limit.is_none()
+            && distance(&x, &earlier) < STILL
+            && run.dynamics.is_at_rest(run, Tolerance::FINISHED)
+        {
+            let state = [run.logs.clone(), run.coordinates.clone()];
+            run.show_step(segment.end, |_| state.clone())?;
+            for (sum, share) in run.integral.iter_mut().zip(x) {
+                *sum += share * (segment.end - run.clock);
+            }
+            run.clock = segment.end;
+        }
+        Ok(())
     }
 
     /// The part of a step to take instead, if it passes boundaries twice.

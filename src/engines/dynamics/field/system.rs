@@ -107,7 +107,11 @@ impl FieldSystem {
         };
         system.measure();
         if game.depends_on_time() && !system.rule.is_discrete() {
-            let stops = stops_in_time(&game.program, 1 + n + game.stocks.len(), end, control)?;
+            let stops = stops_in_time(&game.program, 1 + n + game.stocks.len(), end, control);
+            let timed = game.outputs().find(|output| game.program.uses_time(output.register));
+            let stops = stops.map_err(|error| {
+                timed.into_iter().fold(error, |error, output| error.at(|| output.place.clone()))
+            })?;
             system.stops = stops.into_iter().map(|time| time * system.time_scale).collect();
         }
         Ok(system)
@@ -175,7 +179,7 @@ impl FieldSystem {
         logs.iter().map(|&log| exp_of_present(log)).chain(stocks)
     }
 
-    /// Tells whether every payoff and every rate has a value.
+    /// Tells whether every payoff, rate and stock has a value.
     pub(super) fn evaluate(
         &self,
         values: &mut Values,
@@ -188,7 +192,8 @@ impl FieldSystem {
             *register = input;
         }
         self.game.program.evaluate(&mut values.registers, if has_ramps { &self.ramps } else { &[] });
-        self.outputs().all(|register| values.registers[register].is_finite())
+        let stocks = (1 + self.strategies()..).take(self.domains.len());
+        self.outputs().chain(stocks).all(|register| values.registers[register].is_finite())
     }
 
     /// The same, with an error that names the state if one has none.
