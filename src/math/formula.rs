@@ -9,6 +9,8 @@ use super::multivariate::{Meter, Monomial, Multivariate};
 use super::scalar::Scalar;
 use super::{Q, Real};
 
+pub const TOO_LARGE: &str = "the formulas grew too large";
+
 #[derive(Clone)]
 pub struct Formula {
     /// A numerator and a denominator; or nothing, once they have grown too large or the meter has
@@ -36,6 +38,10 @@ impl Formula {
             parts: Some((Multivariate::power_of(index, 1), Multivariate::constant(1))),
             meter: meter.clone(),
         }
+    }
+
+    pub fn polynomial(polynomial: Multivariate, meter: &Meter) -> Self {
+        Self { parts: Some((polynomial, Multivariate::constant(1))), meter: meter.clone() }
     }
 
     pub fn parts(&self) -> Option<(&Multivariate, &Multivariate)> {
@@ -87,6 +93,10 @@ impl Formula {
         self.combine(self, |[top, ..], _| Some((top.clone(), Multivariate::constant(1))))
     }
 
+    pub fn denominator(&self) -> Self {
+        self.combine(self, |[_, bottom, ..], _| Some((bottom.clone(), Multivariate::constant(1))))
+    }
+
     fn combine(
         &self,
         other: &Self,
@@ -133,16 +143,20 @@ impl Formula {
             return Some(format!("{} {} 0", self.written(names, values)?, symbol(order)));
         }
         let content = Multivariate::constant(numerator.common_term().0.into_values().sum::<IBig>());
-        let (gains, losses) =
-            numerator.over(&content, &self.meter)?.0.into_iter().partition(|(_, c)| *c > IBig::ZERO);
-        let (gains, losses) = (Multivariate(gains), Multivariate(losses).negated());
-        let (left, order, right) = if gains.as_constant().is_some() {
-            (losses, order.reverse(), gains)
-        } else {
-            (gains, order, losses)
-        };
-        Some(format!("{} {} {}", sum_text(&left, names), symbol(order), sum_text(&right, names)))
+        let ([left, right], is_swapped) = sides(numerator.over(&content, &self.meter)?, names);
+        Some(format!("{left} {} {right}", symbol(if is_swapped { order.reverse() } else { order })))
     }
+}
+
+/// The positive and the negative terms of a polynomial, and whether they were swapped to put letters first.
+pub(super) fn sides(polynomial: Multivariate, names: &[String]) -> ([String; 2], bool) {
+    let (gains, losses) = polynomial.0.into_iter().partition(|(_, c)| *c > IBig::ZERO);
+    let (gains, losses) = (Multivariate(gains), Multivariate(losses).negated());
+    let is_swapped = gains.as_constant().is_some();
+    (
+        if is_swapped { [losses, gains] } else { [gains, losses] }.map(|side| sum_text(&side, names)),
+        is_swapped,
+    )
 }
 
 fn term_factors(monomial: &Monomial, coefficient: &IBig, names: &[String]) -> Vec<String> {
@@ -158,7 +172,7 @@ fn term_factors(monomial: &Monomial, coefficient: &IBig, names: &[String]) -> Ve
 }
 
 /// Positive terms first, then by falling degree, then in the order of the names.
-fn sum_text(polynomial: &Multivariate, names: &[String]) -> String {
+pub(super) fn sum_text(polynomial: &Multivariate, names: &[String]) -> String {
     let mut terms: Vec<(&Monomial, &IBig)> = polynomial.0.iter().collect();
     terms.sort_by_key(|&(monomial, c)| (*c < IBig::ZERO, Reverse(monomial.degree()), Reverse(monomial)));
     let signed = |(k, (monomial, c)): (usize, (&Monomial, &IBig))| {

@@ -1,9 +1,12 @@
 //! Exact and floating-point tools that know nothing of games.
 
+pub mod algebraic;
 mod complex_roots;
+pub mod conditions;
 pub mod contour;
 pub mod eigen;
 pub mod extended;
+pub mod factor;
 pub mod float;
 pub mod formula;
 pub mod integer;
@@ -13,6 +16,7 @@ pub mod interval;
 pub mod lanes;
 pub mod linear;
 pub mod matrix;
+pub mod meter;
 pub mod multivariate;
 pub mod partition;
 pub mod point;

@@ -1,42 +1,23 @@
 //! Polynomials in several variables over the integers, with their greatest common divisor.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_base::{BitTest, Gcd};
 use dashu_int::IBig;
 
 use super::Q;
+pub use super::meter::Meter;
 use super::random::Seed;
-use crate::control::Control;
 
 /// Operations give `None` past these sizes.
 const MOST_TERM_PRODUCTS: usize = 40_000;
 const MOST_BITS: usize = 4000;
 const HIGHEST_POWER: u32 = 200;
 /// The rough cost of making one term with a short coefficient, in operations on machine integers.
-const WORK_PER_TERM: usize = 130;
+pub const WORK_PER_TERM: usize = 130;
 /// The modulus of the quick test for common factors.
 const PRIME: u64 = (1 << 31) - 1;
-
-/// Charges work to a run, so that an operation gives `None` once that is cancelled or past its allowance.
-#[derive(Clone, Default)]
-pub struct Meter(Option<Arc<Control>>);
-
-impl Meter {
-    pub fn new(control: &Control) -> Self {
-        Self(Some(Arc::new(control.clone())))
-    }
-
-    pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
-        if self.0.is_some() { self } else { other }
-    }
-
-    fn spend(&self, units: usize) -> Option<()> {
-        self.0.as_ref().map_or(Some(()), |control| control.spend(units).ok())
-    }
-}
 
 /// The variables that occur, ascending, each with its power. The order of monomials is lexicographic.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,7 +60,7 @@ impl Monomial {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Multivariate(pub BTreeMap<Monomial, IBig>);
 
 impl Multivariate {
@@ -128,6 +109,19 @@ impl Multivariate {
 
     pub fn degree(&self) -> usize {
         self.0.keys().map(Monomial::degree).max().unwrap_or(0) as usize
+    }
+
+    pub fn variables(&self) -> BTreeSet<usize> {
+        self.0.keys().flat_map(Monomial::powers).map(|(variable, _)| variable).collect()
+    }
+
+    pub fn degree_in(&self, variable: usize) -> u32 {
+        self.0.keys().map(|monomial| monomial.power_of(variable)).max().unwrap_or(0)
+    }
+
+    /// The rough cost of one evaluation.
+    pub fn cost(&self) -> usize {
+        self.0.len() * (1 + self.degree()) * (WORK_PER_TERM / 2 + self.bits() / 8)
     }
 
     /// The cost of reading all variables of all terms.
@@ -219,7 +213,7 @@ impl Multivariate {
         Self::term(monomial, divisor.into())
     }
 
-    fn gcd_of(mut parts: Vec<Self>, meter: &Meter) -> Option<Self> {
+    pub fn gcd_of(mut parts: Vec<Self>, meter: &Meter) -> Option<Self> {
         parts.sort_by_key(|part| part.0.len());
         parts.iter().try_fold(Self::default(), |divisor, part| divisor.gcd(part, meter))
     }

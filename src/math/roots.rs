@@ -3,10 +3,12 @@
 
 use std::cmp::Ordering;
 
+use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 
 use super::Q;
 use super::integer::Integer;
+use super::meter::Meter;
 use super::polynomial::Polynomial;
 use super::rational::primitive_integers;
 use crate::control::Control;
@@ -17,6 +19,8 @@ const PRECISION: usize = 80;
 /// Bisection this deep suggests a repeated root, which is divided out if the degree allows.
 const SUSPICIOUS_DEPTH: usize = 40;
 const HIGHEST_DEGREE_TO_FACTOR: usize = 150;
+/// The rough cost of one step on a short coefficient.
+const WORK_PER_STEP: usize = 40;
 
 pub struct Roots {
     /// Ascending, each as the ends of an interval that holds it alone. They are equal if it was hit exactly.
@@ -50,11 +54,17 @@ fn sign_at(c: &[IBig], x: &Q) -> Ordering {
 }
 
 /// Narrows an interval with one simple root, given the sign just after its start.
-fn narrow(c: &[IBig], (mut low, mut high): (Q, Q), opening: Ordering, control: &Control) -> Result<(Q, Q)> {
+fn narrow(
+    c: &[IBig],
+    (mut low, mut high): (Q, Q),
+    opening: Ordering,
+    precision: usize,
+    control: &Control,
+) -> Result<(Q, Q)> {
     let ends = (low.clone(), high.clone());
     for step in 0.. {
         // Leaving both ends behind keeps the place apart from its neighbours.
-        if step >= PRECISION && low != ends.0 && high != ends.1 {
+        if step >= precision && low != ends.0 && high != ends.1 {
             break;
         }
         control.check()?;
@@ -69,7 +79,12 @@ fn narrow(c: &[IBig], (mut low, mut high): (Q, Q), opening: Ordering, control: &
 }
 
 /// The roots in (0, 1), and whether all were separated before `deepest`.
-fn isolate(whole: &[IBig], deepest: usize, control: &Control) -> Result<(Vec<(Q, Q)>, bool)> {
+fn isolate(
+    whole: &[IBig],
+    deepest: usize,
+    precision: usize,
+    control: &Control,
+) -> Result<(Vec<(Q, Q)>, bool)> {
     let (mut places, mut are_separated) = (Vec::new(), true);
     let mut pending = vec![(whole.to_vec(), Q::ZERO, Q::ONE, 0)];
     while let Some((part, low, high, depth)) = pending.pop() {
@@ -79,7 +94,7 @@ fn isolate(whole: &[IBig], deepest: usize, control: &Control) -> Result<(Vec<(Q,
         let middle = (&low + &high) / Q::from(2);
         match signs.windows(2).filter(|pair| pair[0] != pair[1]).count() {
             0 => {}
-            1 => places.push(narrow(whole, (low, high), signs[signs.len() - 1], control)?),
+            1 => places.push(narrow(whole, (low, high), signs[signs.len() - 1], precision, control)?),
             _ if depth >= deepest => {
                 places.push((low, high));
                 are_separated = false;
@@ -105,6 +120,25 @@ impl Polynomial {
 
     /// The distinct roots strictly between `low` and `high`.
     pub fn roots_between(&self, low: &Q, high: &Q, control: &Control) -> Result<Roots> {
+        self.roots_to(PRECISION, low, high, control)
+    }
+
+    /// The place of each distinct real root, halved at least `precision` times after it was isolated.
+    /// `None` if the meter stops the work, or the roots cannot be told apart.
+    pub fn real_roots(&self, precision: usize, meter: &Meter) -> Option<Vec<(Q, Q)>> {
+        let (integers, degree) = (primitive_integers(self.coefficients()), self.degree());
+        let lead = integers.last()?.bit_len();
+        // Fujiwara's bound, rounded up to a power of 2.
+        let reach = |k: usize| (integers[degree - k].bit_len() + 1).saturating_sub(lead).div_ceil(k);
+        let bound_bits = 1 + (1..=degree).map(reach).max().unwrap_or(0);
+        let words = 1 + (integers.iter().map(IBig::bit_len).max()? + degree * bound_bits) / 256;
+        meter.spend(WORK_PER_STEP * degree * (degree * (degree + bound_bits) + 8 * precision) * words)?;
+        let bound = Q::from(UBig::ONE << bound_bits);
+        let roots = self.roots_to(precision, &-&bound, &bound, &meter.control()).ok()?;
+        roots.are_separated.then_some(roots.places)
+    }
+
+    fn roots_to(&self, precision: usize, low: &Q, high: &Q, control: &Control) -> Result<Roots> {
         let width = high - low;
         let mut on_unit = self.coefficients().to_vec();
         if !low.is_zero() || !width.is_one() {
@@ -118,11 +152,11 @@ impl Polynomial {
             }
         }
         let integers = primitive_integers(&on_unit);
-        let (mut places, mut are_separated) = isolate(&integers, SUSPICIOUS_DEPTH, control)?;
+        let (mut places, mut are_separated) = isolate(&integers, SUSPICIOUS_DEPTH, precision, control)?;
         if !are_separated && self.degree() <= HIGHEST_DEGREE_TO_FACTOR {
             let simple = Self::new(on_unit).square_free_layers().swap_remove(0);
             (places, are_separated) =
-                isolate(&primitive_integers(simple.coefficients()), usize::MAX, control)?;
+                isolate(&primitive_integers(simple.coefficients()), usize::MAX, precision, control)?;
         }
         let (zero, one) = (Q::ZERO, Q::ONE);
         let gaps = std::iter::once(&zero)

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::algebraic::{Root, halved, value_at};
 use super::interval::Interval;
 use super::{Condition, Landscape, SingularPoint, Trait};
 use crate::control::Control;
 use crate::error::Result;
 use crate::expr::Symbolic;
+use crate::math::algebraic::{Root, halved, value_at};
 use crate::math::formula::Formula;
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::polynomial::Polynomial;

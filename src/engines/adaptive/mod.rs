@@ -1,10 +1,10 @@
 //! Adaptive dynamics of a continuous trait (Geritz, Kisdi, Meszena and Metz 1998). G(x, y) is what a
 //! mutant x earns among residents y, and selection follows the gradient D(y) = dG/dx at x = y.
 
-mod algebraic;
 mod derivatives;
 mod domain;
 mod exact;
+mod formulas;
 mod global;
 mod interval;
 mod invasibility;

@@ -47,7 +47,7 @@ pub fn rest_point(a: &Matrix<Formula>, used: &[usize], control: &Control) -> Res
 pub type Conditions = Vec<Vec<(Formula, Ordering)>>;
 
 /// When each support of a game of two strategies carries an ESS.
-pub fn ess_conditions(a: &Matrix<Formula>) -> [(Vec<usize>, Conditions); 3] {
+pub fn two_strategy_conditions(a: &Matrix<Formula>) -> [(Vec<usize>, Conditions); 3] {
     use Ordering::{Equal, Greater, Less};
     let leads = [a[(0, 0)].minus(&a[(1, 0)]), a[(1, 1)].minus(&a[(0, 1)])];
     let lead = |i: usize, order: Ordering| (leads[i].clone(), order);

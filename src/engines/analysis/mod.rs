@@ -5,6 +5,7 @@ mod concave;
 mod cone;
 pub mod dominance;
 pub mod ess;
+pub mod ess_conditions;
 mod face;
 pub mod float_noise;
 pub mod formulas;

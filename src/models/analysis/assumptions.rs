@@ -2,8 +2,75 @@
 
 use crate::error::Result;
 use crate::expr::Expr;
-use crate::report::prose;
+use crate::math::conditions::{Condition, Simplifier};
+use crate::models::common::Context;
+use crate::models::common::planner::QUICK_WORK;
+use crate::report::{Section, Value, prose, record};
 use crate::scenario::field::Field;
+use crate::scenario::symbolic::Letters;
+
+/// The work that hard questions about conditions may take by default, and when formulas are asked for.
+const QUICK_EFFORT: i64 = QUICK_WORK / 3;
+const PATIENT_EFFORT: i64 = 10 * QUICK_WORK;
+
+#[derive(Default)]
+pub struct Assumptions {
+    /// All of them, as they were typed.
+    pub written: Vec<String>,
+    /// Those that are ratios of polynomials.
+    pub conditions: Vec<Condition>,
+    /// The others, as they were typed.
+    pub unused: Vec<String>,
+}
+
+impl Assumptions {
+    /// `letters` must charge their work to the context's control.
+    pub fn read(letters: &Letters, context: &Context) -> Result<Self> {
+        let mut all = Self::default();
+        let Some(list) = context.root.get("analysis").and_then(|table| table.get("assume")) else {
+            return Ok(all);
+        };
+        for field in list.list()? {
+            let text = field.text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+            match field.node.expression()?.map(|comparison| letters.condition(comparison)) {
+                Some(Ok(condition)) => all.conditions.push(condition),
+                _ => all.unused.push(text.clone()),
+            }
+            all.written.push(text);
+        }
+        // Work that was stopped must not be taken for an assumption that has no formula.
+        context.control.spend(0).map(|()| all)
+    }
+
+    /// `is_patient` gives it more time, for a result that was asked for by name.
+    pub fn simplifier(&self, is_patient: bool, context: &Context) -> Result<Simplifier> {
+        let effort = if is_patient { PATIENT_EFFORT } else { QUICK_EFFORT };
+        Simplifier::new(&self.conditions, &context.root.scope.values, effort, context.control)
+    }
+
+    /// The report's keys, of which there are none without assumptions.
+    pub fn values(&self) -> Value {
+        if self.written.is_empty() {
+            return record! {};
+        }
+        record! { "assume" => Value::list(&self.written), "assume_unused" => Value::list(&self.unused) }
+    }
+
+    /// Opens an account of conditions.
+    pub fn tell(&self, section: &mut Section) {
+        let listed =
+            |texts: &[String]| prose::listed(texts.iter().map(|text| text.replace("==", "=")), "and");
+        if !self.written.is_empty() {
+            section.text(format!("The conditions below assume that {}.", listed(&self.written)));
+        }
+        if !self.unused.is_empty() {
+            section.text(format!(
+                "Only comparisons between ratios of polynomials can simplify them, so {} could not be used, and may rule out a case that is listed.",
+                listed(&self.unused)
+            ));
+        }
+    }
+}
 
 /// Refuses an assumption that is not a comparison, or that the present values break.
 pub fn check(table: Field) -> Result<()> {

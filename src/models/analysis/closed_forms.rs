@@ -1,13 +1,12 @@
-//! Closed forms of the rest points, and the conditions for each ESS of two strategies.
+//! Closed forms of the rest points, and the conditions for each ESS.
 
-use std::cmp::Ordering;
-
-use indexmap::IndexSet;
-
+use super::assumptions::Assumptions;
 use super::input::Input;
+use super::written_conditions::{LONGEST_FORMULA, WrittenConditions, written};
 use crate::control::Control;
 use crate::engines::analysis::classify::ClassifiedPoint;
-use crate::engines::analysis::formulas::{ess_conditions, rest_point};
+use crate::engines::analysis::ess_conditions::MOST_STRATEGIES;
+use crate::engines::analysis::formulas::rest_point;
 use crate::error::Result;
 use crate::game::MatrixGame;
 use crate::math::formula::Formula;
@@ -16,19 +15,18 @@ use crate::math::{Matrix, Q};
 use crate::models::common::Context;
 use crate::models::common::planner::QUICK_WORK;
 use crate::scenario::parameters::Scope;
-use crate::scenario::symbolic::{self, TOO_LARGE};
-
-const LONGEST_FORMULA: usize = 10_000;
+use crate::scenario::symbolic::{self, Letters};
 
 /// The points of a sweep derive the closed forms only if `[expect]` names one of these.
-pub const REPORT_KEYS: [&str; 4] = ["formulas", "ess_conditions", "formulas_note", "formulas_hold_if"];
-
-/// A candidate for an ESS, and the alternatives under which it is one.
-pub struct WrittenEss {
-    pub used: Vec<usize>,
-    pub x: Vec<String>,
-    pub when: Vec<Vec<String>>,
-}
+pub const REPORT_KEYS: [&str; 7] = [
+    "formulas",
+    "ess_conditions",
+    "ess_conditions_omit_boundaries",
+    "assume",
+    "assume_unused",
+    "formulas_note",
+    "formulas_hold_if",
+];
 
 /// As much as was reached.
 #[derive(Default)]
@@ -37,7 +35,8 @@ pub struct ClosedForms {
     points: Vec<Option<Vec<String>>>,
     /// Comparisons outside which the formulas may be false.
     pub provisos: Vec<String>,
-    pub conditions: Option<Vec<WrittenEss>>,
+    pub assumptions: Assumptions,
+    pub conditions: Option<WrittenConditions>,
     /// Why not all could be derived.
     pub note: Option<String>,
 }
@@ -52,11 +51,20 @@ impl ClosedForms {
         let mut forms = Self { points: vec![None; points.len()], ..Self::default() };
         let allowance = if input.compute.is_some() { i64::MAX } else { QUICK_WORK };
         let work = |control: &Control| {
+            let (letters, context) = (Letters::new(context.root, control), &Context { control, ..*context });
+            forms.assumptions = Assumptions::read(&letters, context)?;
             let play = input.definition.repeated.as_deref();
             let payoffs = symbolic::payoffs(context.root, context.inputs, game, play, control)?;
             forms.provisos = payoffs.provisos;
             forms.add_points(&payoffs.matrix, points, context.root.scope, control)?;
-            forms.add_conditions(&payoffs.matrix, context.root.scope, control)
+            if payoffs.matrix.rows() <= MOST_STRATEGIES {
+                let known = (&letters, &forms.assumptions);
+                let found =
+                    WrittenConditions::derive(&payoffs.matrix, &mut forms.provisos, known, input, context);
+                // A formula is also lost when the work is stopped, which is then the cause to report.
+                forms.conditions = Some(control.spend(0).and(found)?);
+            }
+            Ok(())
         };
         match context.control.within(allowance, work) {
             Ok(Some(())) => {}
@@ -110,55 +118,4 @@ impl ClosedForms {
         }
         Ok(())
     }
-
-    fn add_conditions(&mut self, a: &Matrix<Formula>, scope: &Scope, control: &Control) -> Result<()> {
-        if a.rows() != 2 {
-            return Ok(());
-        }
-        self.conditions = self.of_two_strategies(a, scope, control)?;
-        control.spend(0)?;
-        if self.conditions.is_none() {
-            self.note = Some(TOO_LARGE.to_owned());
-        }
-        Ok(())
-    }
-
-    /// `None` if a formula is too large.
-    fn of_two_strategies(
-        &self,
-        a: &Matrix<Formula>,
-        scope: &Scope,
-        control: &Control,
-    ) -> Result<Option<Vec<WrittenEss>>> {
-        let comparisons = |all: &Vec<(Formula, Ordering)>| {
-            let own = all
-                .iter()
-                .map(|(formula, order)| formula.compared(*order, &scope.parameters.names, &scope.values));
-            let texts: IndexSet<String> =
-                own.chain(self.provisos.iter().cloned().map(Some)).collect::<Option<_>>()?;
-            Some(texts.into_iter().collect())
-        };
-        let mut found = Vec::new();
-        for (used, conditions) in
-            ess_conditions(a).into_iter().filter(|(_, conditions)| !conditions.is_empty())
-        {
-            let x = written(&rest_point(a, &used, control)?, scope);
-            let Some((x, when)) = x.zip(conditions.iter().map(comparisons).collect()) else {
-                return Ok(None);
-            };
-            found.push(WrittenEss { used, x, when });
-        }
-        Ok(Some(found))
-    }
-}
-
-fn written(formulas: &[Formula], scope: &Scope) -> Option<Vec<String>> {
-    formulas
-        .iter()
-        .map(|formula| {
-            formula
-                .written(&scope.parameters.names, &scope.values)
-                .filter(|text| text.len() <= LONGEST_FORMULA)
-        })
-        .collect()
 }

@@ -15,11 +15,14 @@ mod present_two_roles;
 pub mod roles;
 mod solve;
 mod text_answer;
+mod text_conditions;
 mod text_ess;
+mod text_formulas;
 mod text_rest_points;
 mod text_two_roles;
 mod text_verdict;
 mod text_zero_sum;
+mod written_conditions;
 
 use input::Input;
 pub use output::Output;

@@ -2,7 +2,8 @@
 
 use super::input::Input;
 use super::output::{MOST_EXPLAINED, Output};
-use super::present_closed_forms::in_letters;
+use super::text_conditions::headline;
+use super::text_formulas::in_letters;
 use super::text_verdict::plainest_invader;
 use crate::engines::analysis::stability::{Reason, Stability};
 use crate::game::MatrixGame;
@@ -13,15 +14,23 @@ use crate::report::prose::{self, mix};
 
 pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Section {
     let mut answer = Section::answer();
+    let forms = output.closed_forms.as_ref();
+    let headline = forms.and_then(|forms| headline(&game.strategies, forms, output.ess()));
     match output.ess.as_deref() {
         Some([]) => tell_absence(&mut answer, game, output),
-        Some([only]) => tell_only(&mut answer, game, output, only),
+        Some([only]) => tell_only(&mut answer, game, output, only, headline.is_some()),
         Some(several) => answer.text(format!(
             "The game has {} evolutionarily stable strategies (ESSs): {}. Once a population plays one of them, no rare mutant can invade. Under the replicator equation, the outcome therefore depends on where the population starts.",
             several.len(),
             prose::listed(several.iter().rev().map(|x| state(game, x)), "and")
         )),
         None => {}
+    }
+    if let Some(headline) = headline {
+        answer.text(headline);
+    }
+    if let [only] = output.ess() {
+        tell_cost(&mut answer, game, output, only);
     }
     for x in &output.hidden_by_mixed_types {
         answer.text(hidden_ess(game, output, x));
@@ -45,17 +54,23 @@ fn state(game: &MatrixGame, x: &[Q]) -> String {
     format!("{}{}", if support(x).len() > 1 { "the mix " } else { "" }, mix(&game.strategies, x))
 }
 
-fn tell_only(answer: &mut Section, game: &MatrixGame, output: &Output, x: &[Q]) {
+fn tell_only(answer: &mut Section, game: &MatrixGame, output: &Output, x: &[Q], has_headline: bool) {
     let names = &game.strategies;
     answer.text(format!(
         "{} is an ESS, an evolutionarily stable strategy: once a population plays it, no rare mutant can invade. The game has no other ESS.",
         mix(names, x)
     ));
     if support(x).len() > 1 {
-        let letters = output.formulas_at(x).and_then(|formulas| in_letters(names, formulas));
+        let letters =
+            output.formulas_at(x).filter(|_| !has_headline).and_then(|formulas| in_letters(names, formulas));
         let letters = letters.map(|text| format!(" In terms of the parameters, {text}.")).unwrap_or_default();
         answer.text(format!("That is {}.{letters}", prose::percentages(names, &floats(x))));
     }
+}
+
+/// Where all would be better off with a strategy that is not the only ESS `x`.
+fn tell_cost(answer: &mut Section, game: &MatrixGame, output: &Output, x: &[Q]) {
+    let names = &game.strategies;
     let mean =
         output.explained.iter().flatten().find(|(state, _)| state == x).map(|found| &found.1.mean_payoff);
     let best = (0..names.len()).rev().max_by_key(|&i| &game.payoffs[(i, i)]);

@@ -13,8 +13,15 @@ pub const MOST_POINTS_SHOWN: usize = 12;
 pub fn values(output: &Output) -> Value {
     let landscape = &output.landscape;
     let stretch = |[from, to]: &[f64; 2]| record! { "from" => from, "to" => to };
+    let point = |(k, point)| {
+        let mut values = point_values(point);
+        if output.formulas.is_some() {
+            values.put("formula", output.formula(k).map(Value::formula));
+        }
+        values
+    };
     let mut values = record! {
-        "singular_points" => Value::set(landscape.points.iter().map(point_values)),
+        "singular_points" => Value::set(landscape.points.iter().enumerate().map(point)),
         "attracting_ends" => Value::set(&landscape.attracting_ends),
         "is_exact" => landscape.is_exact,
         "has_neutral_stretch" => landscape.has_neutral_stretch,

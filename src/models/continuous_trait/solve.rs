@@ -6,23 +6,36 @@ use crate::engines::adaptive::simulation::{Cluster, Moments, Plan, clusters, sim
 use crate::engines::adaptive::{Derivatives, Landscape, Trait};
 use crate::error::Result;
 use crate::math::Matrix;
+use crate::math::formula::Formula;
+use crate::math::multivariate::Meter;
 use crate::models::common::{Context, Partial, keeping};
+use crate::scenario::symbolic::Letters;
 use crate::scenario::typed::{Typed, as_written};
 
 /// The cells on each side of the pairwise invasibility plot.
 const PLOT_CELLS: usize = 500;
 /// The work that the gradient's formula may take. One that needs more is too long to read.
 const GRADIENT_WORK: i64 = 3_000_000;
+/// The same for the formulas of the singular points.
+const FORMULA_WORK: i64 = 10_000_000;
 const SNAPSHOTS: u64 = 300;
 const INDIVIDUALS_PER_SNAPSHOT: usize = 40;
 
 pub struct Output {
     pub landscape: Landscape,
+    /// For each singular point in turn. A sweep derives them only if `[expect]` names them.
+    pub formulas: Option<Vec<Option<String>>>,
     /// Whether the row's mutant invades the column's residents. Only for charts.
     pub invasibility: Option<Matrix<bool>>,
     pub simulation: Option<Simulation>,
     /// Only for the text.
     pub working: Option<Working>,
+}
+
+impl Output {
+    pub fn formula(&self, point: usize) -> Option<&str> {
+        self.formulas.as_ref()?[point].as_deref()
+    }
 }
 
 /// The model as it was typed, and the derivatives behind the verdicts.
@@ -48,9 +61,13 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
     let mut output = Output {
         landscape: input.model.analyse(context.control)?,
         invasibility: context.has_charts().then(|| input.model.pairwise_invasibility(PLOT_CELLS)),
+        formulas: None,
         simulation: None,
         working: None,
     };
+    if context.wanted.has_any_inside(&["formula"]) {
+        output.formulas = Some(formulas(&input.model, &output.landscape, context)?);
+    }
     if context.has_text() {
         output.working = Some(working(&input.model, &output.landscape, context)?);
     }
@@ -60,6 +77,22 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
         Err(cause) => return keeping(output, Err(cause)),
     }
     Ok(output)
+}
+
+fn formulas(model: &Trait, landscape: &Landscape, context: &Context) -> Result<Vec<Option<String>>> {
+    let scope = context.root.scope;
+    let found = context.control.within(FORMULA_WORK, |control| {
+        let letters = Letters::new(context.root, control);
+        let found = model.singular_formulas(
+            landscape,
+            |name| letters.named(name),
+            &scope.values,
+            &Meter::new(control),
+        );
+        let written = |formula: Option<Formula>| formula?.written(&scope.parameters.names, &scope.values);
+        Ok(found.into_iter().map(written).collect())
+    })?;
+    Ok(found.unwrap_or_else(|| vec![None; landscape.points.len()]))
 }
 
 fn working(model: &Trait, landscape: &Landscape, context: &Context) -> Result<Working> {

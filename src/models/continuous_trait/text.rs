@@ -12,10 +12,11 @@ const LONGEST_FORMULA: usize = 160;
 pub fn sections(output: &Output) -> Vec<Section> {
     let (landscape, mut answer) = (&output.landscape, Section::answer());
     let Some(working) = &output.working else { return Vec::new() };
-    tell_outcome(&mut answer, landscape, working);
+    tell_outcome(&mut answer, output, working);
     let mut section = Section::new("Selection on the trait").illustrated_by(&["invasibility"]);
     define(&mut section, landscape, working);
-    for (point, derivatives) in landscape.points.iter().zip(&working.derivatives) {
+    for (k, (point, derivatives)) in landscape.points.iter().zip(&working.derivatives).enumerate() {
+        tell_place(&mut section, point, short_formula(output, k));
         tell_point(&mut section, point, derivatives.as_ref());
     }
     section.more(landscape.points.len(), MOST_POINTS_SHOWN);
@@ -30,7 +31,16 @@ pub fn sections(output: &Output) -> Vec<Section> {
     [answer, section].into_iter().chain(simulation).collect()
 }
 
-fn tell_outcome(answer: &mut Section, landscape: &Landscape, working: &Working) {
+fn short_formula(output: &Output, point: usize) -> Option<&str> {
+    output.formula(point).filter(|formula| formula.len() <= LONGEST_FORMULA)
+}
+
+fn has_letters(formula: &str) -> bool {
+    formula.contains(char::is_alphabetic)
+}
+
+fn tell_outcome(answer: &mut Section, output: &Output, working: &Working) {
+    let landscape = &output.landscape;
     if landscape.points.len() > MOST_IN_ANSWER {
         answer.text(format!(
             "Selection vanishes at {} values of the trait, {} of which it leads to from both sides. They are described below.",
@@ -38,7 +48,12 @@ fn tell_outcome(answer: &mut Section, landscape: &Landscape, working: &Working) 
             landscape.points.iter().filter(|point| point.is_convergence_stable).count()
         ));
     } else {
-        landscape.points.iter().for_each(|point| answer.text(outcome(point)));
+        for (k, point) in landscape.points.iter().enumerate() {
+            let formula = short_formula(output, k).filter(|formula| has_letters(formula));
+            let letters =
+                formula.map(|formula| format!(" In terms of the parameters, that trait is {formula}."));
+            answer.text(outcome(point) + &letters.unwrap_or_default());
+        }
     }
     for end in &working.attracting_ends {
         answer.text(format!("Near {end}, selection pushes the trait to that end of its range."));
@@ -95,8 +110,19 @@ fn define(section: &mut Section, landscape: &Landscape, working: &Working) {
     }
 }
 
+fn tell_place(section: &mut Section, point: &SingularPoint, formula: Option<&str>) {
+    let at = prose::decimal(point.value);
+    let more = match formula {
+        Some(formula) if has_letters(formula) => format!(
+            " Solving D = 0 gives y = {formula}, which is a singular point whenever it lies inside the range. Its kind may change with the parameters."
+        ),
+        Some(formula) if formula != at => format!(" Solving D = 0 gives exactly {formula}."),
+        _ => String::new(),
+    };
+    section.text(format!("There is a singular point at y = {at}.{more}"));
+}
+
 fn tell_point(section: &mut Section, point: &SingularPoint, derivatives: Option<&Derivatives>) {
-    section.text(format!("There is a singular point at y = {}.", prose::decimal(point.value)));
     // A derivative is cited only if its sign bears out the verdict, which rests on more than one float.
     let cited = |name: &str, part: fn(&Derivatives) -> f64, is_negative: bool| {
         let value = derivatives.map(part).filter(|&value| value != 0.0 && (value < 0.0) == is_negative)?;

@@ -6,13 +6,13 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::expr::{Comparison, Expr, Symbolic};
 use crate::math::Real;
+use crate::math::conditions::{Condition, Signs};
 use crate::math::formula::Formula;
+pub use crate::math::formula::TOO_LARGE;
 use crate::math::multivariate::Meter;
 use crate::math::scalar::Scalar;
 use crate::scenario::field::Field;
 use crate::scenario::node::Node;
-
-pub const TOO_LARGE: &str = "the formulas grew too large";
 
 /// A parameter with a longer definition stays a letter, which also bounds the memory for each.
 const MOST_TERMS_TO_REPLACE: usize = 100;
@@ -46,9 +46,17 @@ impl<'a> Letters<'a> {
     }
 
     fn evaluate(&self, expr: &Expr) -> Result<Formula> {
-        expr.evaluate(&Symbolic(|name: &str| {
-            Ok(self.formulas[self.root.scope.parameters.find(name)?].clone())
-        }))
+        expr.evaluate(&Symbolic(|name: &str| self.named(name)))
+    }
+
+    pub fn named(&self, parameter: &str) -> Result<Formula> {
+        Ok(self.formulas[self.root.scope.parameters.find(parameter)?].clone())
+    }
+
+    /// A comparison as a condition on the sign of the difference of its sides.
+    pub fn condition(&self, comparison: &Expr) -> Result<Condition> {
+        let (difference, comparison) = self.against_zero(Some(comparison))?;
+        Ok(Condition::new(difference, Signs::such_that(|sign| comparison.holds(sign))))
     }
 
     pub fn of(&self, node: &Node) -> Result<Formula> {

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::Relaxed;
 
+use super::polynomial::Polynomial;
+use super::rational::primitive_integers;
+use super::{Q, Real};
 use crate::control::Control;
 use crate::error::Result;
-use crate::math::polynomial::Polynomial;
-use crate::math::rational::primitive_integers;
-use crate::math::{Q, Real};
 
 /// The bits, relative to the root, that are found before it is given as a float.
 const FLOAT_BITS: usize = 60;
