@@ -2,6 +2,7 @@
 
 mod charts;
 mod command_line;
+mod conditions;
 mod control;
 mod coup;
 mod edge_lists;

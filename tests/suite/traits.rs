@@ -261,3 +261,31 @@ fn a_jump_in_the_payoff_is_reported() {
         );
     }
 }
+
+#[test]
+fn a_singular_point_has_a_formula_where_its_equation_is_linear() {
+    let with = |payoff: &str, points: &str| {
+        crate::holds(&format!(
+            "parameters = {{ b = 3, c = 2, k = 'b + c' }}\ntrait = {{ payoff = '{payoff}', range = [0.1, 2] }}\n\
+            [expect]\ntrait.singular_points = [{points}]"
+        ))
+    };
+    for (payoff, formulas) in [
+        ("x*(b - k*y)", &["b/(b + c)"][..]),
+        ("(1 - x)/(1 - y + 2*y^2) + x/(1 - y + 2*y^2)*c*y", &["1/c"]),
+        ("x*(1 - x - y)", &["1/3"]),
+        ("x*(b*y - 1)*(b*y - b + 1)*(y^2 + 1)", &["1/b", "1 - 1/b"]),
+        ("b*ln(x + y) - c*x", &["b/(2*c)"]),
+        ("1 - exp(-(x - y)^2)*exp(b*(x - 1/c)^2 - b*(y - 1/c)^2)", &["1/c"]),
+        ("x^b*(3 - x)^c", &["3*b/k"]),
+    ] {
+        let points: Vec<String> =
+            formulas.iter().map(|x| format!("{{ formula = '{x}', value = '{x}' }}")).collect();
+        with(payoff, &points.join(", "));
+    }
+    // The first root is irrational, the second depends on a branch, and two formulas meet at the third.
+    for payoff in ["x*(c - y^2)", "x*(min(b, c) - 3*y)", "x*(y - b/3)*(y - c/2)"] {
+        with(payoff, "{ formula.null = true }");
+    }
+    assert!(with("x*(1 - x - y)", "{ formula = '1/3' }").summary().contains("exactly 1/3"));
+}

@@ -6,6 +6,8 @@ mod cone;
 pub mod dominance;
 pub mod ess;
 pub mod ess_conditions;
+#[cfg(test)]
+mod ess_conditions_tests;
 mod face;
 pub mod float_noise;
 pub mod formulas;

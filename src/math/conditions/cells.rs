@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::constraint::{Constraint, singles, variables_of};
+use super::constraint::Constraint;
+use super::system::{singles, variables_of};
 use crate::math::factor::Factors;
 use crate::math::linear::solve;
 use crate::math::multivariate::{Meter, Monomial, Multivariate, WORK_PER_TERM};

@@ -1,4 +1,4 @@
-//! A condition on the sign of a product of polynomials, and what follows from such conditions at a glance.
+//! A condition on the sign of a product of polynomials.
 
 use std::cmp::Ordering::{Equal, Greater};
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::signs::Signs;
 use crate::math::factor::Factors;
 use crate::math::formula::{sides, sum_text};
-use crate::math::integer::Integer;
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::{Q, Real};
 
@@ -155,72 +154,4 @@ impl Constraint {
         let expanded = format!("{left} {} {right}", signs.symbol());
         if factored.len() < expanded.len() { factored } else { expanded }
     }
-}
-
-/// The signs that a polynomial can have, going by the `known` signs of its variables alone.
-fn signs_by_terms(polynomial: &Multivariate, known: &BTreeMap<Multivariate, Signs>) -> Signs {
-    let of_variable =
-        |variable| known.get(&Multivariate::power_of(variable, 1)).copied().unwrap_or(Signs::ANY);
-    let mut sum = Signs::ZERO;
-    for (monomial, c) in &polynomial.0 {
-        let letters = monomial.powers().map(|(variable, power)| of_variable(variable).raised(power));
-        sum = sum.plus(letters.fold(Signs::only(c.order()), Signs::times));
-        if sum == Signs::ANY {
-            break;
-        }
-    }
-    sum
-}
-
-/// An equivalent system in a standard order, in which no product has a factor of one known sign.
-/// `None` if it plainly has no solution.
-pub fn tidied(mut pending: Vec<Constraint>) -> Option<Vec<Constraint>> {
-    let (mut known, mut products) = (BTreeMap::<Multivariate, Signs>::new(), Vec::new());
-    while !pending.is_empty() {
-        for constraint in std::mem::take(&mut pending) {
-            for part in constraint.parts()? {
-                match part.single() {
-                    Some(factor) => {
-                        let signs = known.entry(factor.clone()).or_insert(Signs::ANY);
-                        *signs = Some(signs.and(part.signs)).filter(|&both| both != Signs::NONE)?;
-                    }
-                    None => products.push(part),
-                }
-            }
-        }
-        for product in std::mem::take(&mut products) {
-            let signs_of =
-                |factor| signs_by_terms(factor, &known).and(*known.get(factor).unwrap_or(&Signs::ANY));
-            let mut factors = product.factors.iter().map(|(factor, _)| (factor, signs_of(factor)));
-            match factors.find(|(_, signs)| signs.each().count() <= 1) {
-                Some((_, Signs::NONE)) => return None,
-                Some((_, Signs::ZERO)) => pending.push(Constraint::constant(product.signs.allows(Equal))),
-                Some((factor, signs)) => pending.push(product.clone().without(factor, signs)),
-                None => products.push(product),
-            }
-        }
-    }
-    let mut system = Vec::new();
-    for (factor, &signs) in &known {
-        let is_variable = factor.0.len() == 1 && factor.degree() == 1;
-        let possible = if is_variable { Signs::ANY } else { signs_by_terms(factor, &known) };
-        match possible.and(signs) {
-            Signs::NONE => return None,
-            both if both == possible => {}
-            _ => system.push(Constraint::on(factor, signs)),
-        }
-    }
-    products.sort();
-    products.dedup();
-    system.extend(products);
-    Some(system)
-}
-
-pub fn variables_of(system: &[Constraint]) -> Vec<usize> {
-    system.iter().flat_map(Constraint::variables).collect::<BTreeSet<_>>().into_iter().collect()
-}
-
-/// The polynomial and the signs of each constraint that is on a single one.
-pub fn singles(system: &[Constraint]) -> impl Iterator<Item = (&Multivariate, Signs)> {
-    system.iter().filter_map(|constraint| Some((constraint.single()?, constraint.signs)))
 }

@@ -1,9 +1,10 @@
 //! Whether a system of constraints has a real solution. Every step is exact, and running out of work gives `Unknown`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::constraint::{Constraint, Point, singles, tidied, value_at, variables_of};
+use super::constraint::{Constraint, Point, value_at};
 use super::signs::Signs;
+use super::system::{independent, singles, solvable, tidied, variables_of};
 use super::{cells, linear, search};
 use crate::math::Q;
 use crate::math::algebraic::Root;
@@ -160,26 +161,37 @@ impl Decider {
                 Some(this.decide([system, &[weak.with_signs(Signs::only(sign))]].concat()))
             }));
         }
-        if variables.len() > MOST_VARIABLES_TO_DECOMPOSE {
-            return None;
-        }
+        (variables.len() <= MOST_VARIABLES_TO_DECOMPOSE)
+            .then(|| self.by_cells(system, &equations, &variables))?
+    }
+
+    /// Each constraint is one of the `equations`, or a strict inequality.
+    fn by_cells(
+        &mut self,
+        system: &[Constraint],
+        equations: &[&Multivariate],
+        variables: &[usize],
+    ) -> Option<Verdict> {
         let mut line = cells::line(system, &self.meter)?;
-        // An equation may hold only at a cut. In a plane, the cuts and the intervals are all that there is to try.
-        let is_exhaustive = equations.is_empty() || variables.len() == 2 && !line.has_other_cuts;
+        // An equation may hold only at a cut.
         if !equations.is_empty() {
             line.samples.append(&mut line.cuts);
         }
-        Some(match self.any(line.samples, |this, value| this.at_value(system, line.variable, value)) {
-            Impossible if !is_exhaustive => self.unless_refuted_without_equations(system),
-            verdict => verdict,
-        })
-    }
-
-    fn unless_refuted_without_equations(&mut self, system: &[Constraint]) -> Verdict {
-        match self.part(system, |constraint| constraint.signs != Signs::ZERO) {
-            Impossible => Impossible,
-            _ => Unknown,
+        let verdict = self.any(line.samples, |this, value| this.at_value(system, line.variable, value));
+        let is_exhaustive = equations.is_empty() || variables.len() == 2 && !line.has_other_cuts;
+        if is_exhaustive || !matches!(verdict, Impossible) {
+            return Some(verdict);
         }
+        // A curve in a plane goes on into the intervals beside a cut, unless its slope in the other variable is zero.
+        if let ([curve], &[a, b]) = (equations, variables)
+            && curve.variables().len() == 2
+        {
+            let slope = curve.derivative(if a == line.variable { b } else { a });
+            let is_zero = Constraint::of_product(&[(slope, 1)], Signs::ZERO, &self.meter)?;
+            return Some(self.decide([system, &[is_zero]].concat()));
+        }
+        matches!(self.part(system, |constraint| constraint.signs != Signs::ZERO), Impossible)
+            .then_some(Impossible)
     }
 
     /// Whether some constraint already conflicts with the simpler ones on its own variables.
@@ -276,29 +288,4 @@ impl Decider {
         }
         Some(Impossible)
     }
-}
-
-/// A variable in which one of the equations is linear, with the two coefficients, of which the slope is simplest.
-fn solvable(equations: &[&Multivariate]) -> Option<(usize, [Multivariate; 2])> {
-    let choices = equations.iter().flat_map(|equation| {
-        let linear = equation.variables().into_iter().filter(|&variable| equation.degree_in(variable) == 1);
-        linear.filter_map(|variable| Some((variable, equation.in_powers_of(variable).try_into().ok()?)))
-    });
-    choices.min_by_key(|(_, [rest, slope]): &(usize, [Multivariate; 2])| (slope.degree(), rest.cost()))
-}
-
-/// Groups of constraints that share no variable, the smallest first.
-fn independent(system: Vec<Constraint>) -> Vec<Vec<Constraint>> {
-    let mut groups: Vec<(BTreeSet<usize>, Vec<Constraint>)> = Vec::new();
-    for constraint in system {
-        let (own, mut joined) = (constraint.variables(), (constraint.variables(), vec![constraint]));
-        for (variables, members) in groups.extract_if(.., |group| !group.0.is_disjoint(&own)) {
-            joined.0.extend(variables);
-            joined.1.extend(members);
-        }
-        groups.push(joined);
-    }
-    groups.sort_by_key(|group| group.0.len());
-    groups.iter_mut().for_each(|group| group.1.sort());
-    groups.into_iter().map(|group| group.1).collect()
 }

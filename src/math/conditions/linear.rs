@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use dashu_int::IBig;
 
-use super::constraint::{Constraint, Point, singles};
+use super::constraint::{Constraint, Point};
 use super::signs::Signs;
+use super::system::singles;
 use crate::math::multivariate::{Meter, Monomial, Multivariate};
 use crate::math::simplex::maximise;
 use crate::math::{Matrix, Q};

@@ -11,6 +11,7 @@ mod region;
 mod search;
 mod shorten;
 mod signs;
+mod system;
 #[cfg(test)]
 mod tests;
 
@@ -33,9 +34,17 @@ pub struct Conjunction {
 }
 
 impl Conjunction {
+    #[cfg(test)]
+    pub fn holds_at(&self, values: &[Q]) -> bool {
+        let point = values.iter().cloned().enumerate().collect();
+        self.constraints.iter().all(|constraint| constraint.holds_at(&point))
+    }
+
     /// The comparisons in the variables' `names`. There are none if the assumptions imply them all.
     pub fn written(&self, names: &[String]) -> Vec<String> {
-        self.constraints.iter().map(|constraint| constraint.written(names)).collect()
+        let mut constraints: Vec<&Constraint> = self.constraints.iter().collect();
+        constraints.sort_by_cached_key(|one| (one.variables().len(), one.variables(), one.cost()));
+        constraints.into_iter().map(|constraint| constraint.written(names)).collect()
     }
 }
 
@@ -78,6 +87,15 @@ impl Simplifier {
     pub fn are_exclusive(&mut self, a: &Conjunction, b: &Conjunction) -> Result<bool> {
         let both = [&a.constraints[..], &b.constraints].concat();
         Ok(matches!(self.0.decide(&both, Need::Brevity)?, Verdict::Impossible))
+    }
+
+    /// Values of the first `count` variables that meet the assumptions and `all`, if rational ones are found.
+    #[cfg(test)]
+    pub fn witness(&mut self, all: &Conjunction, count: usize) -> Option<Vec<Q>> {
+        let Ok(Verdict::Possible(Some(point))) = self.0.decide(&all.constraints, Need::Possibility) else {
+            return None;
+        };
+        Some((0..count).map(|variable| point.get(&variable).cloned().unwrap_or_default()).collect())
     }
 
     /// The conjunction of the conditions; `None` if it is impossible.

@@ -2,8 +2,9 @@
 
 use rand::RngExt;
 
-use super::constraint::{Constraint, Point, singles, variables_of};
+use super::constraint::{Constraint, Point};
 use super::signs::Signs;
+use super::system::{singles, variables_of};
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::random::Seed;
 use crate::math::rational::from_float;

@@ -1,6 +1,5 @@
 use rand::RngExt;
 
-use super::constraint::Point;
 use super::*;
 use crate::expr::{Expr, Symbolic};
 use crate::math::Real;
@@ -61,7 +60,7 @@ fn conditions_become_short() {
         ("a == b", "a > c, b > c", "a > c"),
         ("a*b == 1, a > 1", "b < 1", ""),
         ("a > 0, a < 1", "(b - c)*(1 - 2*a + 2*a^2) > 0", "b > c"),
-        ("", "(a - b)*(a + b - 3)*(a - 2*b) > 0, a > b, a > 2*b", "a > b, a > 2*b, a + b > 3"),
+        ("", "(a - b)*(a + b - 3)*(a - 2*b) > 0, a > b, a > 2*b", "a > 2*b, a + b > 3"),
         ("a > 0", "a > b | a == b, a > 0", "a >= b"),
         ("", "a > 0, b > 0 | a > 0, b <= 0", "a > 0"),
         ("", "a > 1 | a > 2 | a <= 1", ""),
@@ -150,13 +149,8 @@ fn simplifying_changes_the_truth_at_no_point() {
         for _ in 0..150 {
             let x = [(); 3].map(|()| ratio(generator.random_range(-4..=4), 2));
             if holds(&assumptions, &x) {
-                let (point, truth): (Point, _) =
-                    (x.iter().cloned().enumerate().collect(), given.iter().any(|all| holds(all, &x)));
-                assert_eq!(
-                    found.iter().any(|all| all.constraints.iter().all(|c| c.holds_at(&point))),
-                    truth,
-                    "{texts:?} at {x:?}"
-                );
+                let truth = given.iter().any(|all| holds(all, &x));
+                assert_eq!(found.iter().any(|all| all.holds_at(&x)), truth, "{texts:?} at {x:?}");
                 assert_eq!(written.iter().any(|all| holds(all, &x)), truth, "{texts:?} at {x:?}");
             }
         }

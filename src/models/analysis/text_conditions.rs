@@ -8,8 +8,10 @@ use crate::math::rational::support;
 use crate::report::{Section, prose};
 
 /// A headline has at most so many candidates, each with one alternative of so many comparisons.
-const MOST_IN_HEADLINE: usize = 3;
+const MOST_IN_HEADLINE: usize = 4;
 const LONGEST_HEADLINE: usize = 200;
+/// With more comparisons in all, the reader is told of `assume`.
+const MOST_WITHOUT_ADVICE: usize = 6;
 
 fn all_of<'a>(comparisons: impl IntoIterator<Item = &'a String>) -> String {
     comparisons.into_iter().map(|text| text.replace("==", "=")).collect::<Vec<_>>().join(" and ")
@@ -23,10 +25,9 @@ fn state(names: &[String], ess: &WrittenEss, article: &str) -> String {
     }
 }
 
-fn clause(alternative: &Alternative, forms: &ClosedForms) -> String {
+fn clause(alternative: &Alternative) -> String {
     match &alternative.comparisons[..] {
-        [] if forms.assumptions.written.is_empty() && forms.provisos.is_empty() => "at all values".to_owned(),
-        [] => "at all the values allowed".to_owned(),
+        [] => "whatever their values".to_owned(),
         comparisons if alternative.is_proved_possible => format!("if {}", all_of(comparisons)),
         comparisons => format!("if {} (which may be impossible)", all_of(comparisons)),
     }
@@ -50,14 +51,14 @@ pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Op
             true => " is the ESS",
             false => " is an ESS",
         };
-        parts.push(format!("{}{verb} {}", state(names, ess, "the"), clause(only, forms)));
+        parts.push(format!("{}{verb} {}", state(names, ess, "the"), clause(only)));
     }
     let mut text = match &parts[..] {
         [] => "No values of the parameters give the game an ESS.".to_owned(),
         [only] => format!("In terms of the parameters, {only}."),
         [first @ .., last] => format!("In terms of the parameters, {}, and {last}.", first.join(", ")),
     };
-    let given = all_of(forms.assumptions.written.iter().chain(&forms.provisos));
+    let given = all_of(forms.assumptions.written.iter().chain(&conditions.ranges).chain(&forms.provisos));
     let is_misleading = parts.is_empty() && conditions.omits_boundaries;
     if is_misleading || parts.len() > MOST_IN_HEADLINE || text.len().max(given.len()) > LONGEST_HEADLINE {
         return None;
@@ -75,10 +76,12 @@ pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Op
 pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms, conditions: &WrittenConditions) {
     for ess in &conditions.candidates {
         let state = state(names, ess, "The");
-        let condition = ess.shortest.iter().map(|all| clause(all, forms)).collect::<Vec<_>>().join(", or ");
+        let condition = ess.shortest.iter().map(clause).collect::<Vec<_>>().join(", or ");
         let doubt =
             if ess.shortest.iter().any(|all| all.is_proved_possible) { "" } else { " It may be impossible." };
-        section.text(if condition.len() > 3 * LONGEST_SHOWN {
+        section.text(if ess.shortest.iter().any(|all| all.comparisons.is_empty()) {
+            format!("{state} is always an ESS.")
+        } else if condition.len() > 3 * LONGEST_SHOWN {
             format!("{state} is an ESS under a long condition, which is in report.json.{doubt}")
         } else {
             format!("{state} is an ESS {condition}.")
@@ -88,16 +91,19 @@ pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms, condit
     if conditions.omits_boundaries {
         section.text("These conditions leave out the boundary values, at which a strategy that the residents do not use happens to earn exactly as much as they do. There may be a further ESS at such values. To find out, run the scenario with them.");
     } else if names.len() > 2 {
-        section.text("This holds for boundary values too, at which payoffs tie.");
+        section.text("These statements also cover the boundary values, at which payoffs tie.");
     }
     let alternatives = || conditions.candidates.iter().flat_map(|ess| &ess.shortest);
     if alternatives().any(|all| !all.is_proved_possible) {
         section.text("Where a condition may be impossible, egtlab found neither values that meet it nor a proof that there are none.");
     }
-    if conditions.has_ranges {
-        section.text("Values that the scenario would refuse, such as a chance above 1 or a negative weight, are not considered.");
+    if !conditions.ranges.is_empty() {
+        section.text(format!(
+            "Only values with {} are considered, because the scenario accepts no others.",
+            all_of(&conditions.ranges)
+        ));
     }
-    let is_long = alternatives().map(|all| all.comparisons.len()).sum::<usize>() > 2 * MOST_IN_HEADLINE;
+    let is_long = alternatives().map(|all| all.comparisons.len()).sum::<usize>() > MOST_WITHOUT_ADVICE;
     if is_long && forms.assumptions.written.is_empty() {
         section.text("The conditions may become shorter if you list what you know of the parameters, such as which are positive, in `assume` under [analysis].");
     }

@@ -47,8 +47,8 @@ pub struct WrittenConditions {
     pub is_ess_unique: bool,
     /// Whether the payoffs depend on the parameters at all.
     pub has_letters: bool,
-    /// Whether chances, rounds or weights in letters were held to their ranges.
-    pub has_ranges: bool,
+    /// What chances, rounds and weights demand beyond the assumptions. The conditions take it for granted.
+    pub ranges: Vec<String>,
 }
 
 impl WrittenConditions {
@@ -63,6 +63,7 @@ impl WrittenConditions {
         let scope = context.root.scope;
         let mut simplifier = assumptions.simplifier(input.compute.is_some(), context)?;
         let ranges = ranges(input, context.root, letters)?;
+        let written_ranges = simplifier.all_of(&ranges)?.map(|all| all.written(&scope.parameters.names));
         simplifier.assume(&ranges)?;
         let mut needed = Vec::new();
         for proviso in provisos.iter() {
@@ -99,7 +100,7 @@ impl WrittenConditions {
                 && !found.omits_boundaries
                 && are_exclusive(&found.candidates, &mut simplifier)?,
             has_letters: a.entries().iter().any(|payoff| payoff.as_constant().is_none()),
-            has_ranges: !ranges.is_empty(),
+            ranges: written_ranges.unwrap_or_default(),
         })
     }
 }
