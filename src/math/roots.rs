@@ -12,15 +12,18 @@ use super::meter::Meter;
 use super::polynomial::Polynomial;
 use super::rational::primitive_integers;
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Roots are narrowed to within 2 to minus this power.
 const PRECISION: usize = 80;
 /// Bisection this deep suggests a repeated root, which is divided out if the degree allows.
 const SUSPICIOUS_DEPTH: usize = 40;
 const HIGHEST_DEGREE_TO_FACTOR: usize = 150;
-/// The rough cost of one step on a short coefficient.
-const WORK_PER_STEP: usize = 40;
+/// Where the work is metered, bisection gives up at this depth.
+const DEEPEST_METERED: usize = 400;
+/// The rough cost of adding two short coefficients, and of one step with fractions.
+const WORK_PER_SUM: usize = 10;
+const WORK_PER_FRACTION: usize = 200;
 
 pub struct Roots {
     /// Ascending, each as the ends of an interval that holds it alone. They are equal if it was hit exactly.
@@ -78,16 +81,21 @@ fn narrow(
     Ok((low, high))
 }
 
-/// The roots in (0, 1), and whether all were separated before `deepest`.
+/// The roots in (0, 1), each halved `precision` times, and whether all were separated before `deepest`.
 fn isolate(
     whole: &[IBig],
     deepest: usize,
     precision: usize,
+    meter: &Meter,
     control: &Control,
 ) -> Result<(Vec<(Q, Q)>, bool)> {
     let (mut places, mut are_separated) = (Vec::new(), true);
     let mut pending = vec![(whole.to_vec(), Q::ZERO, Q::ONE, 0)];
     while let Some((part, low, high, depth)) = pending.pop() {
+        let words = part.iter().map(IBig::bit_len).max().unwrap_or(0) / 128;
+        let work = part.len() * part.len() * (WORK_PER_SUM + words)
+            + (precision / 2 + 4) * (WORK_PER_FRACTION + part.len() * (WORK_PER_SUM + words));
+        meter.spend(work).ok_or_else(|| Error::unfinished("the work is past its allowance"))?;
         let mut mapped: Vec<IBig> = part.iter().rev().cloned().collect();
         shift(&mut mapped, control)?;
         let signs: Vec<Ordering> = mapped.iter().map(Integer::order).filter(|sign| sign.is_ne()).collect();
@@ -118,27 +126,33 @@ impl Polynomial {
         sign_at(&primitive_integers(self.coefficients()), x)
     }
 
-    /// The distinct roots strictly between `low` and `high`.
-    pub fn roots_between(&self, low: &Q, high: &Q, control: &Control) -> Result<Roots> {
-        self.roots_to(PRECISION, low, high, control)
-    }
-
-    /// The place of each distinct real root, halved at least `precision` times after it was isolated.
-    /// `None` if the meter stops the work, or the roots cannot be told apart.
+    /// Disjoint places of all real roots, each halved at least `precision` times after it was isolated.
+    /// `None` if the meter stops the work, or roots cannot be told apart, as a repeated one cannot.
     pub fn real_roots(&self, precision: usize, meter: &Meter) -> Option<Vec<(Q, Q)>> {
         let (integers, degree) = (primitive_integers(self.coefficients()), self.degree());
         let lead = integers.last()?.bit_len();
-        // Fujiwara's bound, rounded up to a power of 2.
+        // Fujiwara's bound on the roots, rounded up to a power of 2.
         let reach = |k: usize| (integers[degree - k].bit_len() + 1).saturating_sub(lead).div_ceil(k);
-        let bound_bits = 1 + (1..=degree).map(reach).max().unwrap_or(0);
-        let words = 1 + (integers.iter().map(IBig::bit_len).max()? + degree * bound_bits) / 256;
-        meter.spend(WORK_PER_STEP * degree * (degree * (degree + bound_bits) + 8 * precision) * words)?;
-        let bound = Q::from(UBig::ONE << bound_bits);
-        let roots = self.roots_to(precision, &-&bound, &bound, &meter.control()).ok()?;
-        roots.are_separated.then_some(roots.places)
+        let bits = 1 + (1..=degree).map(reach).max().unwrap_or(0);
+        let mut places = Vec::from_iter(integers[0].is_zero().then_some((Q::ZERO, Q::ZERO)));
+        for bound in [IBig::ONE << bits, IBig::NEG_ONE << bits] {
+            let scaled: Vec<IBig> =
+                integers.iter().enumerate().map(|(power, c)| c * bound.pow(power)).collect();
+            let (found, true) = isolate(&scaled, DEEPEST_METERED, precision, meter, &meter.control()).ok()?
+            else {
+                return None;
+            };
+            for (from, to) in found {
+                let (from, to) = (from * &bound, to * &bound);
+                places.push(if from < to { (from, to) } else { (to, from) });
+            }
+        }
+        places.sort();
+        Some(places)
     }
 
-    fn roots_to(&self, precision: usize, low: &Q, high: &Q, control: &Control) -> Result<Roots> {
+    /// The distinct roots strictly between `low` and `high`.
+    pub fn roots_between(&self, low: &Q, high: &Q, control: &Control) -> Result<Roots> {
         let width = high - low;
         let mut on_unit = self.coefficients().to_vec();
         if !low.is_zero() || !width.is_one() {
@@ -152,11 +166,17 @@ impl Polynomial {
             }
         }
         let integers = primitive_integers(&on_unit);
-        let (mut places, mut are_separated) = isolate(&integers, SUSPICIOUS_DEPTH, precision, control)?;
+        let (mut places, mut are_separated) =
+            isolate(&integers, SUSPICIOUS_DEPTH, PRECISION, &Meter::default(), control)?;
         if !are_separated && self.degree() <= HIGHEST_DEGREE_TO_FACTOR {
             let simple = Self::new(on_unit).square_free_layers().swap_remove(0);
-            (places, are_separated) =
-                isolate(&primitive_integers(simple.coefficients()), usize::MAX, precision, control)?;
+            (places, are_separated) = isolate(
+                &primitive_integers(simple.coefficients()),
+                usize::MAX,
+                PRECISION,
+                &Meter::default(),
+                control,
+            )?;
         }
         let (zero, one) = (Q::ZERO, Q::ONE);
         let gaps = std::iter::once(&zero)

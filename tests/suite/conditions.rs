@@ -48,7 +48,7 @@ fn the_written_conditions_predict_the_ess_and_each_alternative_occurs() {
         (BOURGEOIS.to_owned(), ""),
         (format!("{BOURGEOIS}\nmixed.M = ['e', '1 - e', 0]"), POSITIVE),
         ("[[0, '-a', 'b'], ['b', 0, '-a'], ['-a', 'b', 0]]".to_owned(), ""),
-        ("[['1/a', 0, 1], [0, 'b/(a - 1)', 0], [1, 1, 'e']]".to_owned(), ""),
+        ("[['1/a', 0, 1], [0, 'b/(a - 1)', 0], [1, 1, '8*e - 5']]".to_owned(), ""),
         ("[[0, 0, 0], [0, -1, 'a'], [0, 'b', -1]]".to_owned(), ""),
         ("[[0, 0, 0, 0], [0, -2, 'a', 'b'], [0, 'a', -2, 'e'], [0, 'b', 'e', -2]]".to_owned(), ""),
         ("[[0, 1, 0, 0], [1, 0, 0, 0], [1, 0, 'a', 'b'], [0, 1, 'b', -2]]".to_owned(), ""),
@@ -107,9 +107,9 @@ fn the_written_conditions_predict_the_ess_and_each_alternative_occurs() {
 #[test]
 fn the_answer_has_the_conditions_if_they_are_short() {
     says(
-        &run(&scenario(BOURGEOIS, POSITIVE)),
+        &run(&scenario(BOURGEOIS, POSITIVE).replace("b = 2", "b = 7")),
         &[
-            "In terms of the parameters, A is the ESS if a > b, and C if a < b. This assumes that a > 0 and b > 0.",
+            "In terms of the parameters, C is the ESS if a < b, and A if a > b. This assumes that a > 0 and b > 0.",
             "B is never an ESS, and nor is any mix.",
             "There is a rest point at A = a/b and B = (b - a)/b.",
         ],
@@ -180,4 +180,14 @@ fn a_condition_without_a_witness_says_so() {
     let entries = items(&report, "analysis.ess_conditions");
     assert!(entries.iter().any(|entry| report.get(&format!("{entry}.may_be_impossible.0")).is_some()));
     says(&report, &["(which may be impossible)", "neither values that meet it nor a proof"]);
+}
+
+#[test]
+fn the_conditions_for_few_strategies_are_kept_if_the_others_grow_too_large() {
+    let report = holds(&format!(
+        "{}[expect.analysis]\ness_conditions.null = true\n\
+        partial_ess_conditions = {{ most_strategies = 1, ess.contains = [{{ x = [0, 0, 1], when = [['e > 1']] }}] }}",
+        scenario("[[0, 'a^90*a^90', 1], ['b', 0, 0], ['a^90*a^90', 0, 'e']]", "")
+    ));
+    says(&report, &["a mix of 2 or more strategies could not be derived", "grew too large"]);
 }

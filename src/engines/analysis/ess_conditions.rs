@@ -19,42 +19,55 @@ pub struct Candidate {
     pub when: Vec<Conjunction>,
 }
 
+impl Candidate {
+    pub fn is_within(&self, support: &[usize]) -> bool {
+        self.used.iter().all(|i| support.contains(i))
+    }
+}
+
 pub struct EssConditions {
     /// Those that are not known to be impossible.
     pub candidates: Vec<Candidate>,
-    /// Whether an ESS may be missed where an outsider ties at some values of the parameters, and not at all.
+    /// Whether an ESS may be missed where an outsider ties that does not tie at all values of the parameters.
     pub omits_boundaries: bool,
 }
 
+/// `reached` is given the candidates of each size in turn, so that those can be kept if larger ones take too long.
 pub fn ess_conditions(
     a: &Matrix<Formula>,
     simplifier: &mut Simplifier,
     control: &Control,
+    mut reached: impl FnMut(&[Candidate], &mut Simplifier) -> Result<()>,
 ) -> Result<EssConditions> {
-    let (n, mut candidates, mut omits_boundaries) = (a.rows(), Vec::new(), false);
-    if n == 2 {
-        for (used, alternatives) in two_strategy_conditions(a) {
-            let condition = |(formula, sign)| Condition::new(formula, Signs::only(sign));
-            let alternatives: Vec<Vec<_>> =
-                alternatives.into_iter().map(|all| all.into_iter().map(condition).collect()).collect();
-            candidates.push(Candidate { used, when: simplifier.any_of(&alternatives)? });
-        }
-    } else {
-        let mut supports: Vec<Vec<usize>> = subsets(&Vec::from_iter(0..n)).collect();
-        supports.sort_by_key(|used| (used.len(), used.clone()));
-        let (task, mut faces) = (control.task("conditions for an ESS", supports.len() as u64), Vec::new());
-        for used in supports {
-            if let Some(face) = Face::new(a, &used, simplifier)? {
-                candidates.push(Candidate { used, when: simplifier.any_of(&face.alternatives(&[]))? });
+    let (n, mut candidates, mut faces) = (a.rows(), Vec::<Candidate>::new(), Vec::new());
+    let task = control.task("conditions for an ESS", (1 << n) - 1);
+    for size in 1..=n {
+        let smaller = candidates.len();
+        for used in subsets(&Vec::from_iter(0..n)).filter(|used| used.len() == size) {
+            // The support of one ESS never holds that of another (Bishop and Cannings 1976).
+            let is_ruled_out =
+                candidates.iter().any(|other| other.is_within(&used) && other.when[0].is_always());
+            let when = if n == 2 {
+                let condition = |(formula, sign)| Condition::new(formula, Signs::only(sign));
+                let all = two_strategy_conditions(a, &used).into_iter();
+                simplifier
+                    .any_of(&all.map(|all| all.into_iter().map(condition).collect()).collect::<Vec<_>>())?
+            } else if !is_ruled_out && let Some(face) = Face::new(a, &used, simplifier)? {
+                let alternatives = face.alternatives(&[]);
                 faces.push(face);
-            }
+                simplifier.any_of(&alternatives)?
+            } else {
+                Vec::new()
+            };
+            candidates.extend((!when.is_empty()).then_some(Candidate { used, when }));
             task.advance(1)?;
         }
-        for face in &faces {
-            omits_boundaries = omits_boundaries || face.may_hold_on_boundary(simplifier)?;
-        }
+        reached(&candidates[smaller..], simplifier)?;
     }
-    candidates.retain(|candidate| !candidate.when.is_empty());
+    let mut omits_boundaries = false;
+    for face in &faces {
+        omits_boundaries = omits_boundaries || face.may_hold_on_boundary(simplifier)?;
+    }
     Ok(EssConditions { candidates, omits_boundaries })
 }
 

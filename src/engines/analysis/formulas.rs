@@ -46,8 +46,8 @@ pub fn rest_point(a: &Matrix<Formula>, used: &[usize], control: &Control) -> Res
 /// Alternatives, each a list of formulas with the signs that they must all have.
 pub type Conditions = Vec<Vec<(Formula, Ordering)>>;
 
-/// When each support of a game of two strategies carries an ESS.
-pub fn two_strategy_conditions(a: &Matrix<Formula>) -> [(Vec<usize>, Conditions); 3] {
+/// When the support `used` carries an ESS in a game of two strategies.
+pub fn two_strategy_conditions(a: &Matrix<Formula>, used: &[usize]) -> Conditions {
     use Ordering::{Equal, Greater, Less};
     let leads = [a[(0, 0)].minus(&a[(1, 0)]), a[(1, 1)].minus(&a[(0, 1)])];
     let lead = |i: usize, order: Ordering| (leads[i].clone(), order);
@@ -69,6 +69,5 @@ pub fn two_strategy_conditions(a: &Matrix<Formula>) -> [(Vec<usize>, Conditions)
         }
         conditions
     };
-    [(vec![0], pure(0)), (vec![0, 1], vec![vec![lead(0, Less), lead(1, Less)]]), (vec![1], pure(1))]
-        .map(|(used, when)| (used, simplified(when)))
+    simplified(if let &[only] = used { pure(only) } else { vec![vec![lead(0, Less), lead(1, Less)]] })
 }

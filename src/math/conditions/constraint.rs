@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::signs::Signs;
 use crate::math::factor::Factors;
-use crate::math::formula::{sides, sum_text};
+
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::{Q, Real};
 
@@ -131,27 +131,5 @@ impl Constraint {
             product.extend((factor.degree_in(variable) % 2 == 1).then(|| (bottom.clone(), *power)));
         }
         Self::of_product(&product, self.signs, meter)
-    }
-
-    /// The shorter of a product compared with 0, and two sums compared with each other.
-    pub fn written(&self, names: &[String]) -> String {
-        let factor_text = |(factor, power): &(Multivariate, u32)| {
-            let text = sum_text(factor, names);
-            let text = if factor.0.len() > 1 { format!("({text})") } else { text };
-            if *power > 1 { format!("{text}^{power}") } else { text }
-        };
-        let mut factors: Vec<String> = self.factors.iter().rev().map(factor_text).collect();
-        factors.sort_by_key(|text| text.starts_with('('));
-        let factored = format!("{} {} 0", factors.join("*"), self.signs.symbol());
-        let meter = Meter::default();
-        let expanded = self.factors.iter().try_fold(Multivariate::constant(1), |product, (factor, power)| {
-            product.times(&factor.raised(*power as usize, &meter)?, &meter)
-        });
-        let Some(([left, right], is_swapped)) = expanded.map(|product| sides(product, names)) else {
-            return factored;
-        };
-        let signs = if is_swapped { self.signs.times(Signs::NEGATIVE) } else { self.signs };
-        let expanded = format!("{left} {} {right}", signs.symbol());
-        if factored.len() < expanded.len() { factored } else { expanded }
     }
 }

@@ -14,6 +14,8 @@ use crate::math::multivariate::{Meter, Multivariate, WORK_PER_TERM};
 const MOST_VARIABLES_TO_DECOMPOSE: usize = 6;
 /// With fewer variables it is quicker than a search or a relaxation.
 const FEWEST_VARIABLES_TO_SEARCH: usize = 3;
+/// From this degree on, a search is worth trying with any number of variables.
+const LOWEST_DEGREE_TO_SEARCH: usize = 8;
 /// This keeps the recursion within any thread's stack.
 const DEEPEST: usize = 40;
 
@@ -133,7 +135,8 @@ impl Decider {
             return self.at_roots(system, equation, variable);
         }
         let is_large = variables.len() >= FEWEST_VARIABLES_TO_SEARCH;
-        if is_large
+        let is_steep = singles(system).any(|(polynomial, _)| polynomial.degree() >= LOWEST_DEGREE_TO_SEARCH);
+        if (is_large || is_steep)
             && equations.is_empty()
             && let Some(point) = search::witness(system, start, &self.meter)
         {
@@ -270,13 +273,17 @@ impl Decider {
         variable: usize,
     ) -> Option<Verdict> {
         let in_one = |polynomial: &Multivariate| polynomial.in_one(variable, &|_| Q::ZERO);
+        // A remainder sequence has about a step for each pair of terms, on ever longer coefficients.
+        let steps = |other: &Multivariate| (other.degree() + 1) * (equation.degree() + 1);
+        let bits =
+            |other: &Multivariate| (other.degree() + equation.degree()) * (other.bits() + equation.bits());
         let work: usize =
-            singles(system).map(|(other, _)| other.cost() * equation.cost() / WORK_PER_TERM).sum();
+            singles(system).map(|(other, _)| steps(other) * (WORK_PER_TERM + bits(other))).sum();
         self.meter.spend(work)?;
         let (simple, control) =
             (in_one(equation).square_free_layers().into_iter().next()?, self.meter.control());
         for place in simple.real_roots(0, &self.meter)? {
-            self.meter.spend(8 * work)?;
+            self.meter.spend(work)?;
             let (mut root, mut holds) = (Root::new(&simple, place), true);
             for (other, signs) in singles(system) {
                 holds = holds && signs.allows(root.sign_of(&in_one(other), &control).ok()?);

@@ -14,6 +14,7 @@ mod signs;
 mod system;
 #[cfg(test)]
 mod tests;
+mod writing;
 
 use constraint::Constraint;
 use decide::Verdict;
@@ -34,17 +35,22 @@ pub struct Conjunction {
 }
 
 impl Conjunction {
+    /// Whether the assumptions imply it.
+    pub fn is_always(&self) -> bool {
+        self.constraints.is_empty()
+    }
+
     #[cfg(test)]
     pub fn holds_at(&self, values: &[Q]) -> bool {
         let point = values.iter().cloned().enumerate().collect();
         self.constraints.iter().all(|constraint| constraint.holds_at(&point))
     }
 
-    /// The comparisons in the variables' `names`. There are none if the assumptions imply them all.
+    /// The comparisons in the variables' `names`.
     pub fn written(&self, names: &[String]) -> Vec<String> {
         let mut constraints: Vec<&Constraint> = self.constraints.iter().collect();
         constraints.sort_by_cached_key(|one| (one.variables().len(), one.variables(), one.cost()));
-        constraints.into_iter().map(|constraint| constraint.written(names)).collect()
+        constraints.into_iter().map(|constraint| writing::written(constraint, names)).collect()
     }
 }
 

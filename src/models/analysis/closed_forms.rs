@@ -18,10 +18,11 @@ use crate::scenario::parameters::Scope;
 use crate::scenario::symbolic::{self, Letters};
 
 /// The points of a sweep derive the closed forms only if `[expect]` names one of these.
-pub const REPORT_KEYS: [&str; 7] = [
+pub const REPORT_KEYS: [&str; 8] = [
     "formulas",
     "ess_conditions",
     "ess_conditions_omit_boundaries",
+    "partial_ess_conditions",
     "assume",
     "assume_unused",
     "formulas_note",
@@ -36,7 +37,7 @@ pub struct ClosedForms {
     /// Comparisons outside which the formulas may be false.
     pub provisos: Vec<String>,
     pub assumptions: Assumptions,
-    pub conditions: Option<WrittenConditions>,
+    pub conditions: WrittenConditions,
     /// Why not all could be derived.
     pub note: Option<String>,
 }
@@ -60,9 +61,9 @@ impl ClosedForms {
             if payoffs.matrix.rows() <= MOST_STRATEGIES {
                 let known = (&letters, &forms.assumptions);
                 let found =
-                    WrittenConditions::derive(&payoffs.matrix, &mut forms.provisos, known, input, context);
+                    forms.conditions.derive(&payoffs.matrix, &mut forms.provisos, known, input, context);
                 // A formula is also lost when the work is stopped, which is then the cause to report.
-                forms.conditions = Some(control.spend(0).and(found)?);
+                control.spend(0).and(found)?;
             }
             Ok(())
         };

@@ -21,12 +21,19 @@ pub fn values(game: &MatrixGame, forms: &ClosedForms, is_repeated: bool) -> Valu
             "may_be_impossible" => Value::set(ess.when.iter().filter(|all| !all.is_proved_possible).map(alternative)),
         }
     };
-    let conditions = forms.conditions.as_ref();
+    let (found, n) = (&forms.conditions, game.strategies.len());
+    let entries = || Value::set(found.candidates.iter().map(entry));
     let mut values = record! {
-        "ess_conditions" => conditions.map(|found| Value::set(found.candidates.iter().map(entry))),
-        "ess_conditions_omit_boundaries" => conditions.map(|found| found.omits_boundaries),
+        "ess_conditions" => (found.most_used == n).then(entries),
+        "ess_conditions_omit_boundaries" => (found.most_used > 0).then_some(found.omits_boundaries),
         "formulas_note" => forms.note.as_ref(),
     };
+    if (1..n).contains(&found.most_used) {
+        values.put(
+            "partial_ess_conditions",
+            record! { "most_strategies" => found.most_used, "ess" => entries() },
+        );
+    }
     if is_repeated {
         values.put("formulas_hold_if", comparisons(&forms.provisos));
     }
@@ -36,9 +43,9 @@ pub fn values(game: &MatrixGame, forms: &ClosedForms, is_repeated: bool) -> Valu
 
 pub fn section(game: &MatrixGame, input: &Input, forms: &ClosedForms, framing: &Framing) -> Section {
     let mut section = framing.section("Formulas for other parameter values", input, Part::Formulas);
-    if let Some(conditions) = forms.conditions.as_ref().filter(|conditions| conditions.has_letters) {
+    if forms.conditions.most_used > 0 && forms.conditions.has_letters {
         forms.assumptions.tell(&mut section);
-        text_conditions::tell(&mut section, &game.strategies, forms, conditions);
+        text_conditions::tell(&mut section, &game.strategies, forms);
     }
     tell_points(&mut section, game, forms);
     if !forms.provisos.is_empty() {
@@ -56,8 +63,7 @@ pub fn section(game: &MatrixGame, input: &Input, forms: &ClosedForms, framing: &
 fn tell_points(section: &mut Section, game: &MatrixGame, forms: &ClosedForms) {
     // The only mix of two strategies need not be given twice.
     let is_told = |formulas: &[String]| {
-        formulas.len() == 2
-            && forms.conditions.iter().flat_map(|found| &found.candidates).any(|ess| ess.x == formulas)
+        formulas.len() == 2 && forms.conditions.candidates.iter().any(|ess| ess.x == formulas)
     };
     let telling: Vec<_> = forms.of_points().rev().filter(|x| has_letters(x) && !is_told(x)).collect();
     for formulas in telling.iter().take(MOST_POINTS_SHOWN) {

@@ -13,14 +13,21 @@ const LONGEST_HEADLINE: usize = 200;
 /// With more comparisons in all, the reader is told of `assume`.
 const MOST_WITHOUT_ADVICE: usize = 6;
 
-fn all_of<'a>(comparisons: impl IntoIterator<Item = &'a String>) -> String {
-    comparisons.into_iter().map(|text| text.replace("==", "=")).collect::<Vec<_>>().join(" and ")
+fn all_of(comparisons: &[String]) -> String {
+    comparisons.join(" and ").replace("==", "=")
+}
+
+fn listed<'a>(comparisons: impl IntoIterator<Item = &'a String>) -> String {
+    prose::listed(comparisons.into_iter().map(|text| text.replace("==", "=")), "and")
 }
 
 /// `article` begins the name of a mix.
 fn state(names: &[String], ess: &WrittenEss, article: &str) -> String {
     match ess.used[..] {
         [pure] => prose::name(&names[pure]),
+        _ if ess.x.iter().any(|share| share.len() > LONGEST_SHOWN) => {
+            format!("A mix of {}", prose::listed(ess.used.iter().map(|&i| prose::name(&names[i])), "and"))
+        }
         _ => format!("{article} mix with {}", assignments(names, &ess.x)),
     }
 }
@@ -35,7 +42,8 @@ fn clause(alternative: &Alternative) -> String {
 
 /// The conditions in a sentence or two, if they are short. The `present` ESSs come first.
 pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Option<String> {
-    let conditions = forms.conditions.as_ref().filter(|conditions| conditions.has_letters)?;
+    let conditions =
+        Some(&forms.conditions).filter(|found| found.has_letters && found.most_used == names.len())?;
     let mut candidates: Vec<&WrittenEss> = conditions.candidates.iter().collect();
     candidates.sort_by_key(|ess| !present.iter().any(|x| support(x) == ess.used));
     let mut parts = Vec::new();
@@ -58,7 +66,7 @@ pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Op
         [only] => format!("In terms of the parameters, {only}."),
         [first @ .., last] => format!("In terms of the parameters, {}, and {last}.", first.join(", ")),
     };
-    let given = all_of(forms.assumptions.written.iter().chain(&conditions.ranges).chain(&forms.provisos));
+    let given = listed(forms.assumptions.written.iter().chain(&conditions.ranges).chain(&forms.provisos));
     let is_misleading = parts.is_empty() && conditions.omits_boundaries;
     if is_misleading || parts.len() > MOST_IN_HEADLINE || text.len().max(given.len()) > LONGEST_HEADLINE {
         return None;
@@ -73,7 +81,8 @@ pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Op
     Some(text)
 }
 
-pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms, conditions: &WrittenConditions) {
+pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms) {
+    let conditions = &forms.conditions;
     for ess in &conditions.candidates {
         let state = state(names, ess, "The");
         let condition = ess.shortest.iter().map(clause).collect::<Vec<_>>().join(", or ");
@@ -87,7 +96,12 @@ pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms, condit
             format!("{state} is an ESS {condition}.")
         });
     }
-    section.text(never(names, conditions));
+    if let Some(text) = never(names, conditions) {
+        section.text(text);
+    }
+    if conditions.most_used < names.len() {
+        section.text(format!("The conditions for a mix of {} or more strategies could not be derived, so such a mix may be an ESS too.", conditions.most_used + 1));
+    }
     if conditions.omits_boundaries {
         section.text("These conditions leave out the boundary values, at which a strategy that the residents do not use happens to earn exactly as much as they do. There may be a further ESS at such values. To find out, run the scenario with them.");
     } else if names.len() > 2 {
@@ -100,7 +114,7 @@ pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms, condit
     if !conditions.ranges.is_empty() {
         section.text(format!(
             "Only values with {} are considered, because the scenario accepts no others.",
-            all_of(&conditions.ranges)
+            listed(&conditions.ranges)
         ));
     }
     let is_long = alternatives().map(|all| all.comparisons.len()).sum::<usize>() > MOST_WITHOUT_ADVICE;
@@ -110,20 +124,32 @@ pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms, condit
 }
 
 /// What is not listed.
-fn never(names: &[String], conditions: &WrittenConditions) -> String {
+fn never(names: &[String], conditions: &WrittenConditions) -> Option<String> {
     let is_listed = |i: usize| conditions.candidates.iter().any(|ess| ess.used == [i]);
     let pure: Vec<String> =
         (0..names.len()).filter(|&i| !is_listed(i)).map(|i| prose::name(&names[i])).collect();
     let has_mix = conditions.candidates.iter().any(|ess| ess.used.len() > 1);
     let other = if has_mix { "other " } else { "" };
-    let claim = match pure.len() {
-        _ if conditions.candidates.is_empty() => "The game never has an ESS".to_owned(),
-        0 => format!("No {other}mix is ever an ESS"),
-        count => format!(
-            "{} {} never an ESS, and nor is any {other}mix",
-            prose::listed(pure, "and"),
-            if count == 1 { "is" } else { "are" }
-        ),
+    let mix = match conditions.most_used {
+        // Two strategies have only one mix that could be an ESS.
+        2 if names.len() == 2 && has_mix => None,
+        most if most == names.len() => Some(format!("{other}mix")),
+        1 => None,
+        most => Some(format!("{other}mix of up to {most} strategies")),
     };
-    format!("{claim}{}.", if conditions.omits_boundaries { ", except perhaps on a boundary" } else { "" })
+    let never = format!(
+        "{} {} never an ESS",
+        prose::listed(pure.clone(), "and"),
+        if pure.len() == 1 { "is" } else { "are" }
+    );
+    let claim = match mix {
+        _ if conditions.candidates.is_empty() && conditions.most_used == names.len() => {
+            "The game never has an ESS".to_owned()
+        }
+        None if pure.is_empty() => return None,
+        None => never,
+        Some(mix) if pure.is_empty() => format!("No {mix} is ever an ESS"),
+        Some(mix) => format!("{never}, and nor is any {mix}"),
+    };
+    Some(claim + if conditions.omits_boundaries { ", except perhaps on a boundary." } else { "." })
 }

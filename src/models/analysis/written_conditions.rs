@@ -40,8 +40,12 @@ pub struct WrittenEss {
     pub when: Vec<Alternative>,
 }
 
+/// As much as was reached.
+#[derive(Default)]
 pub struct WrittenConditions {
     pub candidates: Vec<WrittenEss>,
+    /// No candidate that uses up to so many strategies is missing.
+    pub most_used: usize,
     pub omits_boundaries: bool,
     /// Whether it is proved that no values give two ESSs; for the text only.
     pub is_ess_unique: bool,
@@ -52,56 +56,64 @@ pub struct WrittenConditions {
 }
 
 impl WrittenConditions {
-    /// Takes those `provisos` out that the assumptions imply.
+    /// Takes those of the payoffs' provisos out that the assumptions imply.
     pub fn derive(
+        &mut self,
         a: &Matrix<Formula>,
         provisos: &mut Vec<String>,
         (letters, assumptions): (&Letters, &Assumptions),
         input: &Input,
         context: &Context,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         let scope = context.root.scope;
+        self.has_letters = a.entries().iter().any(|payoff| payoff.as_constant().is_none());
+        self.omits_boundaries = a.rows() > 2;
         let mut simplifier = assumptions.simplifier(input.compute.is_some(), context)?;
         let ranges = ranges(input, context.root, letters)?;
-        let written_ranges = simplifier.all_of(&ranges)?.map(|all| all.written(&scope.parameters.names));
+        self.ranges =
+            simplifier.all_of(&ranges)?.map(|all| all.written(&scope.parameters.names)).unwrap_or_default();
         simplifier.assume(&ranges)?;
-        let mut needed = Vec::new();
+        let (mut needed, mut granted) = (Vec::new(), Vec::new());
         for proviso in provisos.iter() {
             let condition = letters.condition(&Expr::parse(proviso)?)?;
             if assumptions.conditions.is_empty() || !simplifier.implies(&condition)? {
-                needed.push((proviso.clone(), condition));
+                needed.push(proviso.clone());
+                granted.push(condition);
             }
         }
-        let (texts, conditions): (_, Vec<_>) = needed.into_iter().unzip();
-        *provisos = texts;
-        simplifier.assume(&conditions)?;
-        let is_defined = |payoff: &Formula| Condition::new(payoff.denominator(), Signs::NOT_ZERO);
-        simplifier.assume(&a.entries().iter().map(is_defined).collect::<Vec<_>>())?;
+        *provisos = needed;
+        granted
+            .extend(a.entries().iter().map(|payoff| Condition::new(payoff.denominator(), Signs::NOT_ZERO)));
+        simplifier.assume(&granted)?;
 
-        let found = ess_conditions(a, &mut simplifier, context.control)?;
-        let mut candidates = Vec::new();
-        for Candidate { used, when } in &found.candidates {
-            let shortest = when.iter().map(|all| alternative(all, scope)).collect::<Vec<_>>();
-            // An expectation names each comparison, so that of two strategies keeps its form until `assume` is used.
-            let is_kept = a.rows() == 2 && assumptions.written.is_empty();
+        // An expectation names each comparison, so those of two strategies keep their form until `assume` is used.
+        let is_kept = a.rows() == 2 && assumptions.written.is_empty();
+        let write = |Candidate { used, when }: &Candidate, simplifier: &mut Simplifier| {
+            let shortest: Vec<Alternative> = when.iter().map(|all| alternative(all, scope)).collect();
             let mut when =
-                if is_kept { by_definition(a, used, &mut simplifier, scope)? } else { shortest.clone() };
+                if is_kept { by_definition(a, used, simplifier, scope)? } else { shortest.clone() };
             for Alternative { comparisons, .. } in &mut when {
                 let all: IndexSet<String> = comparisons.drain(..).chain(provisos.iter().cloned()).collect();
                 comparisons.extend(all);
             }
             let x = written(&rest_point(a, used, context.control)?, scope).ok_or_else(too_large)?;
-            candidates.push(WrittenEss { used: used.clone(), x, shortest, when });
+            Ok(WrittenEss { used: used.clone(), x, shortest, when })
+        };
+        let found = ess_conditions(a, &mut simplifier, context.control, |candidates, simplifier| {
+            self.candidates
+                .extend(candidates.iter().map(|one| write(one, simplifier)).collect::<Result<Vec<_>>>()?);
+            self.most_used += 1;
+            Ok(())
+        })?;
+        if a.rows() == 2 {
+            // The mix stands between the two pure strategies.
+            self.candidates.sort_by(|a, b| a.used.cmp(&b.used));
         }
-        Ok(Self {
-            candidates,
-            omits_boundaries: found.omits_boundaries,
-            is_ess_unique: context.has_text()
-                && !found.omits_boundaries
-                && are_exclusive(&found.candidates, &mut simplifier)?,
-            has_letters: a.entries().iter().any(|payoff| payoff.as_constant().is_none()),
-            ranges: written_ranges.unwrap_or_default(),
-        })
+        self.omits_boundaries = found.omits_boundaries;
+        self.is_ess_unique = context.has_text()
+            && !found.omits_boundaries
+            && are_exclusive(&found.candidates, &mut simplifier)?;
+        Ok(())
     }
 }
 
@@ -127,8 +139,7 @@ fn by_definition(
     scope: &Scope,
 ) -> Result<Vec<Alternative>> {
     let mut when = Vec::new();
-    for all in two_strategy_conditions(a).into_iter().filter(|(own, _)| own == used).flat_map(|(_, all)| all)
-    {
+    for all in two_strategy_conditions(a, used) {
         let condition =
             |(formula, sign): &(Formula, Ordering)| Condition::new(formula.clone(), Signs::only(*sign));
         let is_possible = simplifier.is_possible(&all.iter().map(condition).collect::<Vec<_>>())?;
@@ -144,10 +155,9 @@ fn by_definition(
 }
 
 fn are_exclusive(candidates: &[Candidate], simplifier: &mut Simplifier) -> Result<bool> {
-    let is_within = |a: &Candidate, b: &Candidate| a.used.iter().all(|i| b.used.contains(i));
     for (k, a) in candidates.iter().enumerate() {
-        // The support of one ESS never holds that of another (Bishop and Cannings 1976).
-        for b in candidates[..k].iter().filter(|b| !is_within(a, b) && !is_within(b, a)) {
+        // Nested supports exclude each other anyway.
+        for b in candidates[..k].iter().filter(|b| !b.is_within(&a.used)) {
             for (first, second) in
                 a.when.iter().flat_map(|first| b.when.iter().map(move |second| (first, second)))
             {
