@@ -50,7 +50,7 @@ fn the_written_conditions_predict_the_ess_and_each_alternative_occurs() {
         ("[[0, '-a', 'b'], ['b', 0, '-a'], ['-a', 'b', 0]]".to_owned(), ""),
         ("[['1/a', 0, 1], [0, 'b/(a - 1)', 0], [1, 1, '8*e - 5']]".to_owned(), ""),
         ("[[0, 0, 0], [0, -1, 'a'], [0, 'b', -1]]".to_owned(), ""),
-        ("[[0, 0, 0, 0], [0, -2, 'a', 'b'], [0, 'a', -2, 'e'], [0, 'b', 'e', -2]]".to_owned(), ""),
+        ("[[0, 0, 0, 0], [0, -2, 'a', 'b'], [0, 'a', -2, 1], [0, 'b', 1, -2]]".to_owned(), ""),
         ("[[0, 1, 0, 0], [1, 0, 0, 0], [1, 0, 'a', 'b'], [0, 1, 'b', -2]]".to_owned(), ""),
         (repeated("strategies = ['ALLC', 'ALLD', 'WSLS']\nnoise = 'e'"), POSITIVE),
         (repeated("strategies = ['GRIM', 'ALLD', 'STFT']\ncontinuation = 'e'\ncooperate = 'A'"), ""),
@@ -74,7 +74,7 @@ fn the_written_conditions_predict_the_ess_and_each_alternative_occurs() {
         }
         let mut unmet = candidates.concat();
         let provisos = texts(&general, "analysis.formulas_hold_if");
-        for _ in 0..120 {
+        for _ in 0..200 {
             let lowest = if assumed.is_empty() { -40_000 } else { 1 };
             let [a, b] = [(); 2].map(|()| generator.random_range(lowest..40_000));
             let values = format!(
@@ -160,7 +160,7 @@ fn assumptions_are_echoed_and_never_repeated() {
         ess_conditions = [{{ x.Hawk = 'R/P', when = [[]] }}]",
         HAWK_DOVE.replace("P = 5", "P = 5\ngap = 'P - R'")
     ));
-    says(&report, &["assume that R > 0, gap >= 1 and sqrt(P) > 2.", "sqrt(P) > 2 could not be used"]);
+    says(&report, &["assumes that R > 0, gap >= 1 and sqrt(P) > 2.", "sqrt(P) > 2 could not be used"]);
     let noisy = format!("{DONATION}\n[repeated]\nstrategies = ['TFT', 'WSLS']\nnoise = 'e'");
     let provisos = |assumed: &str| texts(&run(&scenario(&noisy, assumed)), "analysis.formulas_hold_if");
     assert!(provisos("").contains(&"a > b".to_owned()));

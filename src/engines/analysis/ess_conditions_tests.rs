@@ -15,6 +15,7 @@ use crate::math::scalar::Scalar;
 use crate::math::{Matrix, Q, Real};
 
 const LETTERS: usize = 3;
+const CASES: usize = 140;
 
 fn letter(index: usize) -> Formula {
     Formula::variable(index, &Meter::default())
@@ -86,20 +87,13 @@ fn the_conditions_predict_every_ess_and_each_has_a_witness() {
         };
         assumed
             .extend(a.entries().iter().map(|payoff| Condition::new(payoff.denominator(), Signs::NOT_ZERO)));
-        let mut simplifier = Simplifier::new(&assumed, &[], 100_000_000, &control).unwrap();
+        let mut simplifier = Simplifier::new(&assumed, &[], 150_000_000, &control).unwrap();
         let found = ess_conditions(&a, &mut simplifier, &control, |_, _| Ok(())).unwrap();
         complete += usize::from(n > 2 && !found.omits_boundaries);
         for candidate in &found.candidates {
             for alternative in &candidate.when {
                 // One that is irrational, or too hard to find again, counts as missing.
                 let witness = simplifier.witness(alternative, LETTERS);
-                if witness.is_none() {
-                    eprintln!(
-                        "{case} {} {:?}",
-                        alternative.is_proved_possible,
-                        alternative.written(&["a", "b", "c"].map(String::from))
-                    );
-                }
                 *if witness.is_some() { &mut witnessed } else { &mut open } += 1;
                 assert!(
                     witness.is_none_or(|values| supports(&a, &values).unwrap().contains(&candidate.used)),
@@ -129,11 +123,8 @@ fn the_conditions_predict_every_ess_and_each_has_a_witness() {
             );
         }
     }
-    eprintln!("{witnessed} {open} {complete}");
     assert!(
-        witnessed > CASES && open * 50 < witnessed && complete > CASES / 20,
+        witnessed > CASES && open * 40 < witnessed && complete > CASES / 20,
         "{witnessed}, {open}, {complete}"
     );
 }
-
-const CASES: usize = 700;

@@ -44,7 +44,7 @@ impl Decider {
 
     fn decide(&mut self, system: Vec<Constraint>) -> Verdict {
         let terms: usize = system.iter().flat_map(|c| &c.factors).map(|(factor, _)| 2 + factor.0.len()).sum();
-        if self.depth >= DEEPEST || self.meter.spend(terms * WORK_PER_TERM).is_none() {
+        if self.depth >= DEEPEST || self.meter.spend(terms * (WORK_PER_TERM + system.len())).is_none() {
             return Unknown;
         }
         let Some(system) = tidied(system) else { return Impossible };

@@ -46,11 +46,11 @@ impl Conjunction {
         self.constraints.iter().all(|constraint| constraint.holds_at(&point))
     }
 
-    /// The comparisons in the variables' `names`.
-    pub fn written(&self, names: &[String]) -> Vec<String> {
+    /// The comparisons in the variables' `names`, with their signs chosen to read well at `values`.
+    pub fn written(&self, names: &[String], values: &[Q]) -> Vec<String> {
         let mut constraints: Vec<&Constraint> = self.constraints.iter().collect();
         constraints.sort_by_cached_key(|one| (one.variables().len(), one.variables(), one.cost()));
-        constraints.into_iter().map(|constraint| writing::written(constraint, names)).collect()
+        constraints.into_iter().map(|constraint| writing::written(constraint, names, values)).collect()
     }
 }
 

@@ -15,8 +15,7 @@ use crate::math::multivariate::{Meter, Multivariate};
 
 /// The solutions that are remembered, because one of them often answers the next question.
 const MOST_WITNESSES: usize = 12;
-/// What any question may take when the effort is used up, and what a linear one may take.
-const LEAST_WORK: i64 = 100_000;
+/// The work that a linear question may take, whatever is left of the effort.
 const LINEAR_WORK: i64 = 100_000_000;
 
 /// The statement that a formula is defined, and has one of some signs.
@@ -32,33 +31,44 @@ impl Condition {
     }
 }
 
-/// What an answer is for. The value is the inverse of the share of the remaining effort that it may take.
+/// What an answer is for. Each need has half of the effort, so that shortening cannot starve the proofs.
 #[derive(Clone, Copy)]
 pub enum Need {
-    Possibility = 6,
-    Brevity = 40,
+    Possibility,
+    Brevity,
+}
+
+impl Need {
+    /// The work that one question may take: a share of what is `left`, and a little in any case.
+    fn share(self, left: i64) -> i64 {
+        match self {
+            Self::Possibility => (left / 6).max(1_500_000),
+            Self::Brevity => (left / 25).max(100_000),
+        }
+    }
 }
 
 pub struct Region {
-    assumed: Vec<Constraint>,
+    assumed: BTreeSet<Constraint>,
     /// Each meets the assumptions. The latest to be of use comes first.
     witnesses: VecDeque<Point>,
     decider: Decider,
     factored: BTreeMap<Multivariate, Factors>,
     seen: BTreeSet<Multivariate>,
-    effort: i64,
+    /// What is left for each need.
+    effort: [i64; 2],
     control: Control,
 }
 
 impl Region {
     pub fn new(assumed: &[Condition], values: &[Q], effort: i64, control: &Control) -> Result<Self> {
         let mut region = Self {
-            assumed: Vec::new(),
+            assumed: BTreeSet::new(),
             witnesses: VecDeque::new(),
             decider: Decider::default(),
             factored: BTreeMap::new(),
             seen: BTreeSet::new(),
-            effort,
+            effort: [effort / 2; 2],
             control: control.clone(),
         };
         region.witnesses.push_back(values.iter().cloned().enumerate().collect());
@@ -70,22 +80,20 @@ impl Region {
         for constraint in self.constraints(conditions)? {
             if !self.assumed.contains(&constraint) {
                 self.witnesses.retain(|point| constraint.holds_at(point));
-                self.assumed.push(constraint);
+                self.assumed.insert(constraint);
             }
         }
         Ok(())
     }
 
-    /// Runs `work` with so many units. It fails only if the run is interrupted or past its own allowance.
-    fn metered<T>(&mut self, units: i64, work: impl FnOnce(&mut Self, &Meter) -> T) -> Result<T> {
+    /// Runs `work` with its share, or with the `least` units if that is more. It fails only if the run is
+    /// interrupted or past its own allowance.
+    fn metered<T>(&mut self, need: Need, least: i64, work: impl FnOnce(&mut Self, &Meter) -> T) -> Result<T> {
+        let units = need.share(self.effort[need as usize]).max(least);
         let meter = Meter::limited(&self.control, units);
         let result = work(self, &meter);
-        self.effort -= units - meter.left();
+        self.effort[need as usize] -= units - meter.left();
         self.control.spend(0).map(|()| result)
-    }
-
-    fn share(&self, need: Need) -> i64 {
-        (self.effort / need as i64).max(LEAST_WORK)
     }
 
     /// A polynomial that takes too long to factor is kept whole.
@@ -94,7 +102,7 @@ impl Region {
         if let Some(factors) = self.factored.get(&normal) {
             return Ok(factors.clone());
         }
-        let found = self.metered(self.share(Need::Possibility), |this, meter| {
+        let found = self.metered(Need::Possibility, 0, |this, meter| {
             let mut factors = Factors::default();
             factors.include(&normal, 1, meter)?;
             Some(factors.refined(this.seen.iter(), meter).unwrap_or(factors))
@@ -144,10 +152,10 @@ impl Region {
         let verdict = match place.and_then(|place| self.witnesses.remove(place)) {
             Some(point) => Verdict::Possible(Some(point)),
             None => {
-                let whole = [&self.assumed, system].concat();
+                let whole: Vec<Constraint> = self.assumed.iter().chain(system).cloned().collect();
                 let is_linear = whole.iter().all(Constraint::is_linear);
-                let units = if is_linear { LINEAR_WORK } else { self.share(need) };
-                self.metered(units, |this, meter| this.decider.decide_within(whole, meter))?
+                let least = if is_linear { LINEAR_WORK } else { 0 };
+                self.metered(need, least, |this, meter| this.decider.decide_within(whole, meter))?
             }
         };
         if let Verdict::Possible(Some(point)) = &verdict {

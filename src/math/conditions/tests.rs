@@ -42,7 +42,8 @@ fn simplified(assumed: &str, text: &str) -> String {
     let alternatives: Vec<_> = text.split('|').map(conditions).collect();
     let found = simplifier(assumed, EFFORT).any_of(&alternatives).unwrap();
     assert!(found.iter().all(|all| all.is_proved_possible), "{text}");
-    let written: Vec<String> = found.iter().map(|all| all.written(&names()).join(", ")).collect();
+    let written: Vec<String> =
+        found.iter().map(|all| all.written(&names(), &[5, 2, 1].map(Q::from)).join(", ")).collect();
     if found.is_empty() { "never".to_owned() } else { written.join(" | ") }
 }
 
@@ -55,7 +56,7 @@ fn conditions_become_short() {
         ("a > 0", "(b - c)/a < 0", "b < c"),
         ("", "(b - c)/a < 0", "a*b < a*c"),
         ("", "1/a >= 0", "a > 0"),
-        ("", "a*c - b*c - a > 0", "c*(a - b) > a"),
+        ("", "a*d - b*d - c*d - a > 0", "d*(a - b - c) > a"),
         ("", "4*a*c^2 - 4*a*c + a > b", "a*(2*c - 1)^2 > b"),
         ("", "(a - b)^2 > 0", "a != b"),
         ("a >= 0", "a*(b - 1) > 0", "a > 0, b > 1"),
@@ -116,7 +117,7 @@ fn a_chain_of_twenty_parameters_is_decided_without_effort() {
     let mut simplifier = simplifier(&chain.join(","), 0);
     assert!(simplifier.all_of(&conditions("t > a")).unwrap().is_none());
     let found = simplifier.all_of(&conditions("a > t, c > 0, s > 0")).unwrap().unwrap();
-    assert_eq!(found.written(&names()), ["s > 0"]);
+    assert_eq!(found.written(&names(), &[5, 2, 1].map(Q::from)), ["s > 0"]);
 }
 
 fn random_comparisons(count: usize, generator: &mut Generator) -> String {
@@ -146,7 +147,10 @@ fn simplifying_changes_the_truth_at_no_point() {
         let (given, assumptions): (Vec<_>, _) =
             (texts.iter().map(|text| conditions(text)).collect(), conditions(assumed));
         let found = simplifier(assumed, EFFORT / 10).any_of(&given).unwrap();
-        let written: Vec<_> = found.iter().map(|all| conditions(&all.written(&names()).join(","))).collect();
+        let written: Vec<_> = found
+            .iter()
+            .map(|all| conditions(&all.written(&names(), &[5, 2, 1].map(Q::from)).join(",")))
+            .collect();
         refuted += usize::from(found.is_empty());
         for _ in 0..150 {
             let x = [(); 3].map(|()| ratio(generator.random_range(-4..=4), 2));

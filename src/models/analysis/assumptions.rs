@@ -10,7 +10,7 @@ use crate::scenario::field::Field;
 use crate::scenario::symbolic::Letters;
 
 /// The work that hard questions about conditions may take by default, and when formulas are asked for.
-const QUICK_EFFORT: i64 = QUICK_WORK / 3;
+const QUICK_EFFORT: i64 = QUICK_WORK / 2;
 const PATIENT_EFFORT: i64 = 10 * QUICK_WORK;
 
 #[derive(Default)]
@@ -56,16 +56,16 @@ impl Assumptions {
         record! { "assume" => Value::list(&self.written), "assume_unused" => Value::list(&self.unused) }
     }
 
-    /// Opens an account of conditions.
+    /// Opens a section of formulas or conditions.
     pub fn tell(&self, section: &mut Section) {
         let listed =
             |texts: &[String]| prose::listed(texts.iter().map(|text| text.replace("==", "=")), "and");
         if !self.written.is_empty() {
-            section.text(format!("The conditions below assume that {}.", listed(&self.written)));
+            section.text(format!("What follows assumes that {}.", listed(&self.written)));
         }
         if !self.unused.is_empty() {
             section.text(format!(
-                "Only comparisons between ratios of polynomials can simplify them, so {} could not be used, and may rule out a case that is listed.",
+                "Only comparisons between ratios of polynomials can simplify conditions, so {} could not be used. Some of the cases below may therefore be ruled out.",
                 listed(&self.unused)
             ));
         }

@@ -43,8 +43,10 @@ pub fn values(game: &MatrixGame, forms: &ClosedForms, is_repeated: bool) -> Valu
 
 pub fn section(game: &MatrixGame, input: &Input, forms: &ClosedForms, framing: &Framing) -> Section {
     let mut section = framing.section("Formulas for other parameter values", input, Part::Formulas);
-    if forms.conditions.most_used > 0 && forms.conditions.has_letters {
+    if forms.conditions.has_letters {
         forms.assumptions.tell(&mut section);
+    }
+    if forms.conditions.has_letters && forms.conditions.most_used > 0 {
         text_conditions::tell(&mut section, &game.strategies, forms);
     }
     tell_points(&mut section, game, forms);

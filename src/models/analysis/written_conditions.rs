@@ -70,8 +70,10 @@ impl WrittenConditions {
         self.omits_boundaries = a.rows() > 2;
         let mut simplifier = assumptions.simplifier(input.compute.is_some(), context)?;
         let ranges = ranges(input, context.root, letters)?;
-        self.ranges =
-            simplifier.all_of(&ranges)?.map(|all| all.written(&scope.parameters.names)).unwrap_or_default();
+        self.ranges = simplifier
+            .all_of(&ranges)?
+            .map(|all| all.written(&scope.parameters.names, &scope.values))
+            .unwrap_or_default();
         simplifier.assume(&ranges)?;
         let (mut needed, mut granted) = (Vec::new(), Vec::new());
         for proviso in provisos.iter() {
@@ -127,7 +129,7 @@ pub fn written(formulas: &[Formula], scope: &Scope) -> Option<Vec<String>> {
 }
 
 fn alternative(all: &Conjunction, scope: &Scope) -> Alternative {
-    let comparisons = all.written(&scope.parameters.names);
+    let comparisons = all.written(&scope.parameters.names, &scope.values);
     Alternative { comparisons, is_proved_possible: all.is_proved_possible }
 }
 

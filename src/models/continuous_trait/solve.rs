@@ -65,11 +65,14 @@ pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
         simulation: None,
         working: None,
     };
-    if context.wanted.has_any_inside(&["formula"]) {
-        output.formulas = Some(formulas(&input.model, &output.landscape, context)?);
-    }
     if context.has_text() {
         output.working = Some(working(&input.model, &output.landscape, context)?);
+    }
+    if context.wanted.has_any_inside(&["formula"]) {
+        match formulas(&input.model, &output.landscape, context) {
+            Ok(formulas) => output.formulas = Some(formulas),
+            Err(cause) => return keeping(output, Err(cause)),
+        }
     }
     let Some(plan) = input.plan else { return Ok(output) };
     match evolve(&input.model, plan, context) {
@@ -90,7 +93,9 @@ fn formulas(model: &Trait, landscape: &Landscape, context: &Context) -> Result<V
             &Meter::new(control),
         );
         let written = |formula: Option<Formula>| formula?.written(&scope.parameters.names, &scope.values);
-        Ok(found.into_iter().map(written).collect())
+        let texts = found.into_iter().map(written).collect();
+        // Ctrl-C loses formulas too, and must not pass for their absence.
+        control.check().map(|()| texts)
     })?;
     Ok(found.unwrap_or_else(|| vec![None; landscape.points.len()]))
 }
