@@ -44,7 +44,7 @@ pub fn ess_conditions(
     for size in 1..=n {
         let smaller = candidates.len();
         for used in subsets(&Vec::from_iter(0..n)).filter(|used| used.len() == size) {
-            // The support of one ESS never holds that of another (Bishop and Cannings 1976).
+            // The support of one ESS never holds that of another (the Bishop-Cannings theorem).
             let is_ruled_out =
                 candidates.iter().any(|other| other.is_within(&used) && other.when[0].is_always());
             let when = if n == 2 {

@@ -36,34 +36,62 @@ fn projected(factors: Factors, variable: usize, meter: &Meter) -> Option<Factors
     Some(lower)
 }
 
-pub fn line(system: &[Constraint], meter: &Meter) -> Option<Line> {
-    let (mut factors, mut variables) = (Factors::default(), variables_of(system));
+/// The polynomials in one variable that are left when the `others` are eliminated. Without a `last`, one of those is kept.
+fn base(
+    system: &[Constraint],
+    mut others: Vec<usize>,
+    last: Option<usize>,
+    meter: &Meter,
+) -> Option<(usize, Factors)> {
+    let mut factors = Factors::default();
     for (polynomial, _) in singles(system) {
         factors.include(polynomial, 1, meter)?;
     }
-    while variables.len() > 1 {
+    while others.len() > usize::from(last.is_none()) {
         // Eliminating a variable of low degree, which few polynomials have, keeps the resultants small.
         let burden = |&variable: &usize| {
             let degrees = factors.0.iter().map(|(factor, _)| factor.degree_in(variable));
             (degrees.clone().max(), degrees.sum::<u32>())
         };
-        variables.sort_by_cached_key(burden);
-        factors = projected(factors, variables.remove(0), meter)?;
+        others.sort_by_cached_key(burden);
+        factors = projected(factors, others.remove(0), meter)?;
     }
-    let variable = *variables.first()?;
-    let polynomials: Vec<Polynomial> =
-        factors.0.iter().map(|(f, _)| f.in_one(variable, &|_| Q::ZERO)).collect();
-    let places = places(&polynomials, meter)?;
-    let samples = match places.first().zip(places.last()) {
-        None => vec![Q::ZERO],
-        Some((first, last)) => {
-            let inner = places.windows(2).map(|pair| between(&pair[0].1, &pair[1].0));
-            inner.chain([Q::from(last.1.floor() + 1), Q::from(first.0.ceil() - 1)]).collect()
-        }
-    };
+    Some((last.or(others.pop())?, factors))
+}
+
+pub fn line(system: &[Constraint], meter: &Meter) -> Option<Line> {
+    let (variable, factors) = base(system, variables_of(system), None, meter)?;
+    let places = places(&factors, variable, meter)?;
+    let lowest = places.first().map_or(Q::ZERO, |first| Q::from(first.0.ceil() - 1));
+    let samples = (0..places.len()).map(|k| after(&places, k)).chain([lowest]).collect();
     let cuts: Vec<Q> =
         places.iter().filter(|place| place.0 == place.1).map(|place| place.0.clone()).collect();
     Some(Line { variable, samples, has_other_cuts: cuts.len() < places.len(), cuts })
+}
+
+/// For each root of an `equation` in one variable, a rational value at which the strict inequalities of the system
+/// have a solution if and only if they have one at that root. It is `None` for a root that is a cut of their own.
+pub fn stand_ins(
+    system: &[Constraint],
+    equation: &Multivariate,
+    variable: usize,
+    meter: &Meter,
+) -> Option<Vec<Option<Q>>> {
+    let others = variables_of(system).into_iter().filter(|&other| other != variable).collect();
+    let (_, factors) = base(system, others, Some(variable), meter)?;
+    let (places, equation) = (places(&factors, variable, meter)?, equation.in_one(variable, &|_| Q::ZERO));
+    let factor = |k: usize| &factors.0[places[k].2];
+    let is_root = |&k: &usize| equation.divide(&factor(k).0.in_one(variable, &|_| Q::ZERO)).1.is_zero();
+    // A factor that only the equation has was included once.
+    Some((0..places.len()).filter(is_root).map(|k| (factor(k).1 == 1).then(|| after(&places, k))).collect())
+}
+
+/// The ends of an interval about a root, and the number of its polynomial.
+type Place = (Q, Q, usize);
+
+/// A value between one root and the next.
+fn after(places: &[Place], k: usize) -> Q {
+    places.get(k + 1).map_or_else(|| Q::from(places[k].1.floor() + 1), |next| between(&places[k].1, &next.0))
 }
 
 /// A short fraction strictly between two others.
@@ -73,8 +101,10 @@ fn between(low: &Q, high: &Q) -> Q {
         .unwrap_or_else(|| (low + high) / Q::from(2))
 }
 
-/// Disjoint intervals in ascending order, one about each root. The polynomials have no repeated or common root.
-fn places(polynomials: &[Polynomial], meter: &Meter) -> Option<Vec<(Q, Q, usize)>> {
+/// Disjoint intervals in ascending order, one about each root.
+fn places(factors: &Factors, variable: usize, meter: &Meter) -> Option<Vec<Place>> {
+    let polynomials: Vec<Polynomial> =
+        factors.0.iter().map(|(f, _)| f.in_one(variable, &|_| Q::ZERO)).collect();
     let mut places = Vec::new();
     for (k, polynomial) in polynomials.iter().enumerate() {
         match polynomial.coefficients() {

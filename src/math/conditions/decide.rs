@@ -175,6 +175,15 @@ impl Decider {
         equations: &[&Multivariate],
         variables: &[usize],
     ) -> Option<Verdict> {
+        if let [equation] = equations
+            && let [variable] = Vec::from_iter(equation.variables())[..]
+        {
+            let strict: Vec<Constraint> =
+                system.iter().filter(|one| one.signs.is_strict()).cloned().collect();
+            let values = cells::stand_ins(system, equation, variable, &self.meter)?;
+            let verdict = self.any(values, |this, value| this.at_value(&strict, variable, value?));
+            return Some(if let Possible(_) = verdict { Possible(None) } else { verdict });
+        }
         let mut line = cells::line(system, &self.meter)?;
         // An equation may hold only at a cut.
         if !equations.is_empty() {
@@ -186,9 +195,7 @@ impl Decider {
             return Some(verdict);
         }
         // A curve in a plane goes on into the intervals beside a cut, unless its slope in the other variable is zero.
-        if let ([curve], &[a, b]) = (equations, variables)
-            && curve.variables().len() == 2
-        {
+        if let ([curve], &[a, b]) = (equations, variables) {
             let slope = curve.derivative(if a == line.variable { b } else { a });
             let is_zero = Constraint::of_product(&[(slope, 1)], Signs::ZERO, &self.meter)?;
             return Some(self.decide([system, &[is_zero]].concat()));
