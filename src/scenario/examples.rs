@@ -31,6 +31,7 @@ pub const TOPICS: &[(&str, &[Example])] = embedded![
         "bourgeois-cheap-fights",
         "bourgeois-tie",
         "bourgeois-regimes",
+        "bourgeois-conditions",
     ],
     "Dilemmas and conventions": [
         "prisoners-dilemma",
