@@ -3,7 +3,7 @@
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
 
-use crate::game::{Game, MatrixGame, Names};
+use crate::game::{Game, MatrixGame, Names, RoleGame};
 use crate::math::random::Generator;
 use crate::math::{Matrix, Q};
 
@@ -26,4 +26,10 @@ pub fn names(n: usize) -> Names {
 
 pub fn game(payoffs: Matrix<Q>) -> Game {
     Game::Matrix(MatrixGame { strategies: names(payoffs.rows()), payoffs })
+}
+
+/// A game whose roles have these `counts` of strategies.
+pub fn random_roles(counts: &[usize], spread: i64, generator: &mut Generator) -> RoleGame {
+    let payoffs = random_matrix(counts.iter().product(), counts.len(), spread, generator);
+    RoleGame::new(names(counts.len()), counts.iter().map(|&count| names(count)).collect(), payoffs)
 }

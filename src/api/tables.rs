@@ -13,7 +13,6 @@ use crate::expr::ROUNDED_DIGITS;
 use crate::game::Game;
 use crate::math::rational::from_float;
 use crate::math::{Matrix, Q};
-use crate::models::analysis::roles::letters::Stable;
 use crate::models::analysis::roles::{Request, Roles};
 use crate::models::common::Wanted;
 use crate::models::common::planner::{MOST_CELLS_FOR_NASH, MOST_STRATEGIES_FOR_ESS, QUICK_WORK};
@@ -175,13 +174,12 @@ fn skipped(what: &str) -> String {
 
 fn role_results(found: Roles, notation: Notation) -> RoleResults {
     let corner = |outcome: usize| {
-        let stable_if = |stable: &Stable| if let Stable::If(all) = stable { Some(all.clone()) } else { None };
         Some(Corner {
             outcome,
             stability: found.corners.as_ref()?[outcome].stability,
             gains: found.gains_in_numbers(outcome, notation),
             gain_formulas: found.gains_in_letters(outcome).cloned(),
-            stable_if: found.stable_if(outcome).map(stable_if),
+            stable_if: found.stable_if(outcome).map(|found| found.map(|found| found.all.clone())),
         })
     };
     let rest_point = |MixedPoint { point, exact, .. }: &MixedPoint| RestPoint {
@@ -190,6 +188,7 @@ fn role_results(found: Roles, notation: Notation) -> RoleResults {
         stability: point.stability.unwrap_or(Stability::Undecided),
     };
     RoleResults {
+        assumptions: found.letters.iter().flat_map(|letters| letters.assumptions.written.clone()).collect(),
         gain_headings: found.gain_headings(),
         corners: found.shown_corners(MOST_SHOWN).into_iter().filter_map(corner).collect(),
         rest_points: found.mixed.iter().flat_map(|mixed| &mixed.points).map(rest_point).collect(),

@@ -10,8 +10,6 @@ pub mod factor;
 pub mod float;
 pub mod formula;
 pub mod integer;
-#[path = "../engines/adaptive/interval.rs"]
-#[allow(dead_code, clippy::duplicate_mod)]
 pub mod interval;
 pub mod lanes;
 pub mod linear;

@@ -13,7 +13,10 @@ const UNBROKEN_SPACE: &str = "\u{a0}";
 
 /// Keeps an equation such as `G(Hawk, Dove) = 2` on one line.
 fn with_equations_joined(text: &str) -> String {
-    let text = text.replace(" = ", &format!("{UNBROKEN_SPACE}={UNBROKEN_SPACE}"));
+    let unbroken = |text: String, sign: &&str| {
+        text.replace(&format!(" {sign} "), &[UNBROKEN_SPACE, UNBROKEN_SPACE].join(sign))
+    };
+    let text = ["=", "<", ">", "<=", ">=", "!="].iter().fold(text.to_owned(), unbroken);
     let joined = |part: &str| match part.split_once(')') {
         Some((inside, rest)) => format!("{}){rest}", inside.replace(' ', UNBROKEN_SPACE)),
         None => part.to_owned(),

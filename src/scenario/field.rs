@@ -152,6 +152,17 @@ impl<'a> Field<'a> {
         self.node.expression()?.cloned().map_or_else(|| self.number().map(Expr::Number), Ok)
     }
 
+    /// An expression in the parameters and in `x` and `y`, each of which is `what` it says.
+    pub fn in_x_and_y(self, what: &str) -> Result<Expr> {
+        let (letters, expr) = (["x", "y"].map(String::from), self.expression()?);
+        if let Some(name) = letters.iter().find(|name| self.scope.parameters.has(name)) {
+            return Err(
+                self.error(format!("`{name}` is both {what} and a parameter"), "rename the parameter")
+            );
+        }
+        self.scope.check_names(self.node, &expr, &letters).map(|()| expr)
+    }
+
     fn number_that(self, holds: impl Fn(&Q) -> bool, rule: &str) -> Result<Q> {
         let value = self.number()?;
         if holds(&value) {

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use super::Trait;
-use super::interval::Interval;
 use super::jet::{Jet, Ties};
 use super::quantity::Quantity;
 use crate::control::Control;
 use crate::expr::Symbolic;
 use crate::math::Q;
 use crate::math::formula::Formula;
+use crate::math::interval::Interval;
 use crate::math::multivariate::Meter;
 
 /// How far a singular point may be from its float, relative to the larger end of the range.

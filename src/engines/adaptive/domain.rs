@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::Trait;
-use super::payoff::{call, power};
+use super::payoff::power;
 use crate::error::{Error, Result};
 use crate::expr::{Algebra, Function, Operator};
 use crate::math::float::evenly;
@@ -94,7 +94,7 @@ impl Algebra for Boxed<'_> {
             Function::Sqrt if argument.0 < 0.0 => return self.stop(Doubt::Border),
             Function::Sqrt => argument,
         };
-        Ok((call(function, low), call(function, high)))
+        Ok((function.of_float(low), function.of_float(high)))
     }
 
     fn abs(&self, a: Interval) -> Result<Interval> {

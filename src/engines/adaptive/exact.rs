@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::interval::Interval;
 use super::{Condition, Landscape, SingularPoint, Trait};
 use crate::control::Control;
 use crate::error::Result;
 use crate::expr::Symbolic;
 use crate::math::algebraic::{Root, halved, value_at};
 use crate::math::formula::Formula;
+use crate::math::interval::Interval;
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::polynomial::Polynomial;
 use crate::math::scalar::Scalar;

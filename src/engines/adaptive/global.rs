@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::interval::Interval;
 use super::jet::Ties;
 use super::signs::{Enclosure, Run, signs};
 use super::{Condition, Trait};
 use crate::control::Control;
 use crate::error::Result;
+use crate::math::interval::Interval;
 
 /// Mutants within this share of the range from a local ESS are left to its second derivatives.
 const LOCAL: f64 = 0.01;

@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 
 use super::Trait;
-use super::interval::Interval;
 use super::quantity::Quantity;
 use crate::error::{Error, Result};
 use crate::expr::{Algebra, Function, Operator};
 use crate::math::Q;
+use crate::math::interval::Interval;
 use crate::math::rational::ratio;
 
 /// A box that more branches of G may meet in is left unknown.

@@ -1,11 +1,11 @@
 //! Traits at which a mutant's payoff jumps. The gradient is blind to them, yet a cliff can hold a population.
 
 use super::Trait;
-use super::interval::Interval;
 use super::jet::Ties;
 use super::signs::{Enclosure, Run, signs};
 use crate::control::Control;
 use crate::error::Result;
+use crate::math::interval::Interval;
 
 /// How far on each side of a border the mutants are compared, as a share of the range.
 const REACH: f64 = 1e-7;

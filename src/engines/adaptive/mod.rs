@@ -6,7 +6,6 @@ mod domain;
 mod exact;
 mod formulas;
 mod global;
-mod interval;
 mod invasibility;
 mod jet;
 mod jumps;

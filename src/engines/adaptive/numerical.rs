@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::interval::Interval;
 use super::jet::{Jet, Ties};
 use super::signs::{Enclosure, Run, Signs, signs};
 use super::{Landscape, SingularPoint, Trait};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::math::float::evenly;
+use crate::math::interval::Interval;
 
 /// A stretch without a sign counts as one point if it is at most this share of the range. Rounding
 /// blurs a triple root to about a tenth of that.

@@ -15,14 +15,6 @@ pub fn power(base: f64, exponent: f64) -> f64 {
     if exponent == 2.0 { base * base } else { libm::pow(base, exponent) }
 }
 
-pub fn call(function: Function, value: f64) -> f64 {
-    match function {
-        Function::Exp => libm::exp(value),
-        Function::Ln => libm::log(value),
-        Function::Sqrt => value.sqrt(),
-    }
-}
-
 fn order(a: f64, b: f64) -> Result<Ordering> {
     a.partial_cmp(&b).ok_or_else(|| Error::input("a comparison of undefined values"))
 }
@@ -51,7 +43,7 @@ impl Algebra for Floats<'_> {
     }
 
     fn call(&self, function: Function, argument: f64) -> Result<f64> {
-        Ok(call(function, argument))
+        Ok(function.of_float(argument))
     }
 
     fn compare(&self, a: &f64, b: &f64) -> Result<Ordering> {

@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
-use super::interval::Interval;
 use crate::math::Q;
+use crate::math::interval::Interval;
 use crate::math::random::Seed;
 
 const PRIME: u64 = (1 << 61) - 1;

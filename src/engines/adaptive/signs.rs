@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::interval::Interval;
 use crate::control::Control;
 use crate::error::Result;
+use crate::math::interval::Interval;
 
 /// After this many cells, the rest are judged by their ends.
 const MOST_CELLS: usize = 4096;

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::game::Game;
 
 pub enum Engine {
-    Table(System),
+    Table(Box<System>),
     Field(Arc<FieldSystem>),
 }
 
@@ -20,13 +20,13 @@ impl Engine {
     pub fn new(game: &Game, rule: Rule, end: f64, control: &Control) -> Result<Self> {
         Ok(match game {
             Game::Field(field) => Self::Field(Arc::new(FieldSystem::new(field, rule, end, control)?)),
-            _ => Self::Table(System::new(game, rule)),
+            _ => Self::Table(Box::new(System::new(game, rule))),
         })
     }
 
     pub fn dynamics(&self) -> &dyn Dynamics {
         match self {
-            Self::Table(system) => system,
+            Self::Table(system) => &**system,
             Self::Field(system) => &**system,
         }
     }

@@ -143,3 +143,52 @@ impl Order {
         Self { reach: outcomes.iter().scan(0, farthest).collect(), outcomes, places }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::float::distance;
+    use crate::math::random::Seed;
+    use crate::math::rational::ratio;
+    use crate::testing::{game, random_roles};
+
+    fn rule(process: Process, fitness: Fitness, selection: Q) -> Replacement {
+        Replacement { size: 12, process, fitness, selection }
+    }
+
+    #[test]
+    fn the_closed_form_is_the_fixation_of_a_constant_game() {
+        let control = Control::default();
+        for (process, fitness) in [(Process::Fermi, Fitness::Exponential), (Process::Moran, Fitness::Linear)]
+        {
+            for earned in [[3, 1], [1, 3], [2, 2], [-3, 40]].map(|pair| pair.map(Q::from)) {
+                let (selection, game) = (ratio(1, 5), game(Matrix::from_fn(2, 2, |i, _| earned[i].clone())));
+                let pair =
+                    Population::new(&game, 12, process, fitness, &selection, 0.0, |error| error).unwrap();
+                let plain =
+                    fixation::fixation(&pair, &control, &control.task("", 0)).unwrap().log_probability;
+                let found =
+                    rule(process, fitness, selection).log_probability(&earned[0], &earned[1], &control);
+                assert!((found.unwrap() - plain).abs() < 1e-12);
+            }
+        }
+    }
+
+    /// With a common payoff, the chain is reversible, and the shares are proportional to exp((N - 1) w payoff).
+    #[test]
+    fn a_common_payoff_gives_the_gibbs_distribution_by_either_method() {
+        for (counts, selection) in
+            [(&[3, 2, 4][..], ratio(1, 10)), (&[2; 11], ratio(1, 500)), (&[2; 11], Q::ONE)]
+        {
+            let mut game = random_roles(counts, 9, &mut Seed(1).generator());
+            game.payoffs =
+                Matrix::from_fn(game.payoffs.rows(), counts.len(), |k, _| game.payoffs[(k, 0)].clone());
+            let weights: Vec<f64> =
+                game.payoffs.each_row().map(|row| libm::exp(11.0 * (&selection * &row[0]).float())).collect();
+            let total: f64 = weights.iter().sum();
+            let rule = rule(Process::Fermi, Fitness::Exponential, selection);
+            let shares = rule.small_mutation_limit(&game, &Control::default()).unwrap().unwrap();
+            assert!(distance(&shares, &Vec::from_iter(weights.iter().map(|weight| weight / total))) < 1e-12);
+        }
+    }
+}

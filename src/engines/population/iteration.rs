@@ -112,3 +112,21 @@ pub fn stationary(out: Links, control: &Control) -> Result<Option<Vec<f64>>> {
         .sum();
     Ok((2.0 * error <= TOLERANCE).then_some(shares))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::float::distance;
+
+    /// Two pairs of states, between which the chain passes at these rates.
+    fn wells(there: f64, back: f64) -> Option<Vec<f64>> {
+        let out = vec![vec![(1, 1.0)], vec![(0, 1.0), (2, there)], vec![(1, back), (3, 1.0)], vec![(2, 1.0)]];
+        stationary(out, &Control::default()).unwrap()
+    }
+
+    #[test]
+    fn a_chain_that_only_seems_to_have_converged_gives_no_result() {
+        assert!(distance(&wells(0.3, 0.1).unwrap(), &[0.125, 0.125, 0.375, 0.375]) < 1e-14);
+        assert_eq!(wells(3e-18, 1e-18), None);
+    }
+}

@@ -1,9 +1,9 @@
 //! `assume`: comparisons that the parameters are known to satisfy.
 
+use crate::control::Control;
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::math::conditions::{Condition, Simplifier};
-use crate::models::common::Context;
 use crate::models::common::planner::QUICK_WORK;
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::field::Field;
@@ -24,10 +24,10 @@ pub struct Assumptions {
 }
 
 impl Assumptions {
-    /// `letters` must charge their work to the context's control.
-    pub fn read(letters: &Letters, context: &Context) -> Result<Self> {
+    /// `letters` must charge their work to the `control`.
+    pub fn read(letters: &Letters, root: Field, control: &Control) -> Result<Self> {
         let mut all = Self::default();
-        let Some(list) = context.root.get("analysis").and_then(|table| table.get("assume")) else {
+        let Some(list) = root.get("analysis").and_then(|table| table.get("assume")) else {
             return Ok(all);
         };
         for field in list.list()? {
@@ -39,13 +39,13 @@ impl Assumptions {
             all.written.push(text);
         }
         // Work that was stopped must not be taken for an assumption that has no formula.
-        context.control.spend(0).map(|()| all)
+        control.spend(0).map(|()| all)
     }
 
     /// `is_patient` gives it more time, for a result that was asked for by name.
-    pub fn simplifier(&self, is_patient: bool, context: &Context) -> Result<Simplifier> {
+    pub fn simplifier(&self, is_patient: bool, root: Field, control: &Control) -> Result<Simplifier> {
         let effort = if is_patient { PATIENT_EFFORT } else { QUICK_EFFORT };
-        Simplifier::new(&self.conditions, &context.root.scope.values, effort, context.control)
+        Simplifier::new(&self.conditions, &root.scope.values, effort, control)
     }
 
     /// The report's keys, of which there are none without assumptions.

@@ -53,7 +53,7 @@ impl ClosedForms {
         let allowance = if input.compute.is_some() { i64::MAX } else { QUICK_WORK };
         let work = |control: &Control| {
             let (letters, context) = (Letters::new(context.root, control), &Context { control, ..*context });
-            forms.assumptions = Assumptions::read(&letters, context)?;
+            forms.assumptions = Assumptions::read(&letters, context.root, control)?;
             let play = input.definition.repeated.as_deref();
             let payoffs = symbolic::payoffs(context.root, context.inputs, game, play, control)?;
             forms.provisos = payoffs.provisos;
@@ -67,15 +67,7 @@ impl ClosedForms {
             }
             Ok(())
         };
-        match context.control.within(allowance, work) {
-            Ok(Some(())) => {}
-            Ok(None) => {
-                let advice = "to wait for them, add \"formulas\" to `compute` under [analysis]";
-                forms.note = Some(format!("they take long to work out ({advice})"));
-            }
-            Err(error) if error.is_bad_input() => forms.note = Some(error.message().to_owned()),
-            Err(error) => return Err(error),
-        }
+        forms.note = symbolic::attempt(allowance, context.control, work)?;
         Ok(forms)
     }
 

@@ -68,7 +68,8 @@ impl WrittenConditions {
         let scope = context.root.scope;
         self.has_letters = a.entries().iter().any(|payoff| payoff.as_constant().is_none());
         self.omits_boundaries = a.rows() > 2;
-        let mut simplifier = assumptions.simplifier(input.compute.is_some(), context)?;
+        let mut simplifier =
+            assumptions.simplifier(input.compute.is_some(), context.root, context.control)?;
         let ranges = ranges(input, context.root, letters)?;
         self.ranges = simplifier
             .all_of(&ranges)?

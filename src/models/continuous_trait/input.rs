@@ -3,7 +3,6 @@
 use crate::engines::adaptive::Trait;
 use crate::engines::adaptive::simulation::Plan;
 use crate::error::{Error, Result};
-use crate::expr::Expr;
 use crate::math::{Q, Real};
 use crate::report::prose;
 use crate::scenario::field::Field;
@@ -35,7 +34,7 @@ pub struct Input {
 pub fn read(table: Field) -> Result<Input> {
     let (field, range_field, scope) =
         (table.require("payoff", "\"x*(1 - x - y)\"")?, table.require("range", "[0, 1]")?, table.scope);
-    let (payoff, range) = (read_payoff(field)?, read_range(range_field)?);
+    let (payoff, range) = (field.in_x_and_y("a trait")?, read_range(range_field)?);
     let parameters = scope.parameters.names.iter().cloned().zip(scope.values.iter().cloned()).collect();
     let model = Trait { payoff, parameters, range };
     if let Some((x, y)) = model.undefined_at() {
@@ -48,19 +47,6 @@ pub fn read(table: Field) -> Result<Input> {
     }
     let plan = table.optional("simulation", |table| read_plan(table, &model.range))?;
     Ok(Input { model, plan })
-}
-
-fn read_payoff(field: Field) -> Result<Expr> {
-    let letters = ["x", "y"].map(String::from);
-    if let Some(name) = letters.iter().find(|name| field.scope.parameters.has(name)) {
-        return Err(field.error(format!("`{name}` is both a trait and a parameter"), "rename the parameter"));
-    }
-    let payoff = match field.node.expression()? {
-        Some(expression) => expression.clone(),
-        None => Expr::Number(field.number()?),
-    };
-    field.scope.check_names(field.node, &payoff, &letters)?;
-    Ok(payoff)
 }
 
 fn read_range(field: Field) -> Result<[Q; 2]> {

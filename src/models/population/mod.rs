@@ -25,7 +25,7 @@ pub struct PopulationModel;
 
 pub enum Input {
     Single(Box<input::Input>),
-    Roles(roles::Input),
+    Roles(Box<roles::Input>),
 }
 
 /// It is of the same kind as the input.
@@ -54,7 +54,7 @@ impl Model for PopulationModel {
     fn read(table: Field, reading: &mut Reading) -> Result<Input> {
         let game = reading.game()?;
         match game.by_outcomes() {
-            Some(roles) => roles::read(table, roles.into_owned()).map(Input::Roles),
+            Some(roles) => roles::read(table, roles.into_owned()).map(|input| Input::Roles(Box::new(input))),
             None => input::read(table, game).map(|input| Input::Single(Box::new(input))),
         }
     }

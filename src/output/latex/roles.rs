@@ -32,6 +32,7 @@ pub struct RoleResults {
     pub equations: Vec<Equation>,
     /// Whose switch each gain is.
     pub gain_headings: Vec<String>,
+    pub assumptions: Vec<String>,
     pub corners: Vec<Corner>,
     pub rest_points: Vec<RestPoint>,
 }
@@ -92,10 +93,14 @@ impl RoleResults {
         let header = [(&*roles.tex, 'l')].into_iter().chain(gains.iter().map(|cell| (&*cell.tex, 'c')));
         let header: Vec<(&str, char)> =
             header.chain([(if in_letters { "Stable if" } else { "Stability" }, 'l')]).collect();
-        let caption = format!(
+        let mut caption = format!(
             "The corners{}. Each eigenvalue is what that role gains by a switch, and a corner is stable if all are negative.",
             if in_letters { " in terms of the parameters" } else { "" }
         );
+        if in_letters && !self.assumptions.is_empty() {
+            let assumed: Vec<Cell> = self.assumptions.iter().map(|text| number(text)).collect();
+            caption += &format!(" The conditions assume that {}.", Cell::joined(&assumed, ", ").tex);
+        }
         Table::listing(caption, &header, self.corners.iter().map(row))
     }
 

@@ -23,12 +23,7 @@ impl<'a> Valued<'a> {
     pub fn read(table: Field<'a>) -> Result<Self> {
         let field = table.require("payoff", "\"if(x > y, 3 - y, -x)\"")?;
         let list = table.require("values", "{ from = 0, to = 4, count = 5 }")?;
-        if let Some(name) = LETTERS.iter().find(|name| table.scope.parameters.has(name)) {
-            let message = format!("`{name}` is both the value of a strategy and a parameter");
-            return Err(field.error(message, "rename the parameter"));
-        }
-        let payoff = field.expression()?;
-        table.scope.check_names(field.node, &payoff, &LETTERS.map(String::from))?;
+        let payoff = field.in_x_and_y("the value of a strategy")?;
         let (count, values) = read_values(list)?;
         if count == 0 {
             return Err(list.error("`game.values` is empty", "list at least one"));
@@ -60,13 +55,14 @@ fn name(value: &Q) -> String {
     exact_decimal(value, MOST_DIGITS_IN_A_NAME).unwrap_or_else(|| value.to_string())
 }
 
-/// The strategies are named by their values, unless the table names them.
+/// The strategies are named by their values, as in `x=0.5`, unless the table names them.
 pub fn read(table: Field) -> Result<MatrixGame> {
     let (valued, scope) = (Valued::read(table)?, table.scope);
     let values = &valued.values;
     let named = |list: Field| list.exactly(values.len(), "value", Ok).and_then(|_| list.names());
-    let strategies: Names =
-        table.optional("strategies", named)?.unwrap_or_else(|| values.iter().map(name).collect());
+    let strategies: Names = table
+        .optional("strategies", named)?
+        .unwrap_or_else(|| values.iter().map(|value| format!("x={}", name(value))).collect());
     let task = scope.control.task("computing the payoffs", values.len() as u64);
     let payoffs = valued.cells().try_map(|&(i, j)| {
         if j == 0 && i > 0 {

@@ -105,3 +105,18 @@ fn comparable(formula: Result<Formula>) -> Result<Formula> {
     }
     Ok(formula)
 }
+
+/// Does some `work` on formulas within an `allowance`, and says why it was not finished, if it was not.
+pub fn attempt(
+    allowance: i64,
+    control: &Control,
+    work: impl FnOnce(&Control) -> Result<()>,
+) -> Result<Option<String>> {
+    const TOO_SLOW: &str =
+        "they take long to work out (to wait for them, add \"formulas\" to `compute` under [analysis])";
+    match control.within(allowance, work) {
+        Ok(finished) => Ok(finished.is_none().then(|| TOO_SLOW.to_owned())),
+        Err(error) if error.is_bad_input() => Ok(Some(error.message().to_owned())),
+        Err(error) => Err(error),
+    }
+}

@@ -4,5 +4,5 @@ mod letters;
 mod payoffs;
 mod repeated;
 
-pub use letters::{Letters, TOO_LARGE};
-pub use payoffs::{TOO_SLOW, payoffs, role_payoffs};
+pub use letters::{Letters, TOO_LARGE, attempt};
+pub use payoffs::{payoffs, role_payoffs};

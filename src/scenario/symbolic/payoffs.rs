@@ -16,11 +16,8 @@ use crate::scenario::game::file::{GameFile, cached_file, file_of};
 use crate::scenario::game::repeated::RepeatedPlay;
 use crate::scenario::game::roles;
 use crate::scenario::game::valued::Valued;
-use crate::scenario::node::{Kind, Node};
+use crate::scenario::node::Node;
 use crate::scenario::source::Inputs;
-
-pub const TOO_SLOW: &str =
-    "they take long to work out (to wait for them, add \"formulas\" to `compute` under [analysis])";
 
 pub struct Payoffs {
     /// The payoffs, or a positive multiple of them that is simpler.
@@ -159,7 +156,7 @@ fn from_values(table: Field, letters: &Letters) -> Result<Matrix<Formula>> {
     valued.cells().try_map(|&cell| {
         let look_up = |name: &str| match Valued::strategy(name, cell) {
             Some(k) => Ok(values[k].clone()),
-            None => letters.of(&valued.field.node.child("name", Kind::text(name))),
+            None => letters.named(name),
         };
         valued.payoff.evaluate(&Symbolic(look_up))
     })

@@ -27,6 +27,8 @@ const LONGEST_FORCED_MOVE: f64 = 1e-3;
 /// So they are if so many steps move the clock by less than this, and by less than this part of it.
 const STEPS_BETWEEN_REVIEWS: u64 = 20_000;
 const STALLED_CLOCK: f64 = 1e-6;
+/// A step below this part of the clock is too short to belong to a cycle.
+const TINY_STEP: f64 = 1e-11;
 /// A population that rests on a kink of its rule is held there once it moves less than this between two reviews.
 const STILL: f64 = 1e-9;
 /// A population slides along a jump if it takes this many steps beside it, and its clock moves less than this.
@@ -248,6 +250,10 @@ impl Driver<'_> {
             let [early, late] = if self.is_stiff { [end - from; 2] } else { [early * h, late * h] };
             has_turned |=
                 run.oscillations.record(k, to, turning_value([from, end, early, late]), end, late > 0.0);
+        }
+        if h < TINY_STEP * to {
+            // Such steps go back and forth across a pole, which is not a cycle of the game.
+            run.forget_oscillations();
         }
         for (sum, part) in run.integral.iter_mut().zip(&step.next[equations.dimension()..]) {
             *sum += part.max(0.0);

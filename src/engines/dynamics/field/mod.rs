@@ -8,7 +8,5 @@ mod rest;
 pub mod search;
 mod steps;
 mod system;
-#[cfg(test)]
-mod tests;
 
 pub use system::FieldSystem;

@@ -10,6 +10,7 @@ use super::system::FieldSystem;
 use crate::control::Control;
 use crate::engines::analysis::rest_points::subset;
 use crate::engines::analysis::stability::Stability;
+use crate::engines::dynamics::gains::{GAIN_ROUNDING, ROUNDING_MARGIN};
 use crate::engines::dynamics::run::Dynamics;
 use crate::engines::dynamics::search::{NumericalPoint, POINTS_OF_A_CONTINUUM};
 use crate::engines::dynamics::spectrum::{MARGIN, Signs};
@@ -28,6 +29,8 @@ const SAME_POINT: f64 = 1e-6;
 /// A point this near to an edge, or this many times a stock's scale, is what Newton's method makes of a limit.
 const AT_THE_EDGE: f64 = 1e-10;
 const VAST: f64 = 1e12;
+/// How far from a rest point the direction of selection is looked at.
+const BESIDE: f64 = 1e-3;
 /// The starts of a stock lie within this many powers of 10 of its scale.
 const DECADES: f64 = 4.0;
 
@@ -111,6 +114,21 @@ fn starts(system: &FieldSystem, face: &[f64]) -> Vec<Vec<f64>> {
     (0..if face.iter().filter(|&&place| place == 0.0).count() > 1 { STARTS } else { 1 }).map(start).collect()
 }
 
+/// With two strategies and no eigenvalue to go by, the direction of selection on each side of the `share` decides.
+fn stability_on_a_line(balance: &Balance, share: f64) -> Stability {
+    let is_led_away = |side: f64| {
+        let beside = share + side * BESIDE;
+        let gain = balance.gains(&[libm::log(beside), libm::log1p(-beside)], 1)?[0].relative;
+        (gain.abs() > ROUNDING_MARGIN * GAIN_ROUNDING).then_some(side * gain > 0.0)
+    };
+    let sides = [-1.0, 1.0].into_iter().filter(|side| (0.0..=1.0).contains(&(share + side * BESIDE)));
+    match sides.map(is_led_away).collect::<Vec<_>>() {
+        found if found.contains(&Some(true)) => Stability::Unstable,
+        found if found.contains(&None) => Stability::Undecided,
+        _ => Stability::Stable,
+    }
+}
+
 fn describe(balance: &Balance, y: &[f64], is_isolated: Option<bool>) -> FieldPoint {
     let (system, n) = (balance.system, balance.system.strategies());
     let blocks = balance.blocks(y);
@@ -122,6 +140,11 @@ fn describe(balance: &Balance, y: &[f64], is_isolated: Option<bool>) -> FieldPoi
     }
     eigen::sort(&mut eigenvalues);
     let stability = Some(blocks.map_or(Stability::Undecided, |blocks| Signs::of(&blocks).stability()));
+    let is_on_a_line = y.len() == 2 && n == 2 && is_isolated.is_none();
+    let stability = stability.map(|found| match found {
+        Stability::Undecided if is_on_a_line => stability_on_a_line(balance, libm::exp(y[0])),
+        _ => found,
+    });
     FieldPoint {
         point: NumericalPoint { x: exponentials(&y[..n]), stability, is_isolated },
         stocks: system.inputs(&[], &y[n..]).collect(),

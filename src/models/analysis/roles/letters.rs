@@ -1,8 +1,6 @@
 //! The results of a game of roles in its parameters: the gains at the corners, the conditions for their stability,
 //! the replicator equations, and the exact rest points.
 
-use std::cmp::Ordering;
-
 use super::request::Request;
 use crate::control::Control;
 use crate::engines::analysis::formulas::rest_point;
@@ -12,21 +10,26 @@ use crate::engines::analysis::roles::mixed::{against, deciding_roles};
 use crate::engines::dynamics::role_search::{MixedPoint, MixedPoints};
 use crate::error::{Error, Result};
 use crate::game::RoleGame;
+use crate::math::conditions::{Condition, Signs, Simplifier};
 use crate::math::formula::Formula;
 use crate::math::scalar::Scalar;
 use crate::math::{Matrix, Q};
+use crate::models::analysis::assumptions::Assumptions;
+use crate::models::common::planner::QUICK_WORK;
 use crate::scenario::parameters::Scope;
-use crate::scenario::symbolic::{self, TOO_LARGE};
+use crate::scenario::symbolic::{self, Letters, TOO_LARGE};
 
 /// With more outcomes, the equations are too long to read, and the conditions too many.
 const MOST_OUTCOMES: usize = 256;
 /// The letters for the frequencies of the roles.
 const LETTERS: [&str; 6] = ["x", "y", "z", "u", "v", "w"];
 
-/// The comparisons under which a corner is stable.
-pub enum Stable {
-    Never,
-    If(Vec<String>),
+/// The comparisons that together make a corner stable. There are none if it always is.
+#[derive(Clone)]
+pub struct StableIf {
+    pub all: Vec<String>,
+    /// Whether no values were found that meet them, and no proof that there are none.
+    pub may_be_impossible: bool,
 }
 
 /// As much as was reached.
@@ -37,7 +40,9 @@ pub struct InLetters {
     pub equations: Option<Vec<Equation>>,
     /// For each corner.
     pub gains: Option<Vec<Vec<String>>>,
-    pub conditions: Option<Vec<Stable>>,
+    /// For each corner; the inner `None` means that it is never stable.
+    pub conditions: Option<Vec<Option<StableIf>>>,
+    pub assumptions: Assumptions,
     /// For each mixed rest point, a formula for each frequency.
     pub points: Vec<Option<Vec<String>>>,
     /// Why not all could be derived.
@@ -54,15 +59,16 @@ struct Writer<'a> {
 impl InLetters {
     /// The points of a sweep derive these only if `[expect]` names one of them.
     pub const REPORT_KEYS: &[&str] =
-        &["gain_formulas", "stable_if", "equations", "formulas", "formulas_note"];
+        &["gain_formulas", "stable_if", "equations", "formulas", "formulas_note", "assume"];
 
+    /// `is_patient` gives it all the time that it needs.
     pub fn derive(
         game: &RoleGame,
         mixed: Option<&MixedPoints>,
-        allowance: i64,
+        is_patient: bool,
         request: Request,
     ) -> Result<Self> {
-        let mut found = Self::default();
+        let (mut found, allowance) = (Self::default(), if is_patient { i64::MAX } else { QUICK_WORK });
         let work = |control: &Control| {
             let payoffs = symbolic::role_payoffs(request.root, request.inputs, game, control);
             found.has_parameters = !matches!(payoffs, Ok(None));
@@ -77,23 +83,19 @@ impl InLetters {
                     (0..game.outcomes.count()).map(|outcome| gains(&game.outcomes, &payoffs, outcome));
                 found.gains =
                     Some(at_corners.clone().map(|gains| writer.all(&gains)).collect::<Result<_>>()?);
-                found.conditions = is_small
-                    .then(|| at_corners.map(|gains| writer.condition(&gains)).collect())
-                    .transpose()?;
-                found.points = mixed
-                    .iter()
-                    .flat_map(|all| &all.points)
-                    .map(|point| writer.point(point))
-                    .collect::<Result<_>>()?;
+                let points = mixed.iter().flat_map(|all| &all.points);
+                found.points = points.map(|point| writer.point(point)).collect::<Result<_>>()?;
+                found.assumptions =
+                    Assumptions::read(&Letters::new(request.root, control), request.root, control)?;
+                if is_small {
+                    let mut simplifier = found.assumptions.simplifier(is_patient, request.root, control)?;
+                    let conditions = at_corners.map(|gains| writer.condition(gains, &mut simplifier));
+                    found.conditions = Some(conditions.collect::<Result<_>>()?);
+                }
             }
             Ok(())
         };
-        found.note = match request.control.within(allowance, work) {
-            Ok(Some(())) => None,
-            Ok(None) => Some(symbolic::TOO_SLOW.to_owned()),
-            Err(error) if error.is_bad_input() => Some(error.message().to_owned()),
-            Err(error) => return Err(error),
-        };
+        found.note = symbolic::attempt(allowance, request.control, work)?;
         Ok(found)
     }
 }
@@ -159,6 +161,7 @@ impl Writer<'_> {
         Ok(match &**size {
             _ if strategies.is_empty() => own.clone(),
             "1" => format!("{sign}{frequencies}"),
+            _ if size.contains('/') => format!("{sign}({size})*{frequencies}"),
             _ => format!("{sign}{}*{frequencies}", bracketed(size)),
         })
     }
@@ -191,14 +194,14 @@ impl Writer<'_> {
         Ok(equations)
     }
 
-    fn condition(&self, gains: &[Formula]) -> Result<Stable> {
-        if gains.iter().filter_map(Formula::as_constant).any(|gain| gain >= Q::ZERO) {
-            return Ok(Stable::Never);
-        }
-        let (names, values) = (&self.scope.parameters.names, &self.scope.values);
-        let open = gains.iter().filter(|gain| gain.as_constant().is_none());
-        let all = open.map(|gain| gain.compared(Ordering::Less, names, values)).collect::<Option<_>>();
-        all.map(Stable::If).ok_or_else(|| Error::input(TOO_LARGE))
+    /// `None` if the corner with these gains is never stable.
+    fn condition(&self, gains: Vec<Formula>, simplifier: &mut Simplifier) -> Result<Option<StableIf>> {
+        let losses: Vec<Condition> =
+            gains.into_iter().map(|gain| Condition::new(gain, Signs::NEGATIVE)).collect();
+        Ok(simplifier.all_of(&losses)?.map(|found| StableIf {
+            all: found.written(&self.scope.parameters.names, &self.scope.values),
+            may_be_impossible: !found.is_proved_possible,
+        }))
     }
 
     /// `None` unless the point is exact, is alone on its face, and has a general formula.

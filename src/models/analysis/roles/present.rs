@@ -1,6 +1,5 @@
 //! The results of a game of roles, as values.
 
-use super::letters::Stable;
 use super::solve::Roles;
 use crate::engines::analysis::roles::corners::Corner;
 use crate::engines::analysis::roles::equations::Equation;
@@ -48,6 +47,7 @@ pub fn values(found: &Roles, wanted: Wanted) -> Value {
         };
         values.put("equations", letters.equations.as_ref().map(|all| Value::list(all.iter().map(equation))));
         values.put("formulas_note", letters.note.as_ref());
+        values.merge(letters.assumptions.values());
     }
     values
 }
@@ -67,11 +67,12 @@ fn corner_value(found: &Roles, outcome: usize, corner: &Corner) -> Value {
         "gain_formulas" => formulas,
     };
     if let Some(conditions) = found.letters.as_ref().and_then(|letters| letters.conditions.as_ref()) {
-        let alternatives = match &conditions[outcome] {
-            Stable::Never => None,
-            Stable::If(all) => Some(Value::set(all.iter().map(Value::condition))),
-        };
-        entry.put("stable_if", Value::set(alternatives));
+        let found = conditions[outcome].as_ref();
+        entry.put(
+            "stable_if",
+            Value::set(found.map(|found| Value::set(found.all.iter().map(Value::condition)))),
+        );
+        entry.put("may_be_impossible", found.is_some_and(|found| found.may_be_impossible));
     }
     entry
 }

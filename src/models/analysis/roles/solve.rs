@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::game::RoleGame;
 use crate::math::rational::floats;
 use crate::models::analysis::input::Part;
-use crate::models::common::planner::{Planner, QUICK_WORK};
+use crate::models::common::planner::Planner;
 
 /// By default, the table of corners is made if it has at most this many gains,
 const MOST_GAINS: usize = 250_000;
@@ -52,8 +52,7 @@ impl Roles {
         }
         let is_named = planner.is_named(Part::Formulas);
         if is_named || self.corners.is_some() && request.wanted.has_any_inside(InLetters::REPORT_KEYS) {
-            let allowance = if is_named { i64::MAX } else { QUICK_WORK };
-            self.letters = Some(InLetters::derive(game, self.mixed.as_ref(), allowance, request)?);
+            self.letters = Some(InLetters::derive(game, self.mixed.as_ref(), is_named, request)?);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The rows that the summary and the LaTeX export both show of a game of roles.
 
-use super::letters::Stable;
+use super::letters::StableIf;
 use super::solve::Roles;
 use crate::engines::analysis::stability::Stability;
 use crate::report::notation::Notation;
@@ -39,7 +39,8 @@ impl Roles {
         self.letters.as_ref()?.gains.as_ref()?.get(outcome)
     }
 
-    pub fn stable_if(&self, outcome: usize) -> Option<&Stable> {
-        self.letters.as_ref()?.conditions.as_ref()?.get(outcome)
+    /// `None` if the conditions are not known, and the inner `None` if the corner is never stable.
+    pub fn stable_if(&self, outcome: usize) -> Option<Option<&StableIf>> {
+        Some(self.letters.as_ref()?.conditions.as_ref()?[outcome].as_ref())
     }
 }

@@ -1,6 +1,8 @@
 //! The results of a game of roles, in sentences and tables.
 
-use super::letters::Stable;
+use std::ops::Range;
+
+use super::letters::StableIf;
 use super::solve::Roles;
 use crate::engines::analysis::roles::equations::Equation;
 use crate::engines::analysis::stability::Stability;
@@ -8,6 +10,7 @@ use crate::engines::dynamics::role_search::{MixedPoint, MixedPoints};
 use crate::game::RoleGame;
 use crate::models::analysis::framing::Framing;
 use crate::models::analysis::present_group::stability;
+use crate::models::analysis::text_formulas::has_letters;
 use crate::models::analysis::text_rest_points::define;
 use crate::models::common::roles::{order, outcome, state};
 use crate::named::Named;
@@ -50,10 +53,12 @@ fn answer(found: &Roles) -> Section {
         ),
     });
     if let [only] = ess[..]
-        && let Some(Stable::If(all)) = found.stable_if(only)
+        && let Some(Some(StableIf { all, .. })) = found.stable_if(only)
         && !all.is_empty()
     {
-        answer.text(format!("In terms of the parameters, that is an ESS if {}.", comparisons(all)));
+        let has_assumptions = found.letters.iter().any(|letters| !letters.assumptions.written.is_empty());
+        let assumed = if has_assumptions { ", under the scenario's assumptions" } else { "" };
+        answer.text(format!("In terms of the parameters, that is an ESS if {}{assumed}.", comparisons(all)));
     }
     let mut mixed = found.mixed.iter().flat_map(|mixed| &mixed.points);
     let is_centre = |found: &&MixedPoint| {
@@ -158,16 +163,22 @@ fn corners_in_letters(found: &Roles) -> Section {
         section.text("These are the same gains in terms of the parameters. A corner is stable if all its gains are negative.");
         section.blocks.push(Block::Formulas([vec![[vec![String::new()], headings].concat()], rows].concat()));
     }
+    if let Some(letters) = found.letters.as_ref().filter(|letters| letters.conditions.is_some()) {
+        letters.assumptions.tell(&mut section);
+    }
     let mut never = Vec::new();
     for &k in shown {
         match found.stable_if(k) {
-            Some(Stable::If(all)) if all.is_empty() => {
+            Some(Some(StableIf { all, .. })) if all.is_empty() => {
                 section.text(format!("{} is always stable.", outcome(game, k)))
             }
-            Some(Stable::If(all)) => {
-                section.text(format!("{} is stable if {}.", outcome(game, k), shortened(&comparisons(all))))
-            }
-            Some(Stable::Never) => never.push(outcome(game, k)),
+            Some(Some(StableIf { all, may_be_impossible })) => section.text(format!(
+                "{} is stable if {}{}.",
+                outcome(game, k),
+                shortened(&comparisons(all)),
+                if *may_be_impossible { ", which may be impossible" } else { "" }
+            )),
+            Some(None) => never.push(outcome(game, k)),
             None => {}
         }
     }
@@ -202,16 +213,21 @@ fn rest_points(found: &Roles, MixedPoints { points, has_all_faces, is_searched }
         );
         section.text("When each role is a population of its own, a rest point at which some role mixes is never stable.");
     }
-    for formulas in found.letters.iter().flat_map(|letters| &letters.points).take(MOST_ROWS).flatten() {
-        let first = |i: usize| game.outcomes.populations.iter().all(|block| block.end - 1 != i);
-        let shares = (0..formulas.len()).filter(|&i| first(i));
-        if formulas.iter().any(|formula| formula.contains(char::is_alphabetic)) {
+    let in_letters =
+        found.letters.iter().flat_map(|letters| letters.points.iter().zip(points)).take(MOST_ROWS);
+    for (formulas, point) in in_letters.filter_map(|(formulas, point)| Some((formulas.as_ref()?, point))) {
+        let part = |(block, used): (&Range<usize>, &Vec<usize>)| {
+            // The last strategy of a mix has what is left.
+            let shown: Vec<usize> =
+                used[..used.len().max(2) - 1].iter().map(|choice| block.start + choice).collect();
+            shown
+                .into_iter()
+                .map(|i| format!("{} = {}", prose::name(&game.labels[i]), shortened(&formulas[i])))
+        };
+        if has_letters(formulas) {
             let shares =
-                shares.map(|i| format!("{} = {}", prose::name(&game.labels[i]), shortened(&formulas[i])));
-            section.text(format!(
-                "In terms of the parameters, there is a rest point at {}.",
-                prose::listed(shares, "and")
-            ));
+                prose::listed(game.outcomes.populations.iter().zip(&point.face).flat_map(part), "and");
+            section.text(format!("In terms of the parameters, there is a rest point at {shares}, wherever those shares lie between 0 and 1."));
         }
     }
     if points.iter().any(|found| found.point.is_isolated == Some(false)) {
