@@ -11,7 +11,7 @@ use crate::math::interval::Interval;
 const SHORTEST_TIME: f64 = 1e-100;
 const MOST_STOPS: usize = 100_000;
 /// The evaluations allowed for one boundary: over all times, and along one step.
-const TRIES_IN_TIME: u32 = 4_000_000;
+const TRIES_IN_TIME: u32 = 400_000;
 const TRIES_IN_A_STEP: u32 = 400;
 /// Along a step, changes closer than this part of it count as one.
 const STEP_RESOLUTION: f64 = 1e-10;
