@@ -36,7 +36,7 @@ fn exact() -> Exact<NoNames> {
 impl Compiler {
     /// The time is input 0, and `inputs` counts it.
     pub fn new(inputs: usize) -> Self {
-        let nature = |k: usize| Nature { uses_time: k == 0, uses_state: k > 0, is_logical: false };
+        let nature = |k: usize| Nature { uses_time: k == 0, uses_state: k > 0 };
         let natures = (0..inputs).map(nature).collect();
         let program = Program { instructions: vec![Instruction::Input; inputs], natures };
         Self { program, known: FxHashMap::default() }
@@ -53,12 +53,6 @@ impl Compiler {
             natures.push(Nature {
                 uses_time: operands.iter().any(|operand| operand.uses_time),
                 uses_state: operands.iter().any(|operand| operand.uses_state),
-                is_logical: match instruction {
-                    Instruction::Compare(..) => true,
-                    Instruction::Constant(value) => value == 0.0 || value == 1.0,
-                    Instruction::Binary(Operator::Divide, ..) | Instruction::Call(..) => false,
-                    _ => operands.iter().all(|operand| operand.is_logical),
-                },
             });
             instructions.push(instruction);
             instructions.len() - 1

@@ -11,7 +11,7 @@ mod tree;
 pub use compile::{Compiler, Operand};
 pub use exact::{Exact, ROUNDED_DIGITS, check_size, rounded};
 pub use parse::{is_name, parse_number};
-pub use program::{Boundary, Program, Register};
+pub use program::{Boundary, Decision, Program, Register};
 pub use symbolic::Symbolic;
 pub use tree::{Algebra, Comparison, Expr, Function, Operator};
 

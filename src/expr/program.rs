@@ -22,15 +22,13 @@ pub enum Instruction {
     Extreme(Ordering, Register, Register),
 }
 
-/// What a result depends on, and what kind of number it is.
+/// What a result depends on.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Nature {
     /// The first input.
     pub uses_time: bool,
     /// Any other input.
     pub uses_state: bool,
-    /// Whether it is made of comparisons alone, so that a fraction means "partly true".
-    pub is_logical: bool,
 }
 
 /// The inputs are the first registers.
@@ -49,6 +47,28 @@ pub struct Boundary {
     /// Whether the expression jumps there, and does not just bend.
     pub is_jump: bool,
     pub uses_state: bool,
+}
+
+impl Boundary {
+    /// The left number less the right one.
+    pub fn lead(&self, values: &[f64]) -> f64 {
+        values[self.left] - self.right.map_or(0.0, |right| values[right])
+    }
+}
+
+/// The order in which comparisons are to see two numbers, whatever their values.
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub operands: [Register; 2],
+    pub order: Ordering,
+}
+
+impl Decision {
+    fn of(self, a: Register, b: Register) -> Option<Ordering> {
+        (self.operands == [a, b])
+            .then_some(self.order)
+            .or((self.operands == [b, a]).then_some(self.order.reverse()))
+    }
 }
 
 impl Instruction {
@@ -79,12 +99,6 @@ fn whole_power(base: f64, exponent: i32) -> f64 {
     if exponent < 0 { binary(Operator::Divide, 1.0, power) } else { power }
 }
 
-/// How true a comparison is, when it turns gradually as `lead`, its left side less its right, goes from -1 to 1.
-fn partly(comparison: Comparison, lead: f64) -> f64 {
-    let [below, above] = [Ordering::Less, Ordering::Greater].map(|order| f64::from(comparison.holds(order)));
-    below + (above - below) * (0.5 + lead * (0.75 - 0.25 * lead * lead))
-}
-
 impl Program {
     pub fn registers(&self) -> usize {
         self.instructions.len()
@@ -94,9 +108,8 @@ impl Program {
         self.natures[register].uses_time
     }
 
-    /// Fills in all `values` after the inputs. A comparison that has a width in `ramps` turns gradually over
-    /// that distance on each side; `ramps` is empty if none does.
-    pub fn evaluate(&self, values: &mut [f64], ramps: &[f64]) {
+    /// Fills in all `values` after the inputs.
+    pub fn evaluate(&self, values: &mut [f64], decisions: &[Decision]) {
         for (k, &instruction) in self.instructions.iter().enumerate() {
             values[k] = match instruction {
                 Instruction::Input => continue,
@@ -105,27 +118,15 @@ impl Program {
                 Instruction::WholePower(a, exponent) => whole_power(values[a], exponent),
                 Instruction::Call(Function::Ln, a) if values[a] == 0.0 => f64::NAN,
                 Instruction::Call(function, a) => function.of_float(values[a]),
-                Instruction::Compare(comparison, a, b) => match (values[a] - values[b], ramps.get(k)) {
-                    (lead, Some(&width)) if lead.abs() < width => partly(comparison, lead / width),
-                    _ => (values[a].partial_cmp(&values[b]))
-                        .map_or(f64::NAN, |order| comparison.holds(order).into()),
+                Instruction::Compare(comparison, a, b) => (decisions.iter())
+                    .find_map(|decision| decision.of(a, b))
+                    .or(values[a].partial_cmp(&values[b]))
+                    .map_or(f64::NAN, |order| comparison.holds(order).into()),
+                Instruction::If([test, a, b]) => match values[test] {
+                    0.0 => values[b],
+                    truth if truth.is_nan() => truth,
+                    _ => values[a],
                 },
-                Instruction::If([test, a, b]) => {
-                    let (truth, a, b) = (values[test], values[a], values[b]);
-                    let is_partial = !ramps.is_empty() && self.natures[test].is_logical && truth < 1.0;
-                    match truth {
-                        0.0 => b,
-                        _ if truth.is_nan() => truth,
-                        _ if is_partial && truth > 0.0 && !b.is_nan() => {
-                            if a.is_nan() {
-                                b
-                            } else {
-                                b + truth * (a - b)
-                            }
-                        }
-                        _ => a,
-                    }
-                }
                 Instruction::Abs(a) => values[a].abs(),
                 Instruction::Extreme(keep, a, b) => match values[b].partial_cmp(&values[a]) {
                     Some(order) => values[if order == keep { b } else { a }],

@@ -178,3 +178,77 @@ fn slips_and_undefined_states_name_their_place_and_their_cause() {
         assert_located(&error, &[("", text.as_bytes())]);
     }
 }
+
+#[test]
+fn sliding_mixes_the_motions_and_not_the_doses() {
+    // N is held at 1/2, so the time on the drug, and with it selection, is the same for both forms of the kill.
+    let ends = ["1.2*drug", "1.32*drug/(0.1 + drug)"].map(|kill| {
+        let report = run(&format!(
+            "[field]\nstrategies = ['S', 'R']\npayoffs = ['fS', 'fR']
+            variables = {{ N = {{ initial = 0.1, rate = 'N*(S*fS + R*fR)' }}, drug = 'N > 0.5', fS = '1 - N - {kill}', fR = '0.7*(1 - N) - 0.3*drug' }}
+            [dynamics]\ninitial = [0.99, 0.01]\ntime = 15"
+        ));
+        float(&report, "dynamics.final.S")
+    });
+    assert!(ends.iter().all(|end| (end - 0.89276).abs() < 1e-5), "{ends:?}");
+}
+
+#[test]
+fn under_best_response_nobody_leaves_one_best_reply_for_another() {
+    let rest =
+        "[dynamics]\nkind = 'best-response'\ninitial = [0.42, 0.58]\n[expect]\ndynamics.final.A = 0.42";
+    let summary = holds(&against_nothing("max(0, 0.4 - A)", rest)).summary();
+    assert!(summary.contains("That holds for the replicator equation"));
+}
+
+#[test]
+fn a_variable_is_followed_and_found_far_from_its_first_size() {
+    for (initial, rate, size) in [
+        (1e12, "0.1*(100 - N)", 100.0),
+        (1e12, "N*(1 - N/10)", 10.0),
+        (1e12, "N*(1 - N/10)*(N - 1)/(1 + N)", 10.0),
+        (1.0, "0.1*N*(1 - N/1e13)", 1e13),
+        (1.0, "0.1*N*ln(1e12/N)", 1e12),
+    ] {
+        let near = format!("{{ near = {size:e}, within = {:e} }}", size * 1e-6);
+        let rest = format!(
+            "variables.N = {{ initial = {initial:e}, rate = '{rate}' }}\n[dynamics]\n[expect]\ndynamics.variables.N = {near}
+            analysis.rest_points = {{ contains = [{{ variables.N = {near}, stability = 'stable' }}] }}"
+        );
+        holds(&against_nothing("1", &rest));
+    }
+    let rest =
+        "variables.N = { initial = 1e9, rate = '100 - N' }\n[dynamics]\nkind = 'best-response'\ntime = 17
+        [expect]\ndynamics.variables.N = { near = '100 + (1e9 - 100)*exp(-17)', within = 1e-4 }";
+    holds(&against_nothing("N - 200", rest));
+}
+
+#[test]
+fn stability_at_a_bend_or_a_jump_is_judged_from_each_side() {
+    for (payoff, x) in [
+        ("max(3*(0.5 - A), A - 0.5)", "[0.5, 0.5]"),
+        ("if(A > 0, 1, -1)", "[0, 1]"),
+        ("A*(0.0005 - A)", "[0, 1]"),
+    ] {
+        let rest = format!(
+            "[expect]\nanalysis.rest_points = {{ contains = [{{ x = {x}, stability = 'unstable' }}] }}"
+        );
+        holds(&against_nothing(payoff, &rest));
+    }
+}
+
+#[test]
+fn a_run_ends_on_a_cycle_only_if_that_lasts() {
+    let commons = "variables.n = { initial = 0.3, rate = 'n*(1 - n)*(2*A - B)' }\n[dynamics]\n";
+    let payoff = "(1 - n)*(1.5*A + 0.2*B) - n*(3*A + B)";
+    holds(&against_nothing(payoff, &format!("{commons}[expect]\ndynamics.outcome = 'cycling'")));
+    let error = try_run(&against_nothing(payoff, &format!("{commons}time = 1e18"))).map(|_| ()).unwrap_err();
+    assert!(error.to_string().contains("floats can no longer tell"), "{error}");
+    holds(
+        "[field]\nstrategies = ['A']\npayoffs = [0]\n[field.variables]
+        N = { initial = 1, rate = 'N*(1 - N/K) - N*P/(1 + N)' }
+        P = { initial = 1, rate = 'P*(N/(1 + N) - 0.5)' }
+        K = { initial = 6, rate = '(2 - K)*(1e-6 + 0.002*(6 - K))' }
+        [dynamics]\n[expect]\ndynamics = { outcome = 'settled', variables.P = { near = 1, within = 1e-4 } }",
+    );
+}

@@ -14,6 +14,8 @@ const UNDAMPED_RATIO: f64 = 0.999;
 const SMALLEST_RETURN: f64 = 1e-7;
 /// A peak this far above the earlier ones is growth, not the error of finding it.
 const SMALLEST_RISE: f64 = 1e-4;
+/// A variable that changes by this part of its scale in a step, up or down, may yet put an end to a cycle.
+pub const SMALLEST_DRIFT: f64 = 1e-12;
 const LOG_OF_RARE: f64 = -3.0;
 /// An oscillation has stopped once a turn is this late, relative to its longest half-cycle.
 const OVERDUE: f64 = 10.0;
@@ -49,7 +51,7 @@ struct History {
     extreme: Option<(f64, f64)>,
     /// Whether that is a highest point; `None` before the coordinate has moved.
     is_rising: Option<bool>,
-    /// Whether it rose in the last step, however little.
+    /// Whether it rose in the last step, however little, or is a variable that drifts.
     is_climbing: bool,
 }
 

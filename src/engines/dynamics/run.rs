@@ -4,7 +4,7 @@ use std::mem::discriminant;
 use std::ops::Range;
 
 use super::flow::normalise;
-use super::oscillation::Oscillations;
+use super::oscillation::{Oscillations, SMALLEST_DRIFT};
 use super::outcome::{Outcome, SHORTEST_RUN, Tolerance};
 use super::rule::Rule;
 use super::spectrum::Instability;
@@ -294,7 +294,8 @@ impl<'a, 'o> Run<'a, 'o> {
         for (i, (new, old)) in
             pairs.chain(scaled.map(|((new, old), unit)| (new / unit, old / unit))).enumerate()
         {
-            has_turned |= self.oscillations.record(i, to, None, new, new > old);
+            let drifts = i >= logs.len() && old - new > SMALLEST_DRIFT;
+            has_turned |= self.oscillations.record(i, to, None, new, new > old || drifts);
         }
         (self.logs, self.coordinates) = (logs, coordinates);
         self.move_clock(to, cost);

@@ -13,7 +13,7 @@ use crate::engines::analysis::rest_points::subset;
 use crate::engines::dynamics::gains::{GAIN_ROUNDING, ROUNDING_MARGIN};
 use crate::engines::dynamics::run::{Remark, Run, Segment};
 use crate::error::Result;
-use crate::math::float::{distance, exponentials};
+use crate::math::float::{distance, exponentials, largest};
 
 /// No frequency changes by more than this in a step, so that a brief change of the best reply is seen.
 const LONGEST_MOVE: f64 = 0.005;
@@ -23,9 +23,14 @@ const CROWDED: f64 = 4e-4;
 const AVERAGING_STEP: f64 = 1e-3;
 /// A step shorter than this only closes in on a switch, and does not count towards the limit.
 const COUNTED_STEP: f64 = 1e-4;
-/// The error of a step in a variable, relative to its unit. The step that is kept is one order better.
-const VARIABLE_TOLERANCE: f64 = 3e-7;
+/// The error of a step in a variable, relative to its size. The step that is kept is one order better.
+const VARIABLE_TOLERANCE: f64 = 1e-8;
+/// With variables, a step is taken in 1, 2, ... and this many parts, and extrapolated.
+const MOST_PARTS: usize = 4;
 const DIFFERENCE_STEP: f64 = 1e-7;
+/// A frequency is moved as if it were at least the first, and a variable is followed down to the second times its unit.
+const LEAST_SHARE: f64 = 1e-3;
+const LEAST_VARIABLE: f64 = 1e-30;
 const MOST_NEWTON_STEPS: usize = 8;
 const MOST_REPAIRS: usize = 30;
 /// At a switch, all changes are tried among this many strategies: those that are closest to being best.
@@ -66,16 +71,25 @@ impl Stepper<'_> {
         self.populations.iter().flat_map(of_population).collect()
     }
 
-    /// The state after a step `h` towards the even mix of the strategies that are `used`.
+    /// The state after a step `h` towards the strategies that are `used`. They are mixed as they are now, so that
+    /// nobody leaves one best reply for another, or evenly if all are absent.
     fn headed(&self, state: &[f64], used: &[bool], h: f64) -> State {
         let (mut next, gone) = (state.to_vec(), -libm::expm1(-h));
         for block in self.populations {
-            let count = used[block.clone()].iter().filter(|&&is_used| is_used).count() as f64;
+            let is_present = block.clone().any(|i| used[i] && state[i] > 0.0);
+            let weight = |i: usize| f64::from(used[i]) * if is_present { state[i] } else { 1.0 };
+            let total: f64 = block.clone().map(weight).sum();
             for i in block.clone() {
-                next[i] += gone * (f64::from(used[i]) / count - state[i]);
+                next[i] += gone * (weight(i) / total - state[i]);
             }
         }
         next
+    }
+
+    /// The size of coordinate `k`, a variable, in a step `h` that has these `rewards`.
+    fn size(&self, k: usize, state: &[f64], rewards: &[(f64, f64)], h: f64) -> f64 {
+        let unit = self.units[k - self.strategies];
+        state[k].abs() + (h * rewards[k].1).min(unit) + LEAST_VARIABLE * unit
     }
 
     /// The state after a step `h` that ends at `clock`, if all and only the `used` can be switched to in it.
@@ -128,8 +142,8 @@ impl Stepper<'_> {
             let mut jacobian = DMatrix::zeros(here.len(), here.len());
             for (column, &unknown) in unknowns.iter().enumerate() {
                 let (mut moved, i) = (next.clone(), unknown.0);
-                let change =
-                    DIFFERENCE_STEP * if i < n { next[i].max(DIFFERENCE_STEP) } else { self.units[i - n] };
+                let change = DIFFERENCE_STEP
+                    * if i < n { next[i].max(LEAST_SHARE) } else { self.size(i, &next, &rewards, h) };
                 shift(&mut moved, unknown, change);
                 for (row, there) in residuals(&moved, &self.rewards(clock, &moved).ok()?).iter().enumerate() {
                     jacobian[(row, column)] = (there.0 - here[row].0) / change;
@@ -147,16 +161,27 @@ impl Stepper<'_> {
         None
     }
 
-    /// The same with the error of the variables checked against two half steps, and then taken out.
-    fn accurate_step(&self, state: &[f64], used: &[bool], clock: f64, h: f64) -> Option<State> {
-        let (n, whole) = (self.strategies, self.step(state, used, clock, h)?);
-        if state.len() == n {
-            return Some(whole);
+    /// The same with the error of the variables taken out, and what may be left of it in units of the tolerance.
+    fn accurate_step(&self, state: &[f64], used: &[bool], clock: f64, h: f64) -> Option<(State, f64)> {
+        let mut row = vec![self.step(state, used, clock, h)?];
+        if state.len() == self.strategies {
+            return Some((row.pop()?, 0.0));
         }
-        let halves = self.step(&self.step(state, used, clock - h / 2.0, h / 2.0)?, used, clock, h / 2.0)?;
-        let is_close = |k: usize| (halves[k] - whole[k]).abs() <= VARIABLE_TOLERANCE * self.units[k - n];
-        let better = halves.iter().zip(&whole).map(|(halves, whole)| 2.0 * halves - whole);
-        (n..state.len()).all(is_close).then(|| better.collect())
+        for parts in 2..=MOST_PARTS {
+            let part = h / parts as f64;
+            let step = |from: State, left: usize| self.step(&from, used, clock - left as f64 * part, part);
+            let mut next = vec![(0..parts).rev().try_fold(state.to_vec(), step)?];
+            for (k, earlier) in row.iter().enumerate() {
+                let weight = (parts - k - 1) as f64 / (k + 1) as f64;
+                next.push(next[k].iter().zip(earlier).map(|(new, old)| new + weight * (new - old)).collect());
+            }
+            row = next;
+        }
+        let (best, rougher) = (row.pop()?, row.pop()?);
+        let rewards = self.rewards(clock, &best).ok()?;
+        let error = |k: usize| (best[k] - rougher[k]).abs() / self.size(k, &best, &rewards, h);
+        let error = largest((self.strategies..state.len()).map(error));
+        Some((best, error / VARIABLE_TOLERANCE))
     }
 
     /// The sets of strategies to try at a switch: the best, those `lately` used, and then ever larger changes.
@@ -196,29 +221,41 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
         let wanted = run.clock + h.min(segment.longest_step(run.clock)).max(least);
         let to = rewards.next_stop(run.clock, wanted.min(segment.end));
         let (length, is_shortest) = (to - run.clock, h <= least || to - run.clock <= least);
-        let step = if is_shortest { Stepper::step } else { Stepper::accurate_step };
-        let smooth = step(&stepper, &state, &used, to, length)
-            .filter(|next| is_shortest || distance(&next[..n], &state[..n]) <= LONGEST_MOVE);
+        let attempt = |to: f64, length: f64| match is_shortest {
+            true => Some((stepper.step(&state, &used, to, length)?, 0.0)),
+            false => stepper.accurate_step(&state, &used, to, length),
+        };
+        let smooth = attempt(to, length).filter(|(next, error)| {
+            is_shortest || *error <= 1.0 && distance(&next[..n], &state[..n]) <= LONGEST_MOVE
+        });
+        let growth = smooth.as_ref().map_or(1.0, |(_, error)| (0.8 / error.sqrt().sqrt()).min(2.0));
         let is_switch = smooth.is_none();
         if is_switch && !is_shortest {
             h = length / 4.0;
             continue;
         }
         let (next, is_explicit) = match smooth {
-            Some(next) => (next, false),
+            Some((next, _)) => (next, false),
             None => switch(&stepper, &state, &mut used, &lately, (length, to))?,
         };
         let gone = -libm::expm1(-length);
         let share = |i: usize| if used[i] { (state[i] + (next[i] - state[i]) / gone).max(0.0) } else { 0.0 };
         let (target, cost) =
             (Vec::from_iter((0..n).map(share)), u64::from(is_shortest || length >= COUNTED_STEP));
-        let has_turned = glide(run, &target, (length, to), next[n..].to_vec(), cost)?;
+        let from = run.clock;
+        let variables_after = |elapsed: f64| {
+            let is_inside = state.len() > n && !is_shortest && 0.0 < elapsed && elapsed < length;
+            let partial = is_inside.then(|| stepper.accurate_step(&state, &used, from + elapsed, elapsed));
+            let on_line = |k: usize| next[k] - (1.0 - elapsed / length) * (next[k] - state[k]);
+            partial.flatten().map_or_else(|| (n..state.len()).map(on_line).collect(), |at| at.0[n..].to_vec())
+        };
+        let has_turned = glide(run, &target, (length, to), variables_after, cost)?;
         if is_explicit {
             // Such steps go back and forth across a jump, which is not a cycle of the game.
             run.forget_oscillations();
         }
         crowding.wait(length);
-        if is_switch {
+        if is_switch || is_shortest {
             lately = lately.iter().zip(&used).map(|(lately, now)| lately | now).collect();
             if let Some(is_crowded) = crowding.switch() {
                 lately.clone_from(&used);
@@ -229,7 +266,7 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
             }
         }
         // After a switch, the next is seldom as near as the step that found it.
-        h = if is_switch { CROWDED.max(shortest) } else { 2.0 * h.min(4.0 * length).max(least) };
+        h = if is_switch { CROWDED.max(shortest) } else { growth * h.min(4.0 * length).max(least) };
         if cost > 0 && run.may_stop(segment, has_turned) {
             break;
         }

@@ -4,16 +4,16 @@ use crate::engines::dynamics::run::Run;
 use crate::error::Result;
 use crate::math::float::{exponentials, normalise_logs};
 
-/// Moves the run towards the `target` for a `time`, at the end of which its clock shows `to` and its variables
-/// have these `coordinates`. Tells whether a half-cycle has ended.
+/// Moves the run towards the `target` for a `time`, at the end of which its clock shows `to`. The coordinates of
+/// any variables are given for each time since the start. Tells whether a half-cycle has ended.
 pub fn glide(
     run: &mut Run,
     target: &[f64],
     (time, to): (f64, f64),
-    coordinates: Vec<f64>,
+    coordinates_after: impl Fn(f64) -> Vec<f64>,
     cost: u64,
 ) -> Result<bool> {
-    let (logs, first, populations) = (run.logs.clone(), run.coordinates.clone(), run.dynamics.populations());
+    let (logs, populations) = (run.logs.clone(), run.dynamics.populations());
     let x = exponentials(&logs);
     let logs_after = |elapsed: f64| {
         let (left, gone) = (libm::exp(-elapsed), -libm::expm1(-elapsed));
@@ -27,12 +27,9 @@ pub fn glide(
         }
         logs
     };
-    run.show_step(to, |elapsed| {
-        let part = if elapsed > 0.0 { (elapsed / time).min(1.0) } else { 0.0 };
-        [logs_after(elapsed), first.iter().zip(&coordinates).map(|(a, b)| a + part * (b - a)).collect()]
-    })?;
+    run.show_step(to, |elapsed| [logs_after(elapsed), coordinates_after(elapsed)])?;
     for i in 0..x.len() {
         run.integral[i] += target[i] * time - (x[i] - target[i]) * libm::expm1(-time);
     }
-    Ok(run.move_to(to, [logs_after(time), coordinates], cost))
+    Ok(run.move_to(to, [logs_after(time), coordinates_after(time)], cost))
 }

@@ -83,7 +83,7 @@ pub fn advance(run: &mut Run, system: &System, segment: Segment) -> Result<()> {
             let length = time.min(remaining).min(segment.longest_step(run.clock));
             let to = if length == remaining { segment.end } else { run.clock + length };
             let cost = u64::from(length < time || switches.is_multiple_of(SWITCHES_IN_A_STEP));
-            let has_turned = glide(run, &target.mix, (length, to), Vec::new(), cost)?;
+            let has_turned = glide(run, &target.mix, (length, to), |_| Vec::new(), cost)?;
             if to >= segment.end || run.may_stop(segment, has_turned) {
                 return Ok(());
             }

@@ -4,7 +4,7 @@ use super::boundaries::between_changes;
 use super::equations::Equations;
 use super::steps::{Start, Step, spectral_radius};
 use super::system::FieldSystem;
-use crate::engines::dynamics::oscillation::turning_value;
+use crate::engines::dynamics::oscillation::{SMALLEST_DRIFT, turning_value};
 use crate::engines::dynamics::outcome::Tolerance;
 use crate::engines::dynamics::rule::Rule;
 use crate::engines::dynamics::run::{Remark, Run, Segment};
@@ -39,6 +39,8 @@ const MARGIN: f64 = 10.0;
 const LOOSEST_MARGIN: f64 = 1e-8;
 /// A run with no `time` ends once a stock is this many times its scale.
 const VAST: f64 = 1e100;
+/// After this clock, floats can hardly tell the moments of a quick change apart.
+const LATE: f64 = 1e10;
 
 pub fn has_ramps(remarks: &[Remark]) -> bool {
     remarks.iter().any(|remark| matches!(remark, Remark::Sliding { .. }))
@@ -77,7 +79,8 @@ pub fn advance(run: &mut Run, system: &FieldSystem, segment: Segment) -> Result<
             .inputs(&[], &run.coordinates)
             .zip(&system.scales)
             .any(|(value, scale)| value.abs() > VAST * scale);
-        if is_vast && segment.step_limit.is_some() || run.may_stop(segment, has_turned) {
+        let is_late = run.clock > LATE && run.oscillations.is_cycling(run.clock);
+        if (is_vast || is_late) && segment.step_limit.is_some() || run.may_stop(segment, has_turned) {
             break;
         }
         let done = (1000.0 * (run.clock - began) / (segment.end - began)) as u64;
@@ -110,10 +113,7 @@ impl Driver<'_> {
             self.system.fitnesses(&equations.values)?;
         }
         let (noise, values) = (equations.noise(), &equations.values.registers);
-        let is_beside = |jump: &Boundary| {
-            (values[jump.left] - jump.right.map_or(0.0, |right| values[right])).abs()
-                < self.system.ramps[jump.register]
-        };
+        let is_beside = |jump: &Boundary| jump.lead(values).abs() < self.system.ramps[jump.register];
         if !self.system.boundaries.iter().any(is_beside) {
             self.beside_jump = (0, run.clock);
         }
@@ -154,7 +154,7 @@ impl Driver<'_> {
                     let is_leap =
                         |k: usize| (step.next[k] - start.y[k]).abs() > LONGEST_FORCED_MOVE * units[k];
                     if !is_accurate && (0..units.len()).any(is_leap) {
-                        return Err(self.runaway(start));
+                        return Err(self.why_too_fast(start, run));
                     }
                     return Ok((to, step));
                 }
@@ -170,6 +170,17 @@ impl Driver<'_> {
     fn runaway(&mut self, start: &Start) -> Error {
         self.equations.derivative(start.clock, &start.y, &mut start.slope.clone());
         self.system.runaway(&self.equations.values)
+    }
+
+    fn why_too_fast(&mut self, start: &Start, run: &Run) -> Error {
+        if start.clock < LATE || !run.oscillations.is_cycling(start.clock) {
+            return self.runaway(start);
+        }
+        let time = run.time();
+        Error::unfinished(format!(
+            "at time {time:.3e}, floats can no longer tell the moments of a change apart"
+        ))
+        .help("shorten `time`: the population cycles ever more slowly, with sudden changes in between")
     }
 
     /// Why even the shortest step has just failed.
@@ -248,8 +259,12 @@ impl Driver<'_> {
         let mut has_turned = false;
         for (k, (&(from, early), &(end, late))) in before.iter().zip(&after).enumerate() {
             let [early, late] = if self.is_stiff { [end - from; 2] } else { [early * h, late * h] };
-            has_turned |=
-                run.oscillations.record(k, to, turning_value([from, end, early, late]), end, late > 0.0);
+            let drifts = k.checked_sub(run.logs.len()).is_some_and(|stock| {
+                let [from, end] = [start.y[k], step.next[k]].map(|at| self.system.domains[stock].value(at));
+                (end - from).abs() > SMALLEST_DRIFT * self.system.scales[stock]
+            });
+            let turn = turning_value([from, end, early, late]);
+            has_turned |= run.oscillations.record(k, to, turn, end, late > 0.0 || drifts);
         }
         if h < TINY_STEP * to {
             // Such steps go back and forth across a pole, which is not a cycle of the game.

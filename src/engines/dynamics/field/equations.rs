@@ -3,12 +3,13 @@
 //! The state has the coordinates of the strategies, then those of the stocks, and last the integrals of the
 //! frequencies over the step, whose error keeps a step from striding over a sudden change.
 
+use super::sliding::mixture;
 use super::system::{FieldSystem, Values, exp_of_present};
 use crate::engines::dynamics::flow::{ROUNDING, SMALLEST_SHARE};
 use crate::engines::dynamics::law::{Law, positive_part};
 use crate::game::field::Domain;
 use crate::math::Real;
-use crate::math::float::{largest, normalise_logs};
+use crate::math::float::{largest, log_add, normalise_logs};
 use crate::math::lanes::Lanes;
 
 /// A share that players switch to is followed down to this, relative to the accuracy. Where they switch at
@@ -70,13 +71,16 @@ impl<'a> Equations<'a> {
     }
 
     /// What oscillations are judged by, each with its slope: the logarithm of each frequency, and then each
-    /// stock's coordinate in its unit.
+    /// stock's coordinate in its unit. A stock that is a share counts like a frequency.
     pub fn levels(&self, y: &[f64], slope: &[f64]) -> Vec<(f64, f64)> {
         let ([logs, coordinates], x) = (self.parts(y), &slope[self.dimension()..]);
         let mean: f64 = x.iter().zip(slope).map(|(share, rate)| share * rate).sum();
         let growth =
             |i: usize| if self.system.law.is_logarithmic() { slope[i] - mean } else { slope[i] / x[i] };
         let of_stock = |(k, (coordinate, &scale)): (usize, (f64, &f64))| {
+            if self.system.domains[k - x.len()] == Domain::Share {
+                return (-log_add(0.0, -coordinate), slope[k] * Domain::Share.value(-coordinate));
+            }
             (coordinate / self.unit(k, scale), slope[k] / self.unit(k, scale))
         };
         let stocks = (x.len()..).zip(coordinates.into_iter().zip(&self.system.scales)).map(of_stock);
@@ -97,12 +101,29 @@ impl<'a> Equations<'a> {
             *lane = Lanes([*share]);
         }
         let inputs = x.iter().copied().chain(system.inputs(&[], &y[n..]));
-        if !system.evaluate(&mut self.values, clock, inputs, self.has_ramps) {
+        if !system.evaluate(&mut self.values, clock, inputs, false) {
             return false;
         }
-        for (k, register) in system.outputs().enumerate() {
-            rate[k] = self.values.registers[register];
+        let sides = if self.has_ramps { system.sides(&self.values) } else { Vec::new() };
+        let on_side = |(weight, side): (f64, Values)| {
+            let mut rate: Vec<f64> = system.outputs().map(|register| side.registers[register]).collect();
+            self.apply_rule(&mut rate, total);
+            (weight, rate)
+        };
+        if let Some(mixed) = mixture(sides.into_iter().map(on_side)) {
+            rate[..dimension].copy_from_slice(&mixed);
+        } else {
+            for (k, register) in system.outputs().enumerate() {
+                rate[k] = self.values.registers[register];
+            }
+            self.apply_rule(&mut rate[..dimension], total);
         }
+        rate.iter().all(|rate| rate.is_finite())
+    }
+
+    /// Turns the system's outputs into rates on the clock, where the shares sum to `total`.
+    fn apply_rule(&mut self, rate: &mut [f64], total: f64) {
+        let (system, n, is_logarithmic) = (self.system, self.x.len(), self.system.law.is_logarithmic());
         for i in 0..n {
             (self.f[i], self.f[n + i]) =
                 (Lanes([rate[i] - rate[self.reference]]), Lanes([self.baseline + rate[i]]));
@@ -111,14 +132,13 @@ impl<'a> Equations<'a> {
         for i in 0..n {
             rate[i] = if is_logarithmic { self.f[i].0[0] } else { self.rates[i].0[0] };
         }
-        for rate in &mut rate[..dimension] {
+        for rate in &mut *rate {
             *rate /= system.time_scale;
         }
         for i in (0..n).filter(|_| !is_logarithmic) {
             // This restores a sum of 1, from which the shares could otherwise drift.
             rate[i] += self.x[i].0[0] * (1.0 - total);
         }
-        rate.iter().all(|rate| rate.is_finite())
     }
 
     /// The rounding error of each coordinate's rate, at the last evaluation.

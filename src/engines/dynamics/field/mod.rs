@@ -6,6 +6,7 @@ mod equations;
 mod motion;
 mod rest;
 pub mod search;
+mod sliding;
 mod steps;
 mod system;
 

@@ -27,7 +27,7 @@ impl FieldSystem {
 
     /// x_i becomes x_i (b + f_i) / (b + m), and each stock grows by its rate.
     fn next_generation(&self, run: &Run) -> Result<[Vec<f64>; 2]> {
-        let values = self.evaluated(run.clock, self.inputs(&run.logs, &run.coordinates), false)?;
+        let values = self.evaluated(run.clock, self.inputs(&run.logs, &run.coordinates))?;
         let grown = |(log, fitness): (&f64, f64)| log + libm::log(fitness);
         let mut logs: Vec<f64> = run.logs.iter().zip(self.fitnesses(&values)?).map(grown).collect();
         if logs.iter().all(|log| log.is_infinite()) {
@@ -103,7 +103,7 @@ impl Dynamics for FieldSystem {
     }
 
     fn advance(&self, run: &mut Run, segment: Segment) -> Result<()> {
-        self.evaluated(run.clock, self.inputs(&run.logs, &run.coordinates), false)?;
+        self.evaluated(run.clock, self.inputs(&run.logs, &run.coordinates))?;
         match self.rule {
             Rule::Discrete { .. } => discrete::follow(run, segment, |run| self.next_generation(run)),
             Rule::BestResponse => curved::advance(run, self, segment),
@@ -152,7 +152,7 @@ impl Dynamics for FieldSystem {
 
 impl curved::Rewards for FieldSystem {
     fn at(&self, clock: f64, x: &[f64], stocks: &[f64]) -> Result<Vec<(f64, f64)>> {
-        Ok(self.with_sizes(&self.evaluated(clock, x.iter().chain(stocks).copied(), false)?))
+        Ok(self.with_sizes(&self.evaluated(clock, x.iter().chain(stocks).copied())?))
     }
 
     fn next_stop(&self, from: f64, to: f64) -> f64 {

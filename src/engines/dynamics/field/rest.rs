@@ -3,14 +3,17 @@
 //! A state has the logarithms of the frequencies, and then the coordinates of the stocks. An infinite
 //! coordinate lies on the edge of its domain, where its gain is the rate at which a trace of it would grow.
 
+use std::cmp::Ordering;
+
 use nalgebra::{DMatrix, DVector};
 
-use super::system::FieldSystem;
+use super::system::{FieldSystem, Values};
 use crate::engines::dynamics::gains::{GAIN_ROUNDING, Gain, ROUNDING_MARGIN};
 use crate::engines::dynamics::law::Law;
 use crate::engines::dynamics::newton::MOST_SVD_ITERATIONS;
 use crate::engines::dynamics::outcome::Tolerance;
 use crate::engines::dynamics::spectrum::{Block, MARGIN};
+use crate::expr::Boundary;
 use crate::game::field::Domain;
 use crate::math::float::{exponentials, normalise_logs};
 use crate::math::{Matrix, Real};
@@ -28,12 +31,29 @@ const FAR_OUT: f64 = 650.0;
 const PLAINLY_MOVING: f64 = 1e-2;
 /// A run rests if it is within this many times the tolerance for gains of a rest point.
 const DISTANCE_PER_GAIN: f64 = 10.0;
+/// A stock that can pass zero is taken to be there once it is below this part of its scale.
+const NEARLY_ZERO: f64 = 1e-16;
 
 /// A field at one moment.
 pub struct Balance<'a> {
     pub system: &'a FieldSystem,
     pub clock: f64,
     pub has_ramps: bool,
+}
+
+/// The states a `step` above and below `y`, in coordinate `k`.
+fn moved(y: &[f64], k: usize, step: f64) -> [Vec<f64>; 2] {
+    [step, -step].map(|step| {
+        let mut moved = y.to_vec();
+        moved[k] += step;
+        moved
+    })
+}
+
+/// The difference of two gains, or 0 if rounding could cause it.
+fn change(above: Gain, below: Gain) -> f64 {
+    let change = above.value - below.value;
+    if change.abs() > 4.0 * f64::EPSILON * above.size.max(below.size) { change } else { 0.0 }
 }
 
 impl Balance<'_> {
@@ -45,22 +65,38 @@ impl Balance<'_> {
         Some(self.system.domains[k.checked_sub(self.system.strategies())?])
     }
 
-    /// The change of coordinate `k` that counts as large.
-    fn unit(&self, y: &[f64], k: usize) -> f64 {
-        if self.domain(k) != Some(Domain::Any) {
-            return 1.0;
-        }
-        y[k].abs().max(self.system.scales[k - self.system.strategies()])
+    /// For each coordinate, the change that counts as large. A stock that has shrunk far below its scale is
+    /// measured by itself, or by the change that would matter to its own rate.
+    pub fn units(&self, y: &[f64]) -> Vec<f64> {
+        let unit = |k: usize| {
+            if self.domain(k) != Some(Domain::Any) {
+                return 1.0;
+            }
+            let (own, scale) = (y[k].abs(), self.system.scales[k - self.system.strategies()]);
+            if !(NEARLY_ZERO * scale..scale).contains(&own) {
+                return own.max(scale);
+            }
+            let [above, below] = moved(y, k, DIFFERENCE_STEP * own).map(|y| Some(self.gains(&y, 0)?[k]));
+            let reach = above.zip(below).map_or(0.0, |(above, below)| {
+                2.0 * DIFFERENCE_STEP * own * above.size / change(above, below).abs()
+            });
+            reach.min(scale).max(own)
+        };
+        (0..y.len()).map(unit).collect()
     }
 
-    /// `None` where an expression has no value. The gain of a stock is the rate of its coordinate.
-    pub fn gains(&self, y: &[f64], reference: usize) -> Option<Vec<Gain>> {
+    fn values(&self, y: &[f64]) -> Option<Values> {
         let (system, n) = (self.system, self.system.strategies());
         let (mut logs, mut values) = (y[..n].to_vec(), system.values());
         normalise_logs(&mut logs);
         system
             .evaluate(&mut values, self.clock, system.inputs(&logs, &y[n..]), self.has_ramps)
-            .then_some(())?;
+            .then_some(values)
+    }
+
+    /// `None` where an expression has no value. The gain of a stock is the rate of its coordinate.
+    pub fn gains(&self, y: &[f64], reference: usize) -> Option<Vec<Gain>> {
+        let (system, n, values) = (self.system, self.system.strategies(), self.values(y)?);
         let (sized, x) = (system.with_sizes(&values), &values.registers[1..=n]);
         let baseline = system.rule.baseline().map_or(0.0, Real::float);
         let flows =
@@ -78,25 +114,39 @@ impl Balance<'_> {
         Some(sized.iter().enumerate().map(gain).collect())
     }
 
-    /// The derivatives of the gains of the `free` coordinates, all in units. One that rounding could cause is 0.
-    fn jacobian(&self, y: &[f64], reference: usize, free: &[usize]) -> Option<DMatrix<f64>> {
+    /// The derivatives of the gains of the `free` coordinates, all in these `units`.
+    fn jacobian(&self, y: &[f64], reference: usize, free: &[usize], units: &[f64]) -> Option<DMatrix<f64>> {
         let step = if self.has_ramps { DIFFERENCE_STEP_ON_RAMPS } else { DIFFERENCE_STEP };
         let mut jacobian = DMatrix::zeros(free.len(), free.len());
         for (column, &j) in free.iter().enumerate() {
-            let [above, below] = [step, -step].map(|step| {
-                let mut moved = y.to_vec();
-                moved[j] += step * self.unit(y, j);
-                self.gains(&moved, reference)
-            });
+            let [above, below] = moved(y, j, step * units[j]).map(|y| self.gains(&y, reference));
             let (above, below) = (above?, below?);
             for (row, &i) in free.iter().enumerate() {
-                let change = above[i].value - below[i].value;
-                if change.abs() > 4.0 * f64::EPSILON * above[i].size.max(below[i].size) {
-                    jacobian[(row, column)] = change / (2.0 * step * self.unit(y, i));
-                }
+                jacobian[(row, column)] = change(above[i], below[i]) / (2.0 * step * units[i]);
             }
         }
         Some(jacobian)
+    }
+
+    /// Whether an expression jumps at `y`, or bends there along one of the `free` coordinates.
+    fn is_on_boundary(&self, y: &[f64], free: &[usize], units: &[f64]) -> bool {
+        let boundaries = &self.system.boundaries;
+        if self.has_ramps || boundaries.is_empty() {
+            return false;
+        }
+        let sides = |y: &[f64]| {
+            let values = self.values(y)?;
+            let side = |boundary: &Boundary| boundary.lead(&values.registers).partial_cmp(&0.0);
+            Some(boundaries.iter().map(side).collect::<Vec<_>>())
+        };
+        let is_tied = |(boundary, side): (&Boundary, &Option<Ordering>)| {
+            boundary.is_jump && *side == Some(Ordering::Equal)
+        };
+        boundaries.iter().zip(sides(y).iter().flatten()).any(is_tied)
+            || free.iter().any(|&k| {
+                let [above, below] = moved(y, k, DIFFERENCE_STEP * units[k]);
+                sides(&above) != sides(&below)
+            })
     }
 
     fn free(&self, y: &[f64], reference: usize, may_move: impl Fn(usize) -> bool) -> Vec<usize> {
@@ -127,10 +177,11 @@ impl Balance<'_> {
             if free.iter().all(|&k| is_rounding(k)) {
                 return Some((y, gains));
             }
-            let mut jacobian = self.jacobian(&y, reference, &free)?;
+            let units = self.units(&y);
+            let mut jacobian = self.jacobian(&y, reference, &free, &units)?;
             let norms = Self::equilibrate(&mut jacobian);
             let residual = |(&k, norm): (&usize, &f64)| {
-                if is_rounding(k) { 0.0 } else { -gains[k].value / self.unit(&y, k) / norm }
+                if is_rounding(k) { 0.0 } else { -gains[k].value / units[k] / norm }
             };
             let right = DVector::from_iterator(free.len(), free.iter().zip(&norms).map(residual));
             if right.amax() <= GAIN_ROUNDING {
@@ -141,7 +192,7 @@ impl Balance<'_> {
             let step =
                 svd.solve(&right, SMALLEST_SINGULAR_VALUE).ok().filter(|step| step.amax() > f64::EPSILON)?;
             for (&k, change) in free.iter().zip(&step) {
-                y[k] += change * (LONGEST_STEP / step.amax()).min(1.0) * self.unit(&y, k);
+                y[k] += change * (LONGEST_STEP / step.amax()).min(1.0) * units[k];
             }
             normalise_logs(&mut y[..self.system.strategies()]);
             goes_on(&y).then_some(())?;
@@ -184,14 +235,24 @@ impl Balance<'_> {
             (y[k].is_finite() || gains[k].has_inflow)
                 && edges[k].is_some_and(|side| -side * gains[k].relative > ROUNDING_MARGIN * GAIN_ROUNDING)
         };
-        (!(0..y.len()).any(spreads)).then_some(point)
+        // The scale of a stock is only its first size, so what is small beside it need not be close or rare.
+        let (units, gains_here) = (self.units(&point), self.gains(y, self.reference(y))?);
+        let is_far = |k: usize| match (self.domain(k), edges[k]) {
+            (Some(Domain::Any | Domain::Positive), None) => (point[k] - y[k]).abs() > distance * units[k],
+            (Some(Domain::Positive), Some(_)) if y[k].is_finite() => {
+                let allowed = (PLAINLY_MOVING * gains[k].size).max(distance * system.time_scale);
+                (gains_here[k].value - gains[k].value).abs() > allowed
+            }
+            _ => false,
+        };
+        (!(0..y.len()).any(|k| spreads(k) || is_far(k))).then_some(point)
     }
 
     /// The rest point at which the state `y` stands, if it does.
     pub fn rest_point(&self, y: &[f64], tolerance: Tolerance) -> Option<Vec<f64>> {
-        let gains = self.gains(y, self.reference(y))?;
+        let (gains, units) = (self.gains(y, self.reference(y))?, self.units(y));
         let is_moving = |k: usize| {
-            let speed = gains[k].value.abs() / self.unit(y, k) / self.system.time_scale;
+            let speed = gains[k].value.abs() / units[k] / self.system.time_scale;
             self.edge(y, k, tolerance.gain).is_none() && gains[k].relative.abs().min(speed) > PLAINLY_MOVING
         };
         if (0..y.len()).any(is_moving) {
@@ -209,13 +270,16 @@ impl Balance<'_> {
     }
 
     /// The Jacobian at a rest point, in the user's time: the block of what is inside its domain, and that of the rest.
+    /// There is none where an expression bends or jumps.
     pub fn blocks(&self, y: &[f64]) -> Option<[Block; 2]> {
         let reference = self.reference(y);
         let (gains, free) = (self.gains(y, reference)?, self.free(y, reference, |k| !self.is_on_edge(y, k)));
-        let jacobian = self.jacobian(y, reference, &free)?;
+        let units = self.units(y);
+        let jacobian =
+            self.jacobian(y, reference, &free, &units).filter(|_| !self.is_on_boundary(y, &free, &units))?;
         let face = Block {
             jacobian: Matrix::from_fn(free.len(), free.len(), |i, j| jacobian[(i, j)]),
-            sizes: free.iter().map(|&k| gains[k].size / self.unit(y, k)).collect(),
+            sizes: free.iter().map(|&k| gains[k].size / units[k]).collect(),
         };
         let growth = |k: usize| match self.system.law {
             Law::Logit { .. } if self.domain(k).is_none() => (-1.0, 1.0),
@@ -230,7 +294,7 @@ impl Balance<'_> {
     /// Whether the gains stay zero, to first order, along some direction from the rest point `y`.
     pub fn is_degenerate(&self, y: &[f64]) -> bool {
         let reference = self.reference(y);
-        let found = self.jacobian(y, reference, &self.free(y, reference, |_| true));
+        let found = self.jacobian(y, reference, &self.free(y, reference, |_| true), &self.units(y));
         found.filter(|jacobian| !jacobian.is_empty()).is_some_and(|mut jacobian| {
             Self::equilibrate(&mut jacobian);
             let svd = jacobian.try_svd(false, false, f64::EPSILON, MOST_SVD_ITERATIONS);

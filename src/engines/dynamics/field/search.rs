@@ -23,16 +23,21 @@ use crate::math::random::Seed;
 /// With more faces, only the inside of the whole space and its corners are searched.
 const MOST_FACES: usize = 600;
 const STARTS: usize = 40;
+/// So many more starts spread the stocks widely, since a first size may be far from the one at rest.
+const WIDE_STARTS: usize = 40;
 const MOST_POINTS_IN_A_FACE: usize = 24;
-/// Two points are the same if nothing differs by more than this, relative to its size or its scale.
+/// Two points are the same if nothing differs by more than this, in its unit.
 const SAME_POINT: f64 = 1e-6;
-/// A point this near to an edge, or this many times a stock's scale, is what Newton's method makes of a limit.
+/// A point this near to an edge, or this many times a stock's scale, may be what Newton's method makes of a limit.
 const AT_THE_EDGE: f64 = 1e-10;
 const VAST: f64 = 1e12;
-/// How far from a rest point the direction of selection is looked at.
-const BESIDE: f64 = 1e-3;
+/// The search follows a stock until it is this many times larger or smaller than its scale.
+const OUT_OF_REACH: f64 = 1e30;
+/// How far from a rest point the direction of selection is looked at. The nearest that shows one counts.
+const BESIDE: [f64; 4] = [1e-6, 1e-5, 1e-4, 1e-3];
 /// The starts of a stock lie within this many powers of 10 of its scale.
 const DECADES: f64 = 4.0;
+const WIDE_DECADES: f64 = 20.0;
 
 pub struct FieldPoint {
     pub point: NumericalPoint,
@@ -94,8 +99,9 @@ fn starts(system: &FieldSystem, face: &[f64]) -> Vec<Vec<f64>> {
         let mut y = face.to_vec();
         for k in (0..y.len()).filter(|&k| face[k] == 0.0) {
             let (chance, spread) = (generator.sample::<f64, _>(Open01), (attempt % 3 + 1) as f64);
+            let decades = if attempt < STARTS { DECADES } else { WIDE_DECADES };
             let size = |stock: usize| {
-                system.scales[stock] * libm::exp10(DECADES * spread / 3.0 * (2.0 * chance - 1.0))
+                system.scales[stock] * libm::exp10(decades * spread / 3.0 * (2.0 * chance - 1.0))
             };
             y[k] = match k.checked_sub(n).map(|stock| (stock, system.domains[stock])) {
                 None if attempt == 0 => 0.0,
@@ -111,17 +117,25 @@ fn starts(system: &FieldSystem, face: &[f64]) -> Vec<Vec<f64>> {
         normalise_logs(&mut y[..n]);
         y
     };
-    (0..if face.iter().filter(|&&place| place == 0.0).count() > 1 { STARTS } else { 1 }).map(start).collect()
+    let is_unbounded = |(&place, &domain): (&f64, &Domain)| place == 0.0 && domain != Domain::Share;
+    let count = match face.iter().filter(|&&place| place == 0.0).count() {
+        ..=1 => 1,
+        _ if face[n..].iter().zip(&system.domains).any(is_unbounded) => STARTS + WIDE_STARTS,
+        _ => STARTS,
+    };
+    (0..count).map(start).collect()
 }
 
 /// With two strategies and no eigenvalue to go by, the direction of selection on each side of the `share` decides.
 fn stability_on_a_line(balance: &Balance, share: f64) -> Stability {
     let is_led_away = |side: f64| {
-        let beside = share + side * BESIDE;
-        let gain = balance.gains(&[libm::log(beside), libm::log1p(-beside)], 1)?[0].relative;
-        (gain.abs() > ROUNDING_MARGIN * GAIN_ROUNDING).then_some(side * gain > 0.0)
+        BESIDE.iter().find_map(|distance| {
+            let beside = share + side * distance;
+            let gain = balance.gains(&[libm::log(beside), libm::log1p(-beside)], 1)?[0].relative;
+            (gain.abs() > ROUNDING_MARGIN * GAIN_ROUNDING).then_some(side * gain > 0.0)
+        })
     };
-    let sides = [-1.0, 1.0].into_iter().filter(|side| (0.0..=1.0).contains(&(share + side * BESIDE)));
+    let sides = [-1.0, 1.0].into_iter().filter(|side| (0.0..=1.0).contains(&(share + side * BESIDE[0])));
     match sides.map(is_led_away).collect::<Vec<_>>() {
         found if found.contains(&Some(true)) => Stability::Unstable,
         found if found.contains(&None) => Stability::Undecided,
@@ -158,28 +172,38 @@ fn reached(balance: &Balance, starts: Vec<Vec<f64>>, control: &Control) -> Resul
     let (system, n) = (balance.system, balance.system.strategies());
     let inputs = |y: &[f64]| system.inputs(&y[..n], &y[n..]).collect::<Vec<f64>>();
     let scale = |k: usize| k.checked_sub(n).map_or(1.0, |stock| system.scales[stock]);
-    let is_same = |a: &[f64], b: &[f64]| {
-        (0..a.len()).all(|k| (a[k] - b[k]).abs() <= SAME_POINT * scale(k).max(a[k].abs()))
+    let is_within = |y: &[f64], [least, most]: [f64; 2]| {
+        inputs(y).into_iter().enumerate().all(|(k, value)| {
+            let may_be_rare = y[k].is_infinite() || k < n && system.rule.has_own_rest_points();
+            let least = if k >= n && system.domains[k - n] == Domain::Positive { least } else { AT_THE_EDGE };
+            value.abs() < most * scale(k) && (may_be_rare || balance.edge(y, k, least).is_none())
+        })
     };
     let cost = 20 * (system.game.program.registers() + 100) * (n + system.domains.len() + 2);
     let mut found: Vec<Vec<f64>> = Vec::new();
     for start in starts {
-        let is_inside = |y: &[f64]| {
-            let may_be_rare = |k: usize| y[k].is_infinite() || k < n && system.rule.has_own_rest_points();
-            let is_sound = |(k, value): (usize, f64)| {
-                value.abs() < VAST * scale(k) && (may_be_rare(k) || balance.edge(y, k, AT_THE_EDGE).is_none())
-            };
-            control.spend(cost).is_ok() && inputs(y).into_iter().enumerate().all(is_sound)
-        };
-        let point = balance.newton(start, |_| true, is_inside);
+        let goes_on =
+            |y: &[f64]| control.spend(cost).is_ok() && is_within(y, [1.0 / OUT_OF_REACH, OUT_OF_REACH]);
+        let point = balance.newton(start, |_| true, goes_on).map(|(y, _)| y);
         control.spend(0)?;
-        let Some((mut y, _)) = point else { continue };
-        for k in (n..y.len()).filter(|&k| system.domains[k - n] == Domain::Any) {
-            if y[k].abs() < scale(k) / VAST {
-                y[k] = 0.0;
+        let is_real = |y: &Vec<f64>| is_within(y, [AT_THE_EDGE, VAST]) || !balance.is_degenerate(y);
+        let Some(mut y) = point.filter(is_real) else { continue };
+        let mut units = balance.units(&y);
+        for k in n..y.len() {
+            match system.domains[k - n] {
+                Domain::Any if y[k].abs() < units[k] / VAST => y[k] = 0.0,
+                Domain::Positive => units[k] = libm::exp(y[k]),
+                _ => {}
             }
         }
-        if !found.iter().any(|known| is_same(&inputs(known), &inputs(&y))) {
+        let is_same = |known: &Vec<f64>| {
+            inputs(known)
+                .iter()
+                .zip(inputs(&y))
+                .zip(&units)
+                .all(|((a, b), unit)| (a - b).abs() <= SAME_POINT * unit)
+        };
+        if !found.iter().any(is_same) {
             found.push(y);
         }
         if found.len() == MOST_POINTS_IN_A_FACE {

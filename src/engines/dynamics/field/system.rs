@@ -5,6 +5,7 @@ use std::ops::Range;
 use rand::RngExt;
 
 use super::boundaries::stops_in_time;
+use super::sliding::mixture;
 use crate::control::Control;
 use crate::engines::dynamics::flow::{ROUNDING, SMALLEST_SHARE};
 use crate::engines::dynamics::law::Law;
@@ -191,20 +192,25 @@ impl FieldSystem {
         for (register, input) in values.registers.iter_mut().zip(all) {
             *register = input;
         }
-        self.game.program.evaluate(&mut values.registers, if has_ramps { &self.ramps } else { &[] });
+        self.game.program.evaluate(&mut values.registers, &[]);
+        if has_ramps
+            && let Some(mixed) =
+                mixture(self.sides(values).into_iter().map(|side| (side.0, side.1.registers)))
+        {
+            values.registers = mixed;
+        }
+        self.is_defined(values)
+    }
+
+    pub(super) fn is_defined(&self, values: &Values) -> bool {
         let stocks = (1 + self.strategies()..).take(self.domains.len());
         self.outputs().chain(stocks).all(|register| values.registers[register].is_finite())
     }
 
     /// The same, with an error that names the state if one has none.
-    pub(super) fn evaluated(
-        &self,
-        clock: f64,
-        inputs: impl IntoIterator<Item = f64>,
-        has_ramps: bool,
-    ) -> Result<Values> {
+    pub(super) fn evaluated(&self, clock: f64, inputs: impl IntoIterator<Item = f64>) -> Result<Values> {
         let mut values = self.values();
-        if self.evaluate(&mut values, clock, inputs, has_ramps) {
+        if self.evaluate(&mut values, clock, inputs, false) {
             Ok(values)
         } else {
             Err(self.undefined(&values))
