@@ -182,7 +182,8 @@ fn role_results(found: Roles, notation: Notation) -> RoleResults {
             stable_if: found.stable_if(outcome).map(|found| found.map(|found| found.all.clone())),
         })
     };
-    let rest_point = |MixedPoint { point, exact, .. }: &MixedPoint| RestPoint {
+    let rest_point = |(k, MixedPoint { point, exact, .. }): (usize, &MixedPoint)| RestPoint {
+        formulas: found.letters.as_ref().and_then(|letters| letters.points.get(k)?.clone()),
         x: exact.clone().unwrap_or_else(|| point.x.iter().copied().map(from_float).collect()),
         is_exact: exact.is_some(),
         stability: point.stability.unwrap_or(Stability::Undecided),
@@ -191,7 +192,7 @@ fn role_results(found: Roles, notation: Notation) -> RoleResults {
         assumptions: found.letters.iter().flat_map(|letters| letters.assumptions.written.clone()).collect(),
         gain_headings: found.gain_headings(),
         corners: found.shown_corners(MOST_SHOWN).into_iter().filter_map(corner).collect(),
-        rest_points: found.mixed.iter().flat_map(|mixed| &mixed.points).map(rest_point).collect(),
+        rest_points: found.mixed.iter().flat_map(|mixed| &mixed.points).enumerate().map(rest_point).collect(),
         equations: found.letters.and_then(|letters| letters.equations).unwrap_or_default(),
         game: found.game,
     }

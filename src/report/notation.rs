@@ -135,7 +135,12 @@ impl Notation {
                 _ if keeps_fractions => share.to_string(),
                 _ => decimal_share(share),
             };
-            format!("{share} {}", name(label))
+            // Without brackets, "1/2 x=0 + 1/2 x=1" would read as an equation.
+            if label.contains('=') {
+                format!("{share} ({})", name(label))
+            } else {
+                format!("{share} {}", name(label))
+            }
         };
         joined(names.iter().zip(x).filter(|(_, share)| !share.is_zero()).map(part), " + ")
     }

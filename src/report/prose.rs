@@ -8,6 +8,7 @@ const LONGEST_FRACTION_BITS: usize = 40;
 /// The characters that are kept of a long name.
 const NAME_START: usize = 18;
 const NAME_END: usize = 12;
+const LONGEST_OUTCOME: usize = 200;
 const MOST_NAMED: usize = 10;
 
 /// About six significant digits, without trailing zeros.
@@ -92,6 +93,11 @@ pub fn name(text: &str) -> String {
     }
 }
 
+/// An outcome such as `Check.Dirty`. Each of its names is shortened on its own, so that none is lost.
+pub fn dotted(text: &str) -> String {
+    shorten(&text.split('.').map(name).collect::<Vec<_>>().join("."), LONGEST_OUTCOME)
+}
+
 /// The paragraphs of a text, which blank lines separate, each on one line.
 pub fn paragraphs(text: &str) -> Vec<String> {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
@@ -136,7 +142,7 @@ pub fn mix(names: &[String], x: &[Q]) -> String {
 pub fn percent(share: f64) -> String {
     match share {
         _ if 0.0 < share && share < 0.0005 => "under 0.1%".to_owned(),
-        _ if (0.9995..1.0).contains(&share) => "over 99.9%".to_owned(),
+        _ if share < 1.0 && (1000.0 * share).round() == 1000.0 => "over 99.9%".to_owned(),
         _ => format!("{}%", decimal((1000.0 * share).round() / 10.0)),
     }
 }

@@ -54,3 +54,13 @@ fn slips_name_their_cure() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn assortment_keeps_to_one_population() {
+    let game = "game = { strategies = ['A', 'B'], payoffs = [[3, 0], [5, 1]], assortment = 0.5 }\n";
+    assert!(crate::run(game).get("analysis.nash").is_none());
+    for rest in ["analysis.compute = ['nash']", "dynamics.column_initial = [0.5, 0.5]"] {
+        let error = try_run(&format!("{game}{rest}")).map(|_| ()).unwrap_err();
+        assert!(error.to_string().contains("pairs the members of one"), "{error}");
+    }
+}

@@ -54,7 +54,7 @@ fn the_outcome_form_may_leave_cells_and_names_blank() {
 #[test]
 fn damaged_gambit_files_are_refused_with_the_cause() {
     for (rest, cause) in [
-        ("\"c\" } { 1 1 1 } 1 2 3", "two players"),
+        ("\"c\" } { 1 1 1 } 1 2", "truncated"),
         ("} { 2 2 } 1 2 3", "truncated"),
         ("} { 1 1 } 1 2 3", "goes on"),
         ("} { 99999999999 1 } 1 2", "limit"),

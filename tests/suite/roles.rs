@@ -124,7 +124,8 @@ fn a_sweep_maps_which_corners_are_stable() {
         "{INSPECTION}[sweep.grid]\nc = [1, 20]\nk = [1, 9]\n[expect]\nanalysis.pure_states = {{ contains = [{{ strategies = ['Trust', 'Dirty'], is_strict = 'c > F + h' }}] }}"
     );
     let report = Scenario::from_toml(&text).unwrap().run(&RunOptions::new()).unwrap();
-    assert!(report.expectations_hold() && report.chart_svg("regimes").unwrap().contains("State.Trust"));
+    assert!(report.expectations_hold() && report.chart_svg("regimes").unwrap().contains("(Trust, Dirty)"));
+    assert!(!report.summary().contains("single"));
 }
 
 #[test]
@@ -156,6 +157,7 @@ fn slips_name_their_place_and_their_cure() {
     for (text, words) in [
         (with("Trust.Clean = [0, '-k']", ""), "add `Trust.Clean = [0, 0]`"),
         (with("Trust.Clean", "Clean.Trust"), "in the order State, Firm"),
+        (with("Trust.Clean", "'Trust.Clean'"), "quotes around a whole outcome"),
         (with("Trust.Clean", "Trust.Claen"), "did you mean `Clean`?"),
         (with("Trust.Clean", "Trust.Clean.Now"), "more strategies than there are roles"),
         (with("Trust.Clean = [0, '-k']\nTrust.Dirty", "Trust"), "fewer strategies than there are roles"),
@@ -175,4 +177,12 @@ fn slips_name_their_place_and_their_cure() {
         assert!(error.to_string().contains(words), "{error}");
         assert_located(&error, &[("", text.as_bytes())]);
     }
+}
+
+#[test]
+fn long_outcomes_keep_every_name_and_a_payoff_without_a_formula_is_named() {
+    let text = INSPECTION.replace("Trust", "Trust_the_reports").replace("Dirty", "Pollute_the_river");
+    assert!(run(&text).summary().contains("Trust_the_reports.Pollute_the_river"));
+    let report = run(&INSPECTION.replace("'-h'", "'-h^0.88'"));
+    assert!(report.to_json().contains("the payoff is `-h^0.88`"));
 }

@@ -11,8 +11,8 @@ use crate::game::{Game, Outcomes, RoleGame};
 use crate::math::Q;
 use crate::math::rational::floats;
 
-/// With more faces, only the one that uses every strategy is examined.
-const MOST_FACES: f64 = 250.0;
+/// With more faces, only the one that uses every strategy is examined: by default, and with patience.
+const MOST_FACES: [f64; 2] = [1000.0, 100_000.0];
 
 pub struct MixedPoint {
     pub point: NumericalPoint,
@@ -27,10 +27,10 @@ pub struct MixedPoints {
     pub is_searched: bool,
 }
 
-fn faces(outcomes: &Outcomes) -> (Vec<Face>, bool) {
+fn faces(outcomes: &Outcomes, is_patient: bool) -> (Vec<Face>, bool) {
     let all = |role: usize| Vec::from_iter(0..outcomes.size(role));
     let count: f64 = outcomes.roles().map(|role| libm::exp2(outcomes.size(role) as f64) - 1.0).product();
-    if count > MOST_FACES {
+    if count > MOST_FACES[usize::from(is_patient)] {
         return (vec![outcomes.roles().map(all).collect()], false);
     }
     let extend = |faces: Vec<Face>, role: usize| {
@@ -41,8 +41,8 @@ fn faces(outcomes: &Outcomes) -> (Vec<Face>, bool) {
 }
 
 /// Those that mix more strategies come first.
-pub fn mixed_rest_points(game: &RoleGame, control: &Control) -> Result<MixedPoints> {
-    let (mut faces, has_all_faces) = faces(&game.outcomes);
+pub fn mixed_rest_points(game: &RoleGame, is_patient: bool, control: &Control) -> Result<MixedPoints> {
+    let (mut faces, has_all_faces) = faces(&game.outcomes, is_patient);
     faces.sort_by_key(|face| std::cmp::Reverse(face.concat().len()));
     let (mut points, mut system) = (Vec::new(), None);
     for face in faces {

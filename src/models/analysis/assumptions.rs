@@ -78,8 +78,10 @@ pub fn check(table: Field) -> Result<()> {
 }
 
 fn check_one(field: Field) -> Result<()> {
-    let Some(comparison @ Expr::Compare(..)) = field.node.expression()? else {
-        return Err(field.error("an assumption must be a comparison", "write one such as \"R > 0\""));
+    const CURE: &str = "list each comparison on its own, as in [\"0 < R\", \"R < P\"]";
+    let Some(comparison @ Expr::Compare(..)) = field.node.expression().map_err(|error| error.help(CURE))?
+    else {
+        return Err(field.error("an assumption must be a comparison", CURE));
     };
     if !field.number()?.is_zero() {
         return Ok(());

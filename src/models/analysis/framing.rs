@@ -27,8 +27,8 @@ pub struct Framing {
     /// That of the strategies in `test`.
     pub tested: Notation,
     pub mixed: Vec<MixedType>,
-    /// Whether the portraits show another rule than the replicator equation, and so belong with `[dynamics]`.
-    has_other_rule: bool,
+    /// Whether `[dynamics]` has another rule than the replicator equation. The portraits then belong with it.
+    pub has_other_rule: bool,
 }
 
 impl Framing {

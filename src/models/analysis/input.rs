@@ -8,7 +8,7 @@ use crate::models::common::Reading;
 use crate::named::{Named, named_enum};
 use crate::scenario::field::Field;
 use crate::scenario::game::Definition;
-use crate::scenario::schema::{Key, Lists, MATRIX, NUMBERS, Shape, key};
+use crate::scenario::schema::{Key, Lists, MATRIX, Shape, key};
 
 named_enum! {
     /// The results that `compute` can name.
@@ -40,7 +40,11 @@ pub const KEYS: &[Key] = &[
         lists: Lists::AnyNumberOfVectors,
         ..key("test", MATRIX, "mixed strategies to judge, as in [[0.5, 0.5]]")
     },
-    key("assume", NUMBERS, "comparisons that the parameters satisfy, as in [\"R > 0\", \"P > 0\"]"),
+    key(
+        "assume",
+        Shape::List(&Shape::Text),
+        "comparisons that the parameters satisfy, as in [\"R > 0\", \"P > 0\"]",
+    ),
 ];
 
 pub struct Input {
@@ -66,8 +70,9 @@ impl Input {
 pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
     assumptions::check(table)?;
     let definition = reading.definition()?.clone();
-    let game = &*definition.game;
-    let mut compute = table.optional("compute", |list| list.each(|part| read_part(part, game)))?;
+    let (game, has_assortment) = (&*definition.game, definition.assortment.is_some());
+    let mut compute =
+        table.optional("compute", |list| list.each(|part| read_part(part, game, has_assortment)))?;
     // Formulas are those of the rest points and the corners.
     if let Some(parts) = &mut compute
         && parts.contains(&Part::Formulas)
@@ -89,16 +94,19 @@ pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
 }
 
 /// Refuses a part that this game does not have.
-fn read_part(field: Field, game: &Game) -> Result<Part> {
+fn read_part(field: Field, game: &Game, has_assortment: bool) -> Result<Part> {
     const CONSTANT_SUM: &str = "payoffs whose sum is the same in every outcome";
     let part: Part = field.variant()?;
     let lacks = match game {
+        _ if has_assortment && part.is_of_two_roles() => {
+            "two separate players, but `assortment` pairs the members of one population"
+        }
         Game::Matrix(_) | Game::Group(_) | Game::Field(_) if part == Part::PureStates => "a game of roles",
         Game::Group(_) | Game::Field(_) if part != Part::RestPoints => "a two-player game",
         Game::Field(game) if game.depends_on_time() => "a game that does not depend on the time t",
         Game::Roles(game) if part.is_of_two_roles() => match game.as_two_roles() {
             None => "exactly two roles",
-            Some(pair) => return read_part(field, &Game::TwoRoles(pair)),
+            Some(pair) => return read_part(field, &Game::TwoRoles(pair), false),
         },
         Game::TwoRoles(game) if part == Part::ZeroSum && game.constant_sum().is_none() => CONSTANT_SUM,
         Game::Matrix(game) if part == Part::ZeroSum && game.in_two_roles().constant_sum().is_none() => {

@@ -44,6 +44,8 @@ pub struct Output {
     pub(super) group: Option<GroupRestPoints>,
     pub(super) decided_by_last_digits: Vec<Fragile>,
     pub(super) plan: Option<Plan<Part>>,
+    /// That of the results of roles, where a game of rows and columns gets them unasked.
+    pub(super) extras: Option<Plan<Part>>,
 }
 
 /// The results for two players, each in a role.

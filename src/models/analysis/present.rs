@@ -77,6 +77,10 @@ pub fn text(input: &Input, output: &Output) -> Vec<Section> {
         sections.extend(text_two_roles::sections(found, input, &output.framing));
     }
     sections.extend(output.plan.as_ref().map(|plan| plan.section("analysis")));
+    sections.extend(output.extras.as_ref().map(|plan| Section {
+        blocks: plan.section("analysis").blocks,
+        ..Section::detail("Skipped for two populations")
+    }));
     sections
 }
 
@@ -125,7 +129,8 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         measures,
         branches: output.diagram_points().map(|points| points.into_iter().map(branch).collect()),
         first_strategy: Some(names[0].clone()),
-        regime: output.ess.as_ref().map(|ess| regime(names, ess)),
+        regime: output.ess.as_ref().map(|ess| regime(input.game(), ess)),
+        has_roles: input.game().has_roles(),
         regime_strategy: match output.ess() {
             [only] if !input.game().has_roles() => only.iter().position(Q::is_one),
             _ => None,
@@ -136,10 +141,17 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
 }
 
 /// The strategies that each ESS uses.
-fn regime(names: &[String], ess: &[Vec<Q>]) -> String {
+fn regime(game: &Game, ess: &[Vec<Q>]) -> String {
     if ess.is_empty() {
         return "no ESS".to_owned();
     }
-    let used = |x: &Vec<Q>| prose::joined(support(x).into_iter().map(|i| prose::name(&names[i])), " + ");
+    let used = |x: &Vec<Q>| match game {
+        Game::Roles(game) => {
+            let name = |(role, choice): (usize, usize)| prose::name(&game.strategies[role][choice]);
+            let names: Vec<String> = support(x).into_iter().map(|i| name(game.outcomes.owner(i))).collect();
+            format!("({})", names.join(", "))
+        }
+        _ => prose::joined(support(x).into_iter().map(|i| prose::name(&game.strategies()[i])), " + "),
+    };
     prose::joined(ess.iter().rev().map(used), " or ")
 }

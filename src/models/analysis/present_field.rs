@@ -70,5 +70,5 @@ pub fn sections(
     let state = |found: &FieldPoint| {
         prose::percentages(names, &found.point.x) + &variables::beside(&stocks, &found.stocks)
     };
-    vec![stable_states(stable.map(state).collect()), section]
+    vec![stable_states(stable.map(state).collect(), framing), section]
 }

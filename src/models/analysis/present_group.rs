@@ -47,16 +47,16 @@ pub fn sections(input: &Input, found: &GroupRestPoints, framing: &Framing) -> Ve
     } else if !are_complete {
         section.text("Some rest points lie too close together to tell apart: such an entry may stand for two, or for none.");
     }
-    framing.leads().then(|| answer(names, found)).into_iter().chain([section]).collect()
+    framing.leads().then(|| answer(names, found, framing)).into_iter().chain([section]).collect()
 }
 
-fn answer(names: &Names, found: &GroupRestPoints) -> Section {
+fn answer(names: &Names, found: &GroupRestPoints, framing: &Framing) -> Section {
     let stable = found.points.iter().filter(|point| stability(point) == Stability::Stable);
-    stable_states(stable.map(|point| prose::percentages(names, &point.x)).collect())
+    stable_states(stable.map(|point| prose::percentages(names, &point.x)).collect(), framing)
 }
 
 /// The answer, given the stable `states` that were found.
-pub fn stable_states(states: Vec<String>) -> Section {
+pub fn stable_states(states: Vec<String>, framing: &Framing) -> Section {
     let mut answer = Section::answer();
     answer.text(match &states[..] {
         [] => "No stable population was found: none that returns to the same mix after every small disturbance.".to_owned(),
@@ -67,5 +67,8 @@ pub fn stable_states(states: Vec<String>) -> Section {
             prose::joined(states.iter().cloned(), "; or ")
         ),
     });
+    if framing.has_other_rule {
+        answer.text("That holds for the replicator equation in continuous time. Under the rule of this scenario, stability can differ.");
+    }
     answer
 }

@@ -59,7 +59,7 @@ struct Solver<'a> {
     output: Output,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
     fn symmetric(&mut self, game: &MatrixGame) -> Result<()> {
         self.ess(&game.payoffs)?;
         if self.context.has_charts() {
@@ -68,7 +68,8 @@ impl Solver<'_> {
         let verdicts = self.input.tests.iter().map(|x| judge(&game.payoffs, x, self.context.control));
         self.output.tests = Some(verdicts.collect::<Result<_>>()?);
         self.rest_points(game)?;
-        if self.input.compute.as_ref().is_none_or(|parts| parts.iter().any(|part| part.is_of_two_roles())) {
+        let is_wanted = self.input.compute.is_none() || self.input.asks_for(Part::is_of_two_roles);
+        if is_wanted && self.input.definition.assortment.is_none() {
             self.two_roles(game.in_two_roles(), true)?;
         }
         Ok(())
@@ -151,28 +152,46 @@ impl Solver<'_> {
         Ok(())
     }
 
-    fn roles(&mut self, game: RoleGame, is_drawn: bool) -> Result<()> {
-        let Context { root, inputs, wanted, control, .. } = *self.context;
-        let request = Request { root, inputs, wanted, is_drawn, control };
-        self.output.roles.insert(Roles::new(game)).solve(&mut self.planner, request)
+    fn request(context: &Context<'a>, is_drawn: bool) -> Request<'a> {
+        let Context { root, inputs, wanted, control, .. } = *context;
+        Request { root, inputs, wanted, is_drawn, control }
     }
 
     fn rows_and_columns(&mut self, game: &TwoRoleGame) -> Result<()> {
         self.two_roles(game.clone(), false)?;
-        let is_wanted = self.context.wanted.has_any(&["ess", "pure_states", "rest_points", "equations"]);
-        let is_small = game.payoffs.entries().len() <= MOST_CELLS_FOR_PARETO;
-        if is_wanted && is_small || self.input.asks_for(|part| !part.is_of_two_roles()) {
-            return self.roles(game.by_outcomes(), false);
+        let request = Self::request(self.context, false);
+        if self.input.asks_for(|part| !part.is_of_two_roles()) {
+            return self
+                .output
+                .roles
+                .insert(Roles::new(game.by_outcomes()))
+                .solve(&mut self.planner, request);
         }
-        for part in [Part::Ess, Part::PureStates].into_iter().filter(|_| is_wanted) {
-            self.planner.run(part, false, |_| Ok(()))?;
+        let keys = ["ess", "pure_states", "rest_points", "equations"];
+        if self.input.compute.is_some() || !self.context.wanted.has_any(&keys) {
+            return Ok(());
         }
+        // These come unasked, so they stay out of `compute` and `skipped`, which programs may compare whole.
+        let mut planner = Planner::new(
+            None,
+            request.control,
+            game.payoffs.rows().max(game.payoffs.columns()) <= SMALL_GAME,
+        );
+        if game.payoffs.entries().len() <= MOST_CELLS_FOR_PARETO {
+            self.output.roles.insert(Roles::new(game.by_outcomes())).solve(&mut planner, request)?;
+        } else {
+            planner.run(Part::Ess, false, |_| Ok(()))?;
+            planner.run(Part::PureStates, false, |_| Ok(()))?;
+        }
+        self.output.extras = Some(planner.plan);
         Ok(())
     }
 
     fn named_roles(&mut self, game: &RoleGame) -> Result<()> {
-        self.roles(game.clone(), self.context.is_in_bifurcation_diagram())?;
-        let strict = self.output.roles.as_ref().and_then(|found| found.ess.as_ref());
+        let request = Self::request(self.context, self.context.is_in_bifurcation_diagram());
+        let found = self.output.roles.insert(Roles::new(game.clone()));
+        found.solve(&mut self.planner, request)?;
+        let strict = found.ess.as_ref();
         self.output.ess = strict.map(|all| all.iter().map(|&outcome| game.outcomes.state(outcome)).collect());
         game.as_two_roles().map_or(Ok(()), |pair| self.two_roles(pair, false))
     }

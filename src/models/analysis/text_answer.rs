@@ -22,7 +22,7 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Section {
         Some(several) => answer.text(format!(
             "The game has {} evolutionarily stable strategies (ESSs): {}. Once a population plays one of them, no rare mutant can invade. Under the replicator equation, the outcome therefore depends on where the population starts.",
             several.len(),
-            prose::listed(several.iter().rev().map(|x| state(game, x)), "and")
+            states(game, several.iter().rev())
         )),
         None => {}
     }
@@ -52,6 +52,13 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Section {
 /// Marks a mix as one, so that it stands out in a list.
 fn state(game: &MatrixGame, x: &[Q]) -> String {
     format!("{}{}", if support(x).len() > 1 { "the mix " } else { "" }, mix(&game.strategies, x))
+}
+
+/// Pure strategies come first, since "the mix A + B and C" could be read as one mix.
+fn states<'a>(game: &MatrixGame, all: impl Iterator<Item = &'a Vec<Q>>) -> String {
+    let mut all: Vec<&Vec<Q>> = all.collect();
+    all.sort_by_key(|x| support(x).len() > 1);
+    prose::listed(all.into_iter().map(|x| state(game, x)), "and")
 }
 
 fn tell_only(answer: &mut Section, game: &MatrixGame, output: &Output, x: &[Q], has_headline: bool) {
@@ -102,7 +109,7 @@ fn tell_absence(answer: &mut Section, game: &MatrixGame, output: &Output) {
     if !neutral.is_empty() {
         answer.text(format!(
             "However, {} {} neutrally stable: some mutants do as well, and can drift in, but none does better.",
-            prose::listed(neutral.iter().map(|x| state(game, x)), "and"),
+            states(game, neutral.iter().copied()),
             if neutral.len() == 1 { "is" } else { "are" }
         ));
     }

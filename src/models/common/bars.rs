@@ -19,11 +19,24 @@ pub fn chart(
     label: &str,
     ink: fn(usize) -> Ink,
 ) -> Chart {
+    let labels: Vec<String> = names.iter().map(|name| prose::name(name)).collect();
+    with_labels(name, title, &labels, values, label, ink)
+}
+
+/// The same for `names` that are ready to show.
+pub fn with_labels(
+    name: &'static str,
+    title: &str,
+    names: &[String],
+    values: &[f64],
+    label: &str,
+    ink: fn(usize) -> Ink,
+) -> Chart {
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
     order.truncate(MOST_BARS);
     order.reverse();
-    let scale = Scale::Names(order.iter().map(|&i| prose::name(&names[i])).collect());
+    let scale = Scale::Names(order.iter().map(|&i| names[i].clone()).collect());
     let mut chart = Chart::new(name, title, Axis::new(label), Axis { scale, ..Axis::new("") });
     chart.is_supplement = true;
     for (place, &i) in order.iter().enumerate() {

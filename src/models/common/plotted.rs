@@ -112,6 +112,8 @@ pub struct Plotted {
     pub regime: Option<String>,
     /// The strategy whose colour that region has.
     pub regime_strategy: Option<usize>,
+    /// Whether an ESS names a strategy for each role.
+    pub has_roles: bool,
     /// The key under `[expect]` whose first number is to be drawn beside the branches. A later model's is preferred.
     pub expected_state: Option<&'static str>,
 }

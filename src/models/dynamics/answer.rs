@@ -26,6 +26,7 @@ pub fn section(input: &Input, output: &Output) -> Section {
     let newcomers =
         if input.schedule.introductions.is_empty() { "" } else { ", with the newcomers that arrive later" };
     let (rule, runs) = (format!("Under {}{newcomers}", rule_name(&input.rule)), output.endings.len());
+    let have_settled = output.endings.iter().all(|ending| ending.end.outcome == Outcome::Settled);
     match fates.first() {
         Some((fate, starts)) if runs == 1 => {
             answer.text(format!(
@@ -37,6 +38,10 @@ pub fn section(input: &Input, output: &Output) -> Section {
             let all = if runs == 2 { "both".to_owned() } else { format!("all {runs}") };
             answer.text(format!("{rule}, and from {all} starts, the population {fate}."));
         }
+        Some(_) if fates.len() > MOST_FATES && !have_settled => {
+            answer
+                .text(format!("{rule}, not all of the {runs} runs have settled. They are described below."));
+        }
         Some(_) if fates.len() > MOST_FATES => {
             answer.text(format!(
                 "{rule}, the {runs} runs end in {} different ways, which are described below.",
@@ -44,7 +49,8 @@ pub fn section(input: &Input, output: &Output) -> Section {
             ));
         }
         Some(_) => {
-            answer.text(format!("{rule}, the {runs} runs end differently:"));
+            let what = if have_settled { "end differently" } else { "go as follows" };
+            answer.text(format!("{rule}, the {runs} runs {what}:"));
             for (fate, starts) in &fates {
                 let from = match starts[..] {
                     [only] => state(input, &floats(only)),
@@ -73,7 +79,7 @@ fn fate(input: &Input, ending: &Ending) -> String {
             )
         }
         (Outcome::Moving, _) => format!("is still changing when the run ends, at {}", state(input, &shares)),
-        (Outcome::Cycling, _) => "keeps cycling".to_owned(),
+        (Outcome::Cycling, _) => "is still cycling when the run ends".to_owned(),
     };
     let what = match ending.end.outcome {
         Outcome::Cycling => what,

@@ -79,6 +79,12 @@ impl Input {
 }
 
 pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
+    if reading.definition()?.assortment.is_some() {
+        table.forbid(
+            &["column_initial"],
+            "makes two populations, but `assortment` pairs the members of one",
+        )?;
+    }
     let game = reading.game()?;
     let game = match &**game {
         Game::Matrix(game) if table.get("column_initial").is_some() => {

@@ -41,10 +41,11 @@ fn as_given(game: &Game, written: &Written) -> Section {
         (Game::TwoRoles(_), _) => "One player chooses a row, and the other a column. Each cell has the row player's payoff, and then the column player's.",
         _ => "Each cell is what the strategy of its row earns when it meets the strategy of its column.",
     });
+    let label = if matches!(game, Game::Roles(_)) { prose::dotted } else { prose::name };
     if let Some(formulas) = &base.formulas {
-        section.blocks.push(Block::Formulas(labelled(&base.rows, &base.columns, formulas)));
+        section.blocks.push(Block::Formulas(labelled(&base.rows, label, &base.columns, formulas)));
     }
-    section.blocks.push(Block::Table(labelled(&base.rows, &base.columns, &base.values)));
+    section.blocks.push(Block::Table(labelled(&base.rows, label, &base.columns, &base.values)));
     section.text(read_aloud(game, base));
     section
 }
@@ -63,12 +64,16 @@ fn too_large(game: &Game) -> String {
     )
 }
 
-fn labelled(rows: &[String], columns: &[String], matrices: &[Matrix<String>]) -> Vec<Vec<String>> {
+fn labelled(
+    rows: &[String],
+    label: fn(&str) -> String,
+    columns: &[String],
+    matrices: &[Matrix<String>],
+) -> Vec<Vec<String>> {
     let cell =
         |i: usize, j: usize| matrices.iter().map(|matrix| &*matrix[(i, j)]).collect::<Vec<_>>().join(", ");
-    let row = |i: usize| {
-        std::iter::once(prose::name(&rows[i])).chain((0..columns.len()).map(|j| cell(i, j))).collect()
-    };
+    let row =
+        |i: usize| std::iter::once(label(&rows[i])).chain((0..columns.len()).map(|j| cell(i, j))).collect();
     let header = std::iter::once(String::new()).chain(columns.iter().map(|name| prose::name(name))).collect();
     std::iter::once(header).chain((0..rows.len()).map(row)).collect()
 }
@@ -153,6 +158,7 @@ fn tabulate(section: &mut Section, game: &MatrixGame, written: &Written, is_fina
     });
     section.blocks.push(Block::Table(labelled(
         names,
+        prose::name,
         names,
         &[game.payoffs.map(|payoff| written.notation.show(payoff))],
     )));

@@ -20,6 +20,9 @@ use roles::RoleResults;
 use table::{Cell, Table};
 use text::comment;
 
+/// So many fit in a caption.
+const MOST_PARAMETERS: usize = 60;
+
 /// A matrix for each player whose payoffs are shown. Its cells are expressions.
 pub struct Payoffs {
     /// Which game these are the payoffs of, if there are several, as in " in each round".
@@ -106,7 +109,10 @@ fn matrix(payoffs: &Payoffs, contents: &Contents) -> Table {
     };
     let mut caption = format!("Payoffs{scope}: {whose}");
     if !are_formulas && !contents.parameters.is_empty() {
-        caption += &format!(", with {}", prose::joined(contents.parameters.iter().map(setting), ", "));
+        let mut settings: Vec<String> =
+            contents.parameters.iter().take(MOST_PARAMETERS).map(setting).collect();
+        settings.extend((contents.parameters.len() > MOST_PARAMETERS).then(|| "and more".to_owned()));
+        caption += &format!(", with {}", settings.join(", "));
     }
     let cell = |i: usize, j: usize| {
         let entry = |matrix: &Matrix<String>| match &matrix[(i, j)] {
@@ -115,7 +121,9 @@ fn matrix(payoffs: &Payoffs, contents: &Contents) -> Table {
         };
         Cell::joined(&cells.iter().map(entry).collect::<Vec<_>>(), ", ")
     };
-    let [rows, columns] = [&payoffs.rows, &payoffs.columns].map(|names| Labels::new(names).cells);
+    let label = if matches!(contents.game, Game::Roles(_)) { prose::dotted } else { prose::name };
+    let (rows, columns) =
+        (Labels::shortened(&payoffs.rows, label).cells, Labels::new(&payoffs.columns).cells);
     let width = columns.len();
     let row =
         |(i, label): (usize, Cell)| std::iter::once(label).chain((0..width).map(|j| cell(i, j))).collect();

@@ -18,9 +18,13 @@ pub struct Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
-    /// Names that would print alike, or not at all, get their numbers.
     pub fn new(names: &'a [String]) -> Self {
-        let printed: Vec<String> = names.iter().map(|name| escape(&prose::name(name))).collect();
+        Self::shortened(names, prose::name)
+    }
+
+    /// Names that would print alike, or not at all, get their numbers.
+    pub fn shortened(names: &'a [String], shorten: fn(&str) -> String) -> Self {
+        let printed: Vec<String> = names.iter().map(|name| escape(&shorten(name))).collect();
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
         for tex in &printed {
             *counts.entry(tex).or_default() += 1;
@@ -31,7 +35,7 @@ impl<'a> Labels<'a> {
             } else {
                 String::new()
             };
-            let plain = deunicode::deunicode(&prose::name(&names[index]));
+            let plain = deunicode::deunicode(&shorten(&names[index]));
             let width = plain.len() + plain.matches(char::is_uppercase).count() / 2 + number.len();
             Cell { tex: format!("{tex}{number}"), width, more_lines: 0 }
         };
@@ -68,4 +72,11 @@ impl<'a> Labels<'a> {
 
 pub fn number(text: &str) -> Cell {
     Cell { tex: math::inline(text), width: text.len(), more_lines: 0 }
+}
+
+/// A formula in lines of about this `width`.
+pub fn wrapped(text: &str, width: usize) -> Cell {
+    let lines = math::lines(text, width);
+    let width = text.len() / lines.len();
+    Cell::stacked(lines.into_iter().map(|tex| Cell { tex, width, more_lines: 0 }).collect())
 }

@@ -1,6 +1,6 @@
 //! The replicator equations, the corners and the other rest points of a game of roles, as LaTeX tables.
 
-use super::names::{Labels, number};
+use super::names::{Labels, number, wrapped};
 use super::table::{Cell, Table};
 use crate::engines::analysis::roles::equations::Equation;
 use crate::engines::analysis::stability::Stability;
@@ -11,6 +11,9 @@ use crate::report::notation::Notation;
 
 /// With more switches, the gains do not fit across a page.
 const MOST_GAINS: usize = 8;
+/// An equation is broken after so many characters, or after more if all of them would not fit in so many lines.
+const EQUATION_WIDTH: usize = 45;
+const EQUATION_LINES: usize = 16;
 
 pub struct Corner {
     pub outcome: usize,
@@ -24,6 +27,8 @@ pub struct Corner {
 pub struct RestPoint {
     pub x: Vec<Q>,
     pub is_exact: bool,
+    /// For each frequency.
+    pub formulas: Option<Vec<String>>,
     pub stability: Stability,
 }
 
@@ -48,15 +53,23 @@ impl RoleResults {
                 .then(|| self.corners(&labels, true)),
         );
         tables.push(self.rest_points(&labels, notation));
+        tables.push(self.rest_points_in_letters(&labels));
         tables.retain(|table| table.rows.len() > 1);
         tables
     }
 
     fn equations(&self, labels: &[Labels]) -> Table {
         let roles = Labels::new(&self.game.roles).cells;
+        let length: usize = self.equations.iter().map(|equation| equation.rate.len()).sum();
+        let width = EQUATION_WIDTH.max(3 * length / 2 / EQUATION_LINES);
         let row = |Equation { strategy, letter, rate }: &Equation| {
             let (role, choice) = self.game.outcomes.owner(*strategy);
-            vec![roles[role].clone(), labels[role].cells[choice].clone(), number(letter), number(rate)]
+            vec![
+                roles[role].clone(),
+                labels[role].cells[choice].clone(),
+                number(letter),
+                wrapped(rate, width),
+            ]
         };
         let header = [("Role", 'l'), ("Strategy", 'l'), ("Frequency", 'c'), ("Rate of change", 'l')];
         let caption =
@@ -104,8 +117,29 @@ impl RoleResults {
         Table::listing(caption, &header, self.corners.iter().map(row))
     }
 
+    fn rest_points_in_letters(&self, labels: &[Labels]) -> Table {
+        let (roles, mut rows) = (Labels::new(&self.game.roles).cells, Vec::new());
+        for (k, point) in self.rest_points.iter().enumerate() {
+            for (i, formula) in
+                point.formulas.iter().flatten().enumerate().filter(|(i, _)| !point.x[*i].is_zero())
+            {
+                let (role, choice) = self.game.outcomes.owner(i);
+                let share = Cell { tex: super::math::display(formula), ..number(formula) };
+                rows.push(vec![
+                    Cell::plain(k + 1),
+                    roles[role].clone(),
+                    labels[role].cells[choice].clone(),
+                    share,
+                ]);
+            }
+        }
+        let caption = "Those rest points in terms of the parameters, numbered by their rows. Each exists wherever its frequencies lie between 0 and 1.";
+        let header = [("Rest point", 'c'), ("Role", 'l'), ("Strategy", 'l'), ("Frequency", 'c')];
+        Table::listing(caption.to_owned(), &header, rows.into_iter())
+    }
+
     fn rest_points(&self, labels: &[Labels], notation: Notation) -> Table {
-        let row = |RestPoint { x, is_exact, stability }: &RestPoint| {
+        let row = |RestPoint { x, is_exact, stability, .. }: &RestPoint| {
             let notation = if *is_exact { notation } else { Notation::Decimals };
             let mixes = labels
                 .iter()

@@ -131,8 +131,12 @@ fn tell_regimes(answer: &mut Section, samples: &[Sample], grid: &Grid, among: &s
         _ => ("points", counts(samples)),
     };
     if !rows.is_empty() {
+        let whose = match samples.iter().any(|sample| sample.has_roles) {
+            true => "when each role is an infinite population. Brackets hold one strategy for each role",
+            false => "of a single infinite, well-mixed population. A + marks a mix",
+        };
         answer.text(format!(
-            "Across {among}, these strategies make up the evolutionarily stable strategy (ESS) of a single infinite, well-mixed population. A + marks a mix, and \"or\" separates one ESS from another."
+            "Across {among}, these strategies make up the evolutionarily stable strategy (ESS) {whose}, and \"or\" separates one ESS from another."
         ));
         let count = rows.len();
         answer.table(prose::strings(["ESS", heading]), rows.into_iter(), count, MOST_REGIMES);

@@ -101,8 +101,12 @@ pub fn regimes(title: &str, grid: &Grid, totals: &Totals) -> Chart {
     if inks.len() > MOST_REGIMES {
         chart.explain("others", Swatch::Area, Ink::Grey);
     }
+    let key = match totals.samples.iter().any(|sample| sample.has_roles) {
+        true => "brackets hold one strategy for each role",
+        false => "\"+\" joins the strategies of one mixed ESS",
+    };
     chart.tell(format!(
-        "Which strategies make up an ESS, for each pair of {} and {}. In the legend, \"+\" joins the strategies of one mixed ESS, and \"or\" separates one ESS from another.",
+        "Which strategies make up an ESS, for each pair of {} and {}. In the legend, {key}, and \"or\" separates one ESS from another.",
         grid.axes[0].name, grid.axes[1].name
     ));
     chart

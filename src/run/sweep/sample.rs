@@ -76,6 +76,9 @@ pub struct Sample {
     /// The strategy that is the only ESS, if one is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regime_strategy: Option<usize>,
+    /// Whether an ESS names a strategy for each role.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_roles: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standard_error: Option<f64>,
     /// The 95% interval of a sampled chance.
@@ -116,6 +119,7 @@ pub fn take(
     };
     if let Some((_, plotted)) = offers.iter().find(|(_, plotted)| plotted.regime.is_some()) {
         (sample.regime, sample.regime_strategy) = (plotted.regime.clone(), plotted.regime_strategy);
+        sample.has_roles = plotted.has_roles;
     }
     if grid.axes.len() > 1 {
         return (sample, None);

@@ -89,6 +89,10 @@ impl<'a> Walk<'a, '_> {
             return Err(field.error("this outcome names fewer strategies than there are roles", cure()));
         }
         if let Some(entry) = field.node.entries().iter().find(|entry| !names.contains(&entry.key)) {
+            if entry.key.split_once('.').is_some_and(|(first, _)| names.iter().any(|name| name == first)) {
+                let error = Error::input("quotes around a whole outcome make it the name of one strategy");
+                return Err(entry.locate(error.help(format!("leave them out, as in `{}`", self.example()))));
+            }
             let what = format!("strategy of the role {}:", shorten(&self.roles[self.path.len()], 60));
             return Err(entry.locate(Error::unknown(&what, &entry.key, names.iter()).also(&cure())));
         }

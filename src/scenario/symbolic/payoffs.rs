@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::letters::{Letters, TOO_LARGE};
 use super::repeated;
 use crate::control::Control;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shorten};
 use crate::expr::Symbolic;
 use crate::game::{Game, MatrixGame, RoleGame, assorted_payoffs, mixed_payoffs};
 use crate::math::formula::Formula;
@@ -18,6 +18,7 @@ use crate::scenario::game::roles;
 use crate::scenario::game::valued::Valued;
 use crate::scenario::node::Node;
 use crate::scenario::source::Inputs;
+use crate::scenario::typed::as_written;
 
 pub struct Payoffs {
     /// The payoffs, or a positive multiple of them that is simpler.
@@ -113,9 +114,17 @@ pub fn role_payoffs(
         return Ok(None);
     }
     let letters = Letters::new(root, control);
+    let of = |node: &Node| {
+        letters.of(node).map_err(|error| {
+            let (cause, payoff) = (error.message(), shorten(&as_written(node), 60));
+            Error::input(format!(
+                "{cause} (the payoff is `{payoff}`, and a parameter of its own could stand for it)"
+            ))
+        })
+    };
     let formula = |&(outcome, role): &(usize, usize)| match written.get(role) {
-        Some(own) => letters.of(own[outcome]),
-        None => Ok(Formula::zero().minus(&letters.of(written[0][outcome])?)),
+        Some(own) => of(own[outcome]),
+        None => Ok(Formula::zero().minus(&of(written[0][outcome])?)),
     };
     let found =
         Matrix::from_fn(outcomes.count(), game.roles.len(), |outcome, role| (outcome, role)).try_map(formula);

@@ -77,7 +77,7 @@ fn rest_points_rest_and_their_exact_stability_is_that_of_the_flow() {
         }
         let strict: Vec<usize> = (0..found.len()).filter(|&k| found[k].is_strict()).collect();
         assert_eq!(strict_equilibria(&game, &control).unwrap(), strict);
-        for found in mixed_rest_points(&game, &control).unwrap().points {
+        for found in mixed_rest_points(&game, false, &control).unwrap().points {
             check(&found.point.x, found.point.stability.unwrap());
             mixed += 1;
         }

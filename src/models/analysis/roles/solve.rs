@@ -46,9 +46,10 @@ impl Roles {
             self.corners = planner.run(Part::PureStates, is_quick, |control| corners(game, control))?;
         }
         if is_drawn || planner.is_named(Part::RestPoints) || request.wanted.has("rest_points") {
-            let is_quick = count <= MOST_OUTCOMES_FOR_REST_POINTS;
-            self.mixed =
-                planner.run(Part::RestPoints, is_quick, |control| mixed_rest_points(game, control))?;
+            let (is_quick, is_patient) =
+                (count <= MOST_OUTCOMES_FOR_REST_POINTS, planner.is_named(Part::RestPoints));
+            self.mixed = planner
+                .run(Part::RestPoints, is_quick, |control| mixed_rest_points(game, is_patient, control))?;
         }
         let is_named = planner.is_named(Part::Formulas);
         if is_named || self.corners.is_some() && request.wanted.has_any_inside(InLetters::REPORT_KEYS) {

@@ -237,7 +237,7 @@ fn rest_points(found: &Roles, MixedPoints { points, has_all_faces, is_searched }
         section.text("Rest points at which three or more roles mix were searched for numerically, so some may be missing. The others are exact.");
     }
     if !has_all_faces {
-        section.text("In a game of this size, only rest points that use every strategy are sought.");
+        section.text("The roles can choose their strategies in so many ways that only rest points with every strategy were sought. Naming `rest_points` in `compute` raises that limit from 1,000 ways to 100,000.");
     }
     section
 }
