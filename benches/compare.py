@@ -24,6 +24,11 @@ def header(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
+def outcomes(payoffs: Any) -> Any:
+    """Nested tables from an array with an axis for each role's choice, and a last one for the payoffs."""
+    return payoffs.tolist() if payoffs.ndim == 1 else {"a": outcomes(payoffs[0]), "b": outcomes(payoffs[1])}
+
+
 def large_scenarios() -> Iterator[tuple[str, Tables]]:
     yield (
         "all ESS of 100 random strategies",
@@ -53,6 +58,14 @@ def large_scenarios() -> Iterator[tuple[str, Tables]]:
         "10 generations on a graph of 1e6 nodes",
         {"game": matrix_game([[3, 0], [5, 1]]), "network": network},
     )
+    roles = {
+        "roles": {f"R{k}": ["a", "b"] for k in range(12)},
+        "outcomes": outcomes(np.random.default_rng(1).integers(-99, 100, (2,) * 12 + (12,))),
+    }
+    yield "the corners and ESS of 12 roles with 2 strategies each", {"game": roles}
+    yield "the same with a run to t = 1", {"game": roles, "dynamics": {"time": 1}}
+    yield "the same with a run that has no `time`", {"game": roles, "dynamics": {}}
+    yield "the same with alpha-Rank", {"game": roles, "population": {"size": 50, "process": "fermi", "selection": 0.01}}
 
 
 def main(chosen: list[str]) -> int:

@@ -252,3 +252,11 @@ fn a_run_ends_on_a_cycle_only_if_that_lasts() {
         [dynamics]\n[expect]\ndynamics = { outcome = 'settled', variables.P = { near = 1, within = 1e-4 } }",
     );
 }
+
+#[test]
+fn best_response_passes_a_switch_that_rounding_hides() {
+    let rest = "variables.w = { initial = 0.499999999999, rate = '1e-5*(A - w)' }
+        [dynamics]\nkind = 'best-response'\ninitial = [0.6, 0.4]\ntime = 0.5";
+    // A decays until its mean is 1/2, at t = 0.376, and then grows again.
+    assert!((float(&run(&against_nothing("0.5 - w", rest)), "dynamics.final.A") - 0.4802).abs() < 1e-3);
+}

@@ -15,6 +15,15 @@ const MOST_GAINS: usize = 8;
 const EQUATION_WIDTH: usize = 45;
 const EQUATION_LINES: usize = 16;
 
+/// What a table of the corners has. Where letters make it too wide, gains and conditions get a table each.
+#[derive(Clone, Copy, PartialEq)]
+enum Shown {
+    Numbers,
+    Letters,
+    Gains,
+    Conditions,
+}
+
 pub struct Corner {
     pub outcome: usize,
     pub stability: Stability,
@@ -45,16 +54,18 @@ pub struct RoleResults {
 impl RoleResults {
     pub fn tables(&self, notation: Notation) -> Vec<Table> {
         let labels: Vec<Labels> = self.game.strategies.iter().map(|names| Labels::new(names)).collect();
-        let mut tables = vec![self.equations(&labels), self.corners(&labels, false)];
-        tables.extend(
-            self.corners
-                .iter()
-                .any(|corner| corner.gain_formulas.is_some())
-                .then(|| self.corners(&labels, true)),
-        );
+        let mut tables = vec![self.equations(&labels), self.corners(&labels, Shown::Numbers)];
+        if self.corners.iter().any(|corner| corner.gain_formulas.is_some()) {
+            match self.corners(&labels, Shown::Letters) {
+                both if !both.is_wide() => tables.push(both),
+                _ => {
+                    tables.extend([Shown::Gains, Shown::Conditions].map(|shown| self.corners(&labels, shown)))
+                }
+            }
+        }
         tables.push(self.rest_points(&labels, notation));
         tables.push(self.rest_points_in_letters(&labels));
-        tables.retain(|table| table.rows.len() > 1);
+        tables.retain(|table| table.rows.len() > 1 && table.columns.len() > 1);
         tables
     }
 
@@ -77,9 +88,11 @@ impl RoleResults {
         Table::listing(caption.to_owned(), &header, self.equations.iter().map(row))
     }
 
-    fn corners(&self, labels: &[Labels], in_letters: bool) -> Table {
+    fn corners(&self, labels: &[Labels], shown: Shown) -> Table {
+        let (in_letters, has_verdict) = (shown != Shown::Numbers, shown != Shown::Gains);
         let (outcomes, gains) = (&self.game.outcomes, Labels::new(&self.gain_headings).cells);
-        let gains = &gains[..if gains.len() > MOST_GAINS { 0 } else { gains.len() }];
+        let gains =
+            &gains[..if gains.len() > MOST_GAINS || shown == Shown::Conditions { 0 } else { gains.len() }];
         let row = |corner: &Corner| {
             let choices = outcomes
                 .roles()
@@ -99,18 +112,19 @@ impl RoleResults {
             [Cell::joined(&choices.collect::<Vec<_>>(), ", ")]
                 .into_iter()
                 .chain(cells)
-                .chain([verdict])
+                .chain(has_verdict.then_some(verdict))
                 .collect()
         };
         let roles = Cell::joined(&Labels::new(&self.game.roles).cells, ", ");
         let header = [(&*roles.tex, 'l')].into_iter().chain(gains.iter().map(|cell| (&*cell.tex, 'c')));
-        let header: Vec<(&str, char)> =
-            header.chain([(if in_letters { "Stable if" } else { "Stability" }, 'l')]).collect();
+        let header: Vec<(&str, char)> = header
+            .chain(has_verdict.then_some((if in_letters { "Stable if" } else { "Stability" }, 'l')))
+            .collect();
         let mut caption = format!(
             "The corners{}. Each eigenvalue is what that role gains by a switch, and a corner is stable if all are negative.",
             if in_letters { " in terms of the parameters" } else { "" }
         );
-        if in_letters && !self.assumptions.is_empty() {
+        if in_letters && has_verdict && !self.assumptions.is_empty() {
             let assumed: Vec<Cell> = self.assumptions.iter().map(|text| number(text)).collect();
             caption += &format!(" The conditions assume that {}.", Cell::joined(&assumed, ", ").tex);
         }
@@ -124,7 +138,11 @@ impl RoleResults {
                 point.formulas.iter().flatten().enumerate().filter(|(i, _)| !point.x[*i].is_zero())
             {
                 let (role, choice) = self.game.outcomes.owner(i);
-                let share = Cell { tex: super::math::display(formula), ..number(formula) };
+                let share = Cell {
+                    tex: super::math::display(formula),
+                    more_lines: usize::from(formula.contains('/')),
+                    ..number(formula)
+                };
                 rows.push(vec![
                     Cell::plain(k + 1),
                     roles[role].clone(),

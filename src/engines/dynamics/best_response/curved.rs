@@ -23,10 +23,13 @@ const CROWDED: f64 = 4e-4;
 const AVERAGING_STEP: f64 = 1e-3;
 /// A step shorter than this only closes in on a switch, and does not count towards the limit.
 const COUNTED_STEP: f64 = 1e-4;
+/// Closing in on a switch takes fewer failed steps than this. With more, rounding hides it, so the shortest step grows.
+const MOST_FAILURES: u32 = 60;
 /// The error of a step in a variable, relative to its size. The step that is kept is one order better.
 const VARIABLE_TOLERANCE: f64 = 1e-8;
 /// With variables, a step is taken in 1, 2, ... and this many parts, and extrapolated.
 const MOST_PARTS: usize = 4;
+const MOST_GROWTH: f64 = 2.0;
 const DIFFERENCE_STEP: f64 = 1e-7;
 /// A frequency is moved as if it were at least the first, and a variable is followed down to the second times its unit.
 const LEAST_SHARE: f64 = 1e-3;
@@ -213,11 +216,13 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
     let mut stepper = Stepper { rewards, populations, strategies: n, units: Vec::new() };
     let (mut used, mut lately) = (vec![false; n], vec![false; n]);
     let (mut crowding, mut shortest, mut h) = (Crowding::new(CROWDED), SHORTEST_STEP, SHORTEST_STEP);
+    let mut failures: u32 = 0;
     while run.clock < segment.end {
         run.control.check()?;
         let state = [exponentials(&run.logs), run.coordinates.clone()].concat();
         stepper.units = run.dynamics.units(&run.coordinates);
-        let least = shortest.max(run.clock * f64::EPSILON * 4.0);
+        let widened = SHORTEST_STEP * libm::exp2(failures.saturating_sub(MOST_FAILURES).into());
+        let least = shortest.max(widened.min(COUNTED_STEP)).max(run.clock * f64::EPSILON * 4.0);
         let wanted = run.clock + h.min(segment.longest_step(run.clock)).max(least);
         let to = rewards.next_stop(run.clock, wanted.min(segment.end));
         let (length, is_shortest) = (to - run.clock, h <= least || to - run.clock <= least);
@@ -225,10 +230,12 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
             true => Some((stepper.step(&state, &used, to, length)?, 0.0)),
             false => stepper.accurate_step(&state, &used, to, length),
         };
-        let smooth = attempt(to, length).filter(|(next, error)| {
+        let attempted = attempt(to, length);
+        failures += u32::from(attempted.is_none());
+        let smooth = attempted.filter(|(next, error)| {
             is_shortest || *error <= 1.0 && distance(&next[..n], &state[..n]) <= LONGEST_MOVE
         });
-        let growth = smooth.as_ref().map_or(1.0, |(_, error)| (0.8 / error.sqrt().sqrt()).min(2.0));
+        let growth = smooth.as_ref().map_or(1.0, |(_, error)| (0.8 / error.sqrt().sqrt()).min(MOST_GROWTH));
         let is_switch = smooth.is_none();
         if is_switch && !is_shortest {
             h = length / 4.0;
@@ -240,8 +247,10 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
         };
         let gone = -libm::expm1(-length);
         let share = |i: usize| if used[i] { (state[i] + (next[i] - state[i]) / gone).max(0.0) } else { 0.0 };
-        let (target, cost) =
-            (Vec::from_iter((0..n).map(share)), u64::from(is_shortest || length >= COUNTED_STEP));
+        let (target, cost) = (
+            Vec::from_iter((0..n).map(share)),
+            u64::from(is_shortest || length >= COUNTED_STEP || growth < MOST_GROWTH),
+        );
         let from = run.clock;
         let variables_after = |elapsed: f64| {
             let is_inside = state.len() > n && !is_shortest && 0.0 < elapsed && elapsed < length;
@@ -253,6 +262,9 @@ pub fn advance(run: &mut Run, rewards: &dyn Rewards, segment: Segment) -> Result
         if is_explicit {
             // Such steps go back and forth across a jump, which is not a cycle of the game.
             run.forget_oscillations();
+        }
+        if is_switch || length >= COUNTED_STEP {
+            failures = 0;
         }
         crowding.wait(length);
         if is_switch || is_shortest {

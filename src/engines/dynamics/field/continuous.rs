@@ -173,14 +173,14 @@ impl Driver<'_> {
     }
 
     fn why_too_fast(&mut self, start: &Start, run: &Run) -> Error {
-        if start.clock < LATE || !run.oscillations.is_cycling(start.clock) {
+        if start.clock < LATE {
             return self.runaway(start);
         }
         let time = run.time();
         Error::unfinished(format!(
             "at time {time:.3e}, floats can no longer tell the moments of a change apart"
         ))
-        .help("shorten `time`: the population cycles ever more slowly, with sudden changes in between")
+        .help("shorten `time`: a change that comes this late is too quick to follow")
     }
 
     /// Why even the shortest step has just failed.
