@@ -7,6 +7,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from typing import Any
 
 import calls
 import numpy as np
@@ -65,7 +66,10 @@ def large_scenarios() -> Iterator[tuple[str, Tables]]:
     yield "the corners and ESS of 12 roles with 2 strategies each", {"game": roles}
     yield "the same with a run to t = 1", {"game": roles, "dynamics": {"time": 1}}
     yield "the same with a run that has no `time`", {"game": roles, "dynamics": {}}
-    yield "the same with alpha-Rank", {"game": roles, "population": {"size": 50, "process": "fermi", "selection": 0.01}}
+    yield (
+        "the same with alpha-Rank",
+        {"game": roles, "population": {"size": 50, "process": "fermi", "selection": 0.01}},
+    )
 
 
 def main(chosen: list[str]) -> int:
