@@ -242,8 +242,8 @@ fn a_run_ends_on_a_cycle_only_if_that_lasts() {
     let commons = "variables.n = { initial = 0.3, rate = 'n*(1 - n)*(2*A - B)' }\n[dynamics]\n";
     let payoff = "(1 - n)*(1.5*A + 0.2*B) - n*(3*A + B)";
     holds(&against_nothing(payoff, &format!("{commons}[expect]\ndynamics.outcome = 'cycling'")));
-    let error = try_run(&against_nothing(payoff, &format!("{commons}time = 1e18"))).map(|_| ()).unwrap_err();
-    assert!(error.to_string().contains("floats can no longer tell"), "{error}");
+    let late = run(&against_nothing(payoff, &format!("{commons}time = 1e18")));
+    assert!(late.stopped_by().unwrap().message().contains("floats can no longer tell"));
     holds(
         "[field]\nstrategies = ['A']\npayoffs = [0]\n[field.variables]
         N = { initial = 1, rate = 'N*(1 - N/K) - N*P/(1 + N)' }
