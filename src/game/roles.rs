@@ -101,6 +101,12 @@ impl Outcomes {
         self.roles().flat_map(of_role).filter(move |switch| switch.1 != outcome)
     }
 
+    /// Each pair of outcomes that one switch joins.
+    pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
+        let pairs = (0..self.count()).flat_map(|from| self.switches(from).map(move |(_, to)| [from, to]));
+        pairs.filter(|[from, to]| from < to)
+    }
+
     /// The frequencies of all strategies when everyone plays this outcome.
     pub fn state(&self, outcome: usize) -> Vec<Q> {
         let mut x = vec![Q::ZERO; self.strategies()];

@@ -4,6 +4,7 @@
 //! change z of the shares that brings in only outsiders that tie (Haigh 1975; Abakuks 1980).
 
 use super::formulas::two_strategy_conditions;
+use super::rest_points::subsets;
 use crate::control::Control;
 use crate::error::Result;
 use crate::math::Matrix;
@@ -69,13 +70,6 @@ pub fn ess_conditions(
         omits_boundaries = omits_boundaries || face.may_hold_on_boundary(simplifier)?;
     }
     Ok(EssConditions { candidates, omits_boundaries })
-}
-
-/// Those that are not empty.
-fn subsets(items: &[usize]) -> impl Iterator<Item = Vec<usize>> + use<> {
-    let items = items.to_vec();
-    (1..1usize << items.len())
-        .map(move |set| (0..items.len()).filter(|k| set >> k & 1 == 1).map(|k| items[k]).collect())
 }
 
 /// The determinant of the entries in these rows and columns, by expansion along the first row.

@@ -54,6 +54,12 @@ pub fn subset(mask: usize, items: &[usize]) -> Vec<usize> {
     (0..items.len()).filter(|k| mask >> k & 1 == 1).map(|k| items[k]).collect()
 }
 
+/// All that are not empty, in the order of their masks.
+pub fn subsets(items: &[usize]) -> impl Iterator<Item = Vec<usize>> + use<> {
+    let items = items.to_vec();
+    (1..1usize << items.len()).map(move |mask| subset(mask, &items))
+}
+
 /// The vertices of the mixes of the columns `used` against which the rows `equal` earn the same; none unless
 /// some such mix uses all of them.
 pub fn vertices(

@@ -9,6 +9,7 @@ mod curve;
 mod discrete;
 pub mod ending;
 mod engine;
+mod extrapolation;
 pub mod field;
 mod flow;
 mod gains;

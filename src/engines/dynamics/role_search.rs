@@ -4,7 +4,7 @@ use super::rule::Rule;
 use super::search::{NumericalPoint, inside_face};
 use super::system::System;
 use crate::control::Control;
-use crate::engines::analysis::rest_points::subset;
+use crate::engines::analysis::rest_points::subsets;
 use crate::engines::analysis::roles::mixed::{Face, mixing_roles, on_face};
 use crate::error::Result;
 use crate::game::{Game, Outcomes, RoleGame};
@@ -34,8 +34,10 @@ fn faces(outcomes: &Outcomes, is_patient: bool) -> (Vec<Face>, bool) {
         return (vec![outcomes.roles().map(all).collect()], false);
     }
     let extend = |faces: Vec<Face>, role: usize| {
-        let supports = move || (1..1usize << outcomes.size(role)).map(move |mask| subset(mask, &all(role)));
-        faces.iter().flat_map(|face| supports().map(move |used| [&face[..], &[used]].concat())).collect()
+        faces
+            .iter()
+            .flat_map(|face| subsets(&all(role)).map(move |used| [&face[..], &[used]].concat()))
+            .collect()
     };
     (outcomes.roles().fold(vec![Vec::new()], extend), true)
 }

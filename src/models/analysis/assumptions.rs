@@ -1,5 +1,6 @@
 //! `assume`: comparisons that the parameters are known to satisfy.
 
+use super::text_formulas::comparisons;
 use crate::control::Control;
 use crate::error::Result;
 use crate::expr::Expr;
@@ -58,15 +59,13 @@ impl Assumptions {
 
     /// Opens a section of formulas or conditions.
     pub fn tell(&self, section: &mut Section) {
-        let listed =
-            |texts: &[String]| prose::listed(texts.iter().map(|text| text.replace("==", "=")), "and");
         if !self.written.is_empty() {
-            section.text(format!("What follows assumes that {}.", listed(&self.written)));
+            section.text(format!("What follows assumes that {}.", comparisons(&self.written)));
         }
         if !self.unused.is_empty() {
             section.text(format!(
                 "Only comparisons between ratios of polynomials can simplify conditions, so {} could not be used. Some of the cases below may therefore be ruled out.",
-                listed(&self.unused)
+                comparisons(&self.unused)
             ));
         }
     }

@@ -12,6 +12,7 @@ use crate::game::{Game, MatrixGame};
 use crate::math::rational::support;
 use crate::math::{Q, Real};
 use crate::models::common::plotted::{Branch, Kind, Measure, Plotted};
+use crate::models::common::roles::outcome;
 use crate::models::common::{PORTRAITS, Wanted};
 use crate::report::{Section, Value, prose, record};
 
@@ -129,7 +130,7 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
         measures,
         branches: output.diagram_points().map(|points| points.into_iter().map(branch).collect()),
         first_strategy: Some(names[0].clone()),
-        regime: output.ess.as_ref().map(|ess| regime(input.game(), ess)),
+        regime: regime(names, output),
         has_roles: input.game().has_roles(),
         regime_strategy: match output.ess() {
             [only] if !input.game().has_roles() => only.iter().position(Q::is_one),
@@ -141,17 +142,12 @@ pub fn plotted(input: &Input, output: &Output) -> Plotted {
 }
 
 /// The strategies that each ESS uses.
-fn regime(game: &Game, ess: &[Vec<Q>]) -> String {
-    if ess.is_empty() {
-        return "no ESS".to_owned();
-    }
-    let used = |x: &Vec<Q>| match game {
-        Game::Roles(game) => {
-            let name = |(role, choice): (usize, usize)| prose::name(&game.strategies[role][choice]);
-            let names: Vec<String> = support(x).into_iter().map(|i| name(game.outcomes.owner(i))).collect();
-            format!("({})", names.join(", "))
-        }
-        _ => prose::joined(support(x).into_iter().map(|i| prose::name(&game.strategies()[i])), " + "),
+fn regime(names: &[String], output: &Output) -> Option<String> {
+    let ess = output.ess.as_ref()?;
+    let used = |x: &Vec<Q>| prose::joined(support(x).into_iter().map(|i| prose::name(&names[i])), " + ");
+    let each: Vec<String> = match &output.roles {
+        Some(found) => found.ess.iter().flatten().map(|&k| outcome(&found.game, k)).collect(),
+        None => ess.iter().map(used).collect(),
     };
-    prose::joined(ess.iter().rev().map(used), " or ")
+    Some(if each.is_empty() { "no ESS".to_owned() } else { prose::joined(each.into_iter().rev(), " or ") })
 }

@@ -172,11 +172,8 @@ impl<'a> Solver<'a> {
             return Ok(());
         }
         // These come unasked, so they stay out of `compute` and `skipped`, which programs may compare whole.
-        let mut planner = Planner::new(
-            None,
-            request.control,
-            game.payoffs.rows().max(game.payoffs.columns()) <= SMALL_GAME,
-        );
+        let mut planner =
+            Planner::new(None, request.control, self.input.game().most_strategies() <= SMALL_GAME);
         if game.payoffs.entries().len() <= MOST_CELLS_FOR_PARETO {
             self.output.roles.insert(Roles::new(game.by_outcomes())).solve(&mut planner, request)?;
         } else {

@@ -1,7 +1,7 @@
 //! The conditions for each ESS as sentences: a headline for the answer, and the full account.
 
 use super::closed_forms::ClosedForms;
-use super::text_formulas::{LONGEST_SHOWN, assignments};
+use super::text_formulas::{LONGEST_SHOWN, assignments, comparisons};
 use super::written_conditions::{Alternative, WrittenConditions, WrittenEss};
 use crate::math::Q;
 use crate::math::rational::support;
@@ -15,10 +15,6 @@ const MOST_WITHOUT_ADVICE: usize = 6;
 
 fn all_of(comparisons: &[String]) -> String {
     comparisons.join(" and ").replace("==", "=")
-}
-
-fn listed<'a>(comparisons: impl IntoIterator<Item = &'a String>) -> String {
-    prose::listed(comparisons.into_iter().map(|text| text.replace("==", "=")), "and")
 }
 
 /// `article` begins the name of a mix.
@@ -66,7 +62,8 @@ pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Op
         [only] => format!("In terms of the parameters, {only}."),
         [first @ .., last] => format!("In terms of the parameters, {}, and {last}.", first.join(", ")),
     };
-    let given = listed(forms.assumptions.written.iter().chain(&conditions.ranges).chain(&forms.provisos));
+    let given =
+        comparisons(forms.assumptions.written.iter().chain(&conditions.ranges).chain(&forms.provisos));
     let is_misleading = parts.is_empty() && conditions.omits_boundaries;
     if is_misleading || parts.len() > MOST_IN_HEADLINE || text.len().max(given.len()) > LONGEST_HEADLINE {
         return None;
@@ -114,7 +111,7 @@ pub fn tell(section: &mut Section, names: &[String], forms: &ClosedForms) {
     if !conditions.ranges.is_empty() {
         section.text(format!(
             "Only values with {} are considered, because the scenario accepts no others.",
-            listed(&conditions.ranges)
+            comparisons(&conditions.ranges)
         ));
     }
     let is_long = alternatives().map(|all| all.comparisons.len()).sum::<usize>() > MOST_WITHOUT_ADVICE;

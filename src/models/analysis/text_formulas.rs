@@ -1,15 +1,25 @@
-//! The shares of a state as formulas in a sentence.
+//! Formulas and comparisons in a sentence.
 
 use crate::report::prose;
 
 pub const LONGEST_SHOWN: usize = 120;
 
+/// A formula that is longer than `most` is left to the report.
+pub fn up_to(most: usize, formula: &str) -> String {
+    if formula.len() > most { "(long; see report.json)".to_owned() } else { formula.to_owned() }
+}
+
+/// "R > 0 and P = 2".
+pub fn comparisons<'a>(all: impl IntoIterator<Item = &'a String>) -> String {
+    prose::listed(all.into_iter().map(|text| text.replace("==", "=")), "and")
+}
+
 pub fn assignments(names: &[String], formulas: &[String]) -> String {
-    let shown = |formula: &String| {
-        if formula.len() > LONGEST_SHOWN { "(long; see report.json)".to_owned() } else { formula.clone() }
-    };
     let used = names.iter().zip(formulas).filter(|(_, formula)| *formula != "0");
-    prose::listed(used.map(|(name, formula)| format!("{} = {}", prose::name(name), shown(formula))), "and")
+    prose::listed(
+        used.map(|(name, formula)| format!("{} = {}", prose::name(name), up_to(LONGEST_SHOWN, formula))),
+        "and",
+    )
 }
 
 pub fn has_letters(formulas: &[String]) -> bool {

@@ -4,6 +4,7 @@ use super::marks;
 use super::solve::Portrait;
 use crate::engines::portrait::edges::Edges;
 use crate::game::RoleGame;
+use crate::math::rational::floats;
 use crate::report::chart::{Chart, Ink, Point, Side, Stroke};
 use crate::report::prose;
 
@@ -21,17 +22,6 @@ fn place(x: &[f64]) -> Point {
         .fold((0.0, 0.0), |sum, (axis, share)| (sum.0 + share * axis.0, sum.1 + share * axis.1))
 }
 
-fn corner(outcome: usize) -> Vec<f64> {
-    [4, 2, 1].into_iter().flat_map(|bit| [outcome & bit == 0, outcome & bit != 0]).map(f64::from).collect()
-}
-
-/// The outcomes at the two ends of each edge.
-fn pairs() -> impl Iterator<Item = [usize; 2]> {
-    (0..8).flat_map(|outcome| {
-        [4, 2, 1].into_iter().filter(move |bit| outcome & bit == 0).map(move |bit| [outcome, outcome | bit])
-    })
-}
-
 pub fn chart(
     title: &str,
     game: &RoleGame,
@@ -47,12 +37,13 @@ pub fn chart(
         "Each point of the cube is a state of the three populations, and each corner is an outcome. {right} becomes commoner to the right, {back} towards the back, and {up} upwards. The picture is flat, so lines that seem to cross may pass at different depths."
     ));
     marks::explain_rest_points(&mut chart, &portrait.rest_points);
-    let edge = |ends: [usize; 2]| ends.map(|outcome| place(&corner(outcome))).to_vec();
-    for ends in pairs().filter(|ends| ends.contains(&HIDDEN)) {
+    let corner = |outcome: usize| place(&floats(&game.outcomes.state(outcome)));
+    let edge = |ends: [usize; 2]| ends.map(corner).to_vec();
+    for ends in game.outcomes.edges().filter(|ends| ends.contains(&HIDDEN)) {
         chart.line(edge(ends), Ink::Faint, Stroke::Dashed);
     }
     marks::sample_orbits(&mut chart, orbits, &place);
-    for ends in pairs().filter(|ends| !ends.contains(&HIDDEN)) {
+    for ends in game.outcomes.edges().filter(|ends| !ends.contains(&HIDDEN)) {
         chart.line(edge(ends), Ink::Black, Stroke::Thin);
     }
     marks::edges(&mut chart, edges, &place);
@@ -60,7 +51,7 @@ pub fn chart(
     marks::rest_points(&mut chart, &portrait.rest_points, &place);
     for (outcome, side) in SIDES.into_iter().enumerate() {
         let names: Vec<String> = game.names_in(outcome).map(|name| prose::name(name)).collect();
-        chart.label(place(&corner(outcome)), names.join(", "), side);
+        chart.label(corner(outcome), names.join(", "), side);
     }
     chart
 }

@@ -188,9 +188,7 @@ impl Artist<'_> {
 
     fn cube(&self) -> Result<Picture> {
         let outcomes = Outcomes::new([2; 3]);
-        let edges = (0..8).flat_map(|from| outcomes.switches(from).map(move |(_, to)| [from, to]));
-        let edges =
-            edges.filter(|[from, to]| from < to).map(|ends| ends.map(|end| floats(&outcomes.state(end))));
+        let edges = outcomes.edges().map(|ends| ends.map(|end| floats(&outcomes.state(end))));
         let starts = [[0.2, 0.3, 0.25], [0.8, 0.65, 0.3], [0.3, 0.75, 0.8], [0.7, 0.2, 0.7]];
         let starts = starts.into_iter().map(|shares| shares.into_iter().flat_map(|x| [x, 1.0 - x]).collect());
         Ok(Picture::Cube {

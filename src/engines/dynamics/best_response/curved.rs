@@ -10,6 +10,7 @@ use nalgebra::{DMatrix, DVector};
 use super::crowding::Crowding;
 use super::glide::glide;
 use crate::engines::analysis::rest_points::subset;
+use crate::engines::dynamics::extrapolation::extrapolate;
 use crate::engines::dynamics::gains::{GAIN_ROUNDING, ROUNDING_MARGIN};
 use crate::engines::dynamics::run::{Remark, Run, Segment};
 use crate::error::Result;
@@ -166,21 +167,14 @@ impl Stepper<'_> {
 
     /// The same with the error of the variables taken out, and what may be left of it in units of the tolerance.
     fn accurate_step(&self, state: &[f64], used: &[bool], clock: f64, h: f64) -> Option<(State, f64)> {
-        let mut row = vec![self.step(state, used, clock, h)?];
         if state.len() == self.strategies {
-            return Some((row.pop()?, 0.0));
+            return Some((self.step(state, used, clock, h)?, 0.0));
         }
-        for parts in 2..=MOST_PARTS {
+        let [best, rougher] = extrapolate(MOST_PARTS, |parts| {
             let part = h / parts as f64;
             let step = |from: State, left: usize| self.step(&from, used, clock - left as f64 * part, part);
-            let mut next = vec![(0..parts).rev().try_fold(state.to_vec(), step)?];
-            for (k, earlier) in row.iter().enumerate() {
-                let weight = (parts - k - 1) as f64 / (k + 1) as f64;
-                next.push(next[k].iter().zip(earlier).map(|(new, old)| new + weight * (new - old)).collect());
-            }
-            row = next;
-        }
-        let (best, rougher) = (row.pop()?, row.pop()?);
+            (0..parts).rev().try_fold(state.to_vec(), step)
+        })?;
         let rewards = self.rewards(clock, &best).ok()?;
         let error = |k: usize| (best[k] - rougher[k]).abs() / self.size(k, &best, &rewards, h);
         let error = largest((self.strategies..state.len()).map(error));

@@ -8,7 +8,7 @@ use rand::distr::Open01;
 use super::rest::Balance;
 use super::system::FieldSystem;
 use crate::control::Control;
-use crate::engines::analysis::rest_points::subset;
+use crate::engines::analysis::rest_points::subsets;
 use crate::engines::analysis::stability::Stability;
 use crate::engines::dynamics::gains::{GAIN_ROUNDING, ROUNDING_MARGIN};
 use crate::engines::dynamics::run::Dynamics;
@@ -74,7 +74,7 @@ fn faces(system: &FieldSystem) -> (Vec<Vec<f64>>, bool) {
         .fold(libm::exp2(everyone.len() as f64), |count, domain| count * places(domain).len() as f64);
     let has_all = count <= MOST_FACES as f64;
     let supports: Vec<Vec<usize>> = match has_all {
-        true => (1..1usize << everyone.len()).map(|mask| subset(mask, &everyone)).collect(),
+        true => subsets(&everyone).collect(),
         false => {
             everyone.iter().map(|&i| vec![i]).chain((everyone.len() > 1).then(|| everyone.clone())).collect()
         }

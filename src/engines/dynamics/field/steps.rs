@@ -5,6 +5,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::equations::Equations;
 use crate::engines::dynamics::butcher::{FIFTH_ORDER_ERROR, STAGES, THIRD_ORDER_ERROR, WEIGHTS};
+use crate::engines::dynamics::extrapolation::extrapolate;
 use crate::engines::dynamics::stepper::THIRD_ORDER_WEIGHT;
 use crate::math::float::largest;
 use crate::math::{Matrix, eigen};
@@ -79,8 +80,7 @@ impl Start {
         to: f64,
     ) -> Option<(Vec<f64>, [Vec<f64>; 2])> {
         let (n, mut rate) = (self.y.len(), self.slope.clone());
-        let mut row: Vec<DVector<f64>> = Vec::new();
-        for parts in 1..=EXTRAPOLATIONS {
+        let [best, rougher] = extrapolate(EXTRAPOLATIONS, |parts| {
             let h = (to - self.clock) / parts as f64;
             let (solver, mut change) = ((DMatrix::identity(n, n) - jacobian * h).lu(), DVector::zeros(n));
             for part in 1..=parts {
@@ -90,14 +90,10 @@ impl Start {
                     .then_some(())?;
                 change += solver.solve(&(DVector::from_column_slice(&rate) * h))?;
             }
-            let mut next = vec![change];
-            for (k, earlier) in row.iter().enumerate() {
-                next.push(&next[k] + (&next[k] - earlier) * ((parts - k - 1) as f64 / (k + 1) as f64));
-            }
-            row = next;
-        }
-        let error = &row[EXTRAPOLATIONS - 1] - &row[EXTRAPOLATIONS - 2];
-        Some((row.pop()?.data.into(), [error.data.into(), Vec::new()]))
+            Some(change.data.into())
+        })?;
+        let error = best.iter().zip(rougher).map(|(best, rougher)| best - rougher).collect();
+        Some((best, [error, Vec::new()]))
     }
 
     /// By differences, towards whichever side the expressions have a value.

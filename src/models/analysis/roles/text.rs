@@ -10,7 +10,7 @@ use crate::engines::dynamics::role_search::{MixedPoint, MixedPoints};
 use crate::game::RoleGame;
 use crate::models::analysis::framing::Framing;
 use crate::models::analysis::present_group::stability;
-use crate::models::analysis::text_formulas::has_letters;
+use crate::models::analysis::text_formulas::{comparisons, has_letters, up_to};
 use crate::models::analysis::text_rest_points::define;
 use crate::models::common::roles::{order, outcome, state};
 use crate::named::Named;
@@ -35,10 +35,6 @@ pub fn sections(found: &Roles, framing: &Framing, is_subject: bool) -> Vec<Secti
         sections.iter_mut().for_each(|section| section.prominence = Prominence::Detail);
     }
     sections
-}
-
-fn comparisons(all: &[String]) -> String {
-    prose::listed(all.iter().cloned(), "and")
 }
 
 fn answer(found: &Roles) -> Section {
@@ -84,10 +80,6 @@ fn mixed_state(game: &RoleGame, found: &MixedPoint) -> String {
     found.exact.as_ref().map_or_else(|| state(game, &found.point.x, rounded), |x| state(game, x, prose::mix))
 }
 
-fn shortened(formula: &str) -> String {
-    if formula.len() > LONGEST_FORMULA { "(long; see report.json)".to_owned() } else { formula.to_owned() }
-}
-
 fn equations(found: &Roles) -> Section {
     let mut section = Section::new("The replicator equations");
     let Some(equations) = found.letters.as_ref().and_then(|letters| letters.equations.as_ref()) else {
@@ -107,8 +99,9 @@ fn equations(found: &Roles) -> Section {
             "Each role is a population of its own, in which a strategy spreads while it earns more than that population's mean. Here {}. The last strategy of each role has the frequency that is left.",
             prose::listed(shown.iter().map(meaning), "and")
         ));
-        let rows =
-            shown.iter().map(|equation| vec![format!("d{}/dt", equation.letter), shortened(&equation.rate)]);
+        let rows = shown
+            .iter()
+            .map(|equation| vec![format!("d{}/dt", equation.letter), up_to(LONGEST_FORMULA, &equation.rate)]);
         section.blocks.push(Block::Formulas(
             std::iter::once(prose::strings(["", "rate of change"])).chain(rows).collect(),
         ));
@@ -154,7 +147,7 @@ fn corners_in_letters(found: &Roles) -> Section {
         Some(
             [outcome(game, k)]
                 .into_iter()
-                .chain(found.gains_in_letters(k)?.iter().map(|gain| shortened(gain)))
+                .chain(found.gains_in_letters(k)?.iter().map(|gain| up_to(LONGEST_FORMULA, gain)))
                 .collect(),
         )
     };
@@ -175,7 +168,7 @@ fn corners_in_letters(found: &Roles) -> Section {
             Some(Some(StableIf { all, may_be_impossible })) => section.text(format!(
                 "{} is stable if {}{}.",
                 outcome(game, k),
-                shortened(&comparisons(all)),
+                up_to(LONGEST_FORMULA, &comparisons(all)),
                 if *may_be_impossible { ", which may be impossible" } else { "" }
             )),
             Some(None) => never.push(outcome(game, k)),
@@ -220,9 +213,9 @@ fn rest_points(found: &Roles, MixedPoints { points, has_all_faces, is_searched }
             // The last strategy of a mix has what is left.
             let shown: Vec<usize> =
                 used[..used.len().max(2) - 1].iter().map(|choice| block.start + choice).collect();
-            shown
-                .into_iter()
-                .map(|i| format!("{} = {}", prose::name(&game.labels[i]), shortened(&formulas[i])))
+            shown.into_iter().map(|i| {
+                format!("{} = {}", prose::name(&game.labels[i]), up_to(LONGEST_FORMULA, &formulas[i]))
+            })
         };
         if has_letters(formulas) {
             let shares =
