@@ -58,6 +58,9 @@ pub fn latex(
                 .is_none()
                 .then(|| "The payoffs are too many for a table; --to nfg exports all of them.".to_owned()),
         );
+        if found.mixed.as_ref().is_some_and(|mixed| !mixed.has_all_faces) {
+            notes.push("At this size, only rest points that use every strategy were sought.".to_owned());
+        }
         notes.extend(found.mixed.is_none().then(|| skipped("the rest points")));
         equilibria.roles = Some(role_results(found, written.notation));
     } else if game.most_strategies() > MOST_SHOWN {
@@ -180,6 +183,10 @@ fn role_results(found: Roles, notation: Notation) -> RoleResults {
             gains: found.gains_in_numbers(outcome, notation),
             gain_formulas: found.gains_in_letters(outcome).cloned(),
             stable_if: found.stable_if(outcome).map(|found| found.map(|found| found.all.clone())),
+            may_be_impossible: found
+                .stable_if(outcome)
+                .flatten()
+                .is_some_and(|found| found.may_be_impossible),
         })
     };
     let rest_point = |(k, MixedPoint { point, exact, .. }): (usize, &MixedPoint)| RestPoint {

@@ -186,3 +186,13 @@ fn long_outcomes_keep_every_name_and_a_payoff_without_a_formula_is_named() {
     let report = run(&INSPECTION.replace("'-h'", "'-h^0.88'"));
     assert!(report.to_json().contains("the payoff is `-h^0.88`"));
 }
+
+#[test]
+fn an_export_says_when_it_sought_only_some_rest_points() {
+    let names = ["a", "b", "c", "d", "e", "f"];
+    let row = |i: usize| (0..6).map(move |j| format!("{}.{} = [{}, {j}]\n", names[i], names[j], i * j));
+    let outcomes: String = (0..6).flat_map(row).collect();
+    let text = format!("[game.roles]\nOne = {names:?}\nTwo = {names:?}\n[game.outcomes]\n{outcomes}");
+    let tex = Scenario::from_toml(&text).unwrap().export(ExportFormat::Latex).unwrap();
+    assert!(tex.contains("only rest points that use every strategy"));
+}

@@ -31,6 +31,7 @@ pub struct Corner {
     pub gain_formulas: Option<Vec<String>>,
     /// The comparisons under which it is stable; the inner `None` means that it never is.
     pub stable_if: Option<Option<Vec<String>>>,
+    pub may_be_impossible: bool,
 }
 
 pub struct RestPoint {
@@ -101,7 +102,8 @@ impl RoleResults {
             let verdict = match (&corner.stable_if, corner.stability) {
                 (Some(Some(all)), _) if in_letters && all.is_empty() => Cell::plain("always"),
                 (Some(Some(all)), _) if in_letters => {
-                    Cell::stacked(all.iter().map(|text| number(text)).collect())
+                    let doubt = corner.may_be_impossible.then(|| Cell::plain("(which may be impossible)"));
+                    Cell::stacked(all.iter().map(|text| number(text)).chain(doubt).collect())
                 }
                 (Some(None), _) if in_letters => Cell::plain("never"),
                 (None, _) if in_letters => Cell::plain("all are negative"),
