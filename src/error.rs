@@ -54,6 +54,8 @@ struct Details {
 pub(crate) struct Place {
     file: String,
     line: usize,
+    /// In bytes, from the start of the text that the place was found in.
+    offset: usize,
     excerpt: String,
     marked: Range<usize>,
 }
@@ -73,7 +75,7 @@ impl Place {
         let marked = from..excerpt.len();
         excerpt += &shorten(&text[end..line_end], CONTEXT_CHARACTERS);
         let line = first_line + text[..line_start].matches('\n').count();
-        Self { file: printable(file), line, excerpt, marked }
+        Self { file: printable(file), line, offset: start, excerpt, marked }
     }
 }
 
@@ -141,6 +143,14 @@ impl Error {
             Some(help) => format!("{}; {help}", self.0.message),
             None => self.0.message.clone(),
         }
+    }
+
+    pub(crate) fn cure(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub(crate) fn offset(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.offset)
     }
 
     /// The broad cause.

@@ -19,9 +19,10 @@
 //! - `cli`: the `egtlab` program, and `run_command_line`.
 //! - `png`: a PNG file of each chart, beside its SVG.
 //! - `pdf`: vector PDF files of the charts, if `[charts] formats` asks for them.
+//! - `serve`: `egtlab serve`, the live laboratory. It turns on `cli`, and `live`, which is the page's engine.
 
-// The schema and the titles of the examples serve only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+// Some items serve only the command line or the live laboratory.
+#![cfg_attr(not(feature = "serve"), allow(dead_code))]
 
 mod api;
 #[cfg(feature = "cli")]
@@ -31,6 +32,8 @@ mod engines;
 mod error;
 mod expr;
 mod game;
+#[cfg(feature = "live")]
+mod live;
 mod math;
 mod models;
 mod named;
@@ -39,6 +42,7 @@ mod report;
 mod run;
 mod scenario;
 mod slips;
+mod stopwatch;
 #[cfg(test)]
 mod testing;
 

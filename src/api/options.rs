@@ -23,7 +23,9 @@ pub struct RunOptions {
     pub(crate) skips_charts: bool,
     pub(crate) resumes: bool,
     pub(crate) control: Control,
-    threads: usize,
+    /// The most bytes of one file of a run that has no output folder.
+    pub(crate) memory_limit: Option<usize>,
+    pub(crate) threads: usize,
 }
 
 impl RunOptions {
@@ -68,6 +70,10 @@ impl RunOptions {
     pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         if self.threads > MAX_THREADS {
             return Err(Error::limit(format!("{} threads", self.threads), MAX_THREADS));
+        }
+        // A browser's worker is one thread, and cannot start others.
+        if cfg!(target_arch = "wasm32") {
+            return work();
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build();
         pool.map_err(|cause| {

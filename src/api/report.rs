@@ -242,6 +242,10 @@ impl Report {
         summary::render(&self.document, false)
     }
 
+    pub(crate) fn document(&self) -> &Document {
+        &self.document
+    }
+
     /// Whether all the work and the writing was finished.
     pub fn is_complete(&self) -> bool {
         self.stopped.is_none()

@@ -1,5 +1,5 @@
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Report, RunOptions, origin, tables};
 use crate::error::{Error, ErrorKind, Result, shorten};
@@ -10,6 +10,7 @@ use crate::run::{self, Findings, Settings, Template};
 use crate::scenario::examples;
 use crate::scenario::game::Definition;
 use crate::scenario::source::{Inputs, MAX_TEXT_BYTES, Source};
+use crate::stopwatch::Stopwatch;
 
 /// Work that took longer than this is written out even if it ends on bad input.
 const WORTH_KEEPING: Duration = Duration::from_secs(5);
@@ -48,7 +49,7 @@ pub enum ExportFormat {
 /// ```
 #[derive(Clone)]
 pub struct Scenario {
-    pub(super) template: Template,
+    pub(crate) template: Template,
 }
 
 impl Scenario {
@@ -72,7 +73,7 @@ impl Scenario {
     /// What the command line does with its argument: the file if there is one, else the built-in example.
     pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self> {
         let path = path_or_name.as_ref();
-        match path.to_str().filter(|name| !path.is_file() && !name.contains(['.', '/', '\\'])) {
+        match examples::name_in(path) {
             Some(name) => {
                 Self::example(name).map_err(|error| error.also("there is no file of that name either"))
             }
@@ -124,8 +125,10 @@ impl Scenario {
             let opened = options.output.as_ref().map(|out| Folder::open(out.join(self.name()))).transpose();
             let (folder, unwritable) =
                 opened.map_or_else(|error| (None, Some(error)), |folder| (folder, None));
-            let store =
-                folder.as_ref().map_or_else(Store::in_memory, |folder| Store::Folder(folder.staging()));
+            let store = match &folder {
+                Some(folder) => Store::Folder(folder.staging()),
+                None => options.memory_limit.map_or_else(Store::in_memory, Store::in_memory_up_to),
+            };
             let is_sweep = self.template.root.get("sweep").is_some();
             let path = folder.as_ref().map(|folder| folder.path.clone());
             let settings = Settings {
@@ -137,7 +140,7 @@ impl Scenario {
             };
             // Other work is still worth printing; a sweep's results are its files.
             unwritable.clone().filter(|_| is_sweep).map_or(Ok(()), Err)?;
-            let began = Instant::now();
+            let began = Stopwatch::start();
             let mut findings = work(&settings)?;
             findings.document.origin = settings.with_charts.then(|| origin::of(&self.template));
             if let Some(fault) = findings.stopped.clone().filter(|error| !is_sweep && error.is_bad_input()) {

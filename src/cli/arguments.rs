@@ -18,6 +18,9 @@ pub enum Command {
     /// Do all that a scenario says, print a summary, and write the report and charts
     #[command(after_help = EXIT_CODES)]
     Run(RunArguments),
+    /// Open the live laboratory in a browser: sliders, a grid of payoffs, and charts that follow them
+    #[cfg(feature = "serve")]
+    Serve(ServeArguments),
     /// Print a scenario's final game for another program
     Export {
         /// A .toml scenario, a matrix (.csv, .tsv, .txt), a .nfg file, or the name of a built-in example
@@ -87,6 +90,19 @@ pub struct RunArguments {
     /// Go on with a sweep that was stopped
     #[arg(long)]
     pub resume: bool,
+}
+
+#[cfg(feature = "serve")]
+#[derive(Args)]
+pub struct ServeArguments {
+    /// A scenario or a matrix, whose file the page follows, or the name of a built-in example
+    pub scenario: Option<PathBuf>,
+    /// Listen on this port of 127.0.0.1, and not on any free one
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Print the address, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

@@ -3,6 +3,8 @@
 mod arguments;
 mod new;
 mod progress;
+#[cfg(feature = "serve")]
+mod serve;
 mod signals;
 
 use std::ffi::OsString;
@@ -39,6 +41,8 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
     };
     let result = match command {
         Command::Run(arguments) => run(&arguments),
+        #[cfg(feature = "serve")]
+        Command::Serve(arguments) => serve::run(&arguments, print).map(|()| DONE),
         Command::Export { scenario, to, overrides } => export(scenario, to, &overrides).map(|()| DONE),
         Command::New { example: None } => print(&new::list()).map(|()| DONE),
         Command::New { example: Some(name) } => {

@@ -1,7 +1,8 @@
 //! A report as text, files and pictures. Nothing here computes a result.
 
-mod chart;
+pub mod chart;
 pub mod drawing;
+mod escape;
 pub mod export;
 pub mod folder;
 pub mod json;

@@ -67,6 +67,32 @@ pub struct Panel {
     pub layers: Vec<Layer>,
 }
 
+/// The states of a population that the places in a chart stand for.
+#[derive(Clone, Debug)]
+pub enum States {
+    /// The horizontal axis is the frequency of the first of two strategies.
+    Line,
+    /// The mixes of the strategies with these names.
+    Triangle(Vec<String>),
+    /// Each axis is the frequency of the first of two strategies in one role.
+    Square,
+}
+
+/// The time of one model's run, which the live laboratory can step through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    /// What runs, as in "the network".
+    pub run: &'static str,
+    pub is_discrete: bool,
+}
+
+/// The places that one population passes, each with its time.
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub clock: Clock,
+    pub places: Vec<(f64, Point)>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Chart {
     /// The stem of its files; never taken from the user's text.
@@ -89,6 +115,12 @@ pub struct Chart {
     pub colour_bar: Option<ColourBar>,
     /// Whether it comes after the charts of all models, so that it does not take the settings of a run's first chart.
     pub is_supplement: bool,
+    pub states: Option<States>,
+    /// Whether each of its `states` can start a run of the dynamics.
+    pub takes_starts: bool,
+    /// If its horizontal axis is a time.
+    pub clock: Option<Clock>,
+    pub tracks: Vec<Track>,
 }
 
 impl Chart {
@@ -108,6 +140,10 @@ impl Chart {
             legend,
             colour_bar: None,
             is_supplement: false,
+            states: None,
+            takes_starts: false,
+            clock: None,
+            tracks: Vec::new(),
         }
     }
 
@@ -166,11 +202,15 @@ impl Chart {
 }
 
 /// Frames of one size, shown one after another.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Animation {
     pub name: &'static str,
     pub caption: String,
     pub frames: Vec<Raster>,
+    pub clock: Option<Clock>,
+    /// One for each frame.
+    pub times: Vec<f64>,
+    pub legend: Vec<LegendEntry>,
 }
 
 /// The user's choices in `[charts]`.

@@ -147,19 +147,27 @@ fn distinct(names: Vec<String>) -> Vec<String> {
 
 /// Where the streamed files of a run are kept.
 pub enum Store {
-    Memory(Mutex<BTreeMap<String, Vec<u8>>>),
+    Memory {
+        files: Mutex<BTreeMap<String, Vec<u8>>>,
+        /// The most bytes of any one file.
+        limit: usize,
+    },
     Folder(PathBuf),
 }
 
 impl Store {
     pub fn in_memory() -> Self {
-        Self::Memory(Mutex::default())
+        Self::in_memory_up_to(usize::MAX)
+    }
+
+    pub fn in_memory_up_to(limit: usize) -> Self {
+        Self::Memory { files: Mutex::default(), limit }
     }
 
     pub fn folder(&self) -> Option<&Path> {
         match self {
             Self::Folder(folder) => Some(folder),
-            Self::Memory(_) => None,
+            Self::Memory { .. } => None,
         }
     }
 
@@ -191,7 +199,7 @@ impl Store {
 
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<String> = match self {
-            Self::Memory(files) => {
+            Self::Memory { files, .. } => {
                 files.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
             }
             Self::Folder(folder) => {
@@ -205,7 +213,9 @@ impl Store {
 
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
         match self {
-            Self::Memory(files) => files.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned(),
+            Self::Memory { files, .. } => {
+                files.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+            }
             Self::Folder(folder) => std::fs::read(folder.join(name)).ok(),
         }
     }
@@ -237,12 +247,20 @@ impl Table<'_> {
             file.write_all(&self.rows.bytes).map_err(|cause| Error::output(&self.name, cause))?;
             self.rows.bytes.clear();
         }
-        Ok(())
+        match self.store {
+            Store::Memory { limit, .. } if self.rows.bytes.len() > *limit => Err(Error::unfinished(format!(
+                "`{}` has grown past the limit of {} MiB in memory",
+                self.name,
+                limit >> 20
+            ))
+            .help("ask for fewer rows, or use `egtlab run`, which writes them to the disk")),
+            _ => Ok(()),
+        }
     }
 
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        if let Store::Memory(files) = self.store {
+        if let Store::Memory { files, .. } = self.store {
             files.lock().unwrap_or_else(PoisonError::into_inner).insert(self.name, self.rows.bytes);
         }
         Ok(())

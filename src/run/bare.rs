@@ -1,6 +1,8 @@
 //! A game file that is run by itself, and stands for a scenario that names it.
 
+use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -28,21 +30,26 @@ fn is_scenario(text: &str) -> bool {
     })
 }
 
+/// The text of the scenario at `path`, with any remark on its encoding, or `None` if the file is a bare game.
+pub fn read_scenario(path: &Path, contents: impl Read) -> Result<Option<(Arc<Source>, Option<String>)>> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if GAME_EXTENSIONS.contains(&extension.as_str()) {
+        return Ok(None);
+    }
+    let read = Source::read_with_remark(path.display().to_string(), contents, MAX_TEXT_BYTES)?;
+    Ok((!TEXT_EXTENSIONS.contains(&extension.as_str()) || is_scenario(&read.0.text)).then_some(read))
+}
+
 impl Template {
     /// A scenario file, or a bare game, which stands for a scenario that names it.
     pub fn from_path(path: &Path) -> Result<Self> {
-        let file = source::open(path, MAX_TEXT_BYTES)?;
         let lossy = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
-        let (name, stem, extension) =
-            (path.display().to_string(), lossy(path.file_stem()), lossy(path.extension()).to_lowercase());
-        let inputs = Inputs::in_folder(path.parent().unwrap_or(Path::new("")));
-        if !GAME_EXTENSIONS.contains(&extension.as_str()) {
-            let (source, remark) = Source::read_with_remark(name.clone(), file, MAX_TEXT_BYTES)?;
-            if !TEXT_EXTENSIONS.contains(&extension.as_str()) || is_scenario(&source.text) {
-                return Ok(Self { remark, ..Self::new(&stem, &source, inputs)? });
-            }
+        let (stem, inputs) =
+            (lossy(path.file_stem()), Inputs::in_folder(path.parent().unwrap_or(Path::new(""))));
+        match read_scenario(path, source::open(path, MAX_TEXT_BYTES)?)? {
+            Some((source, remark)) => Ok(Self { remark, ..Self::new(&stem, &source, inputs)? }),
+            None => Self::bare(&stem, &path.display().to_string(), &lossy(path.file_name()), &[], inputs),
         }
-        Self::bare(&stem, &name, &lossy(path.file_name()), &[], inputs)
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {

@@ -60,7 +60,8 @@ impl Template {
             .collect::<Result<_, _>>()
             .map_err(|_| Error::input("the packed scenario is damaged"))?;
         let stem = std::path::Path::new(&bundle.stem).file_name().unwrap_or_default().to_string_lossy();
-        let mut template = Self::new(&stem, &Source::new(bundle.name, bundle.text), Inputs::carried(files))?;
+        let mut template =
+            Self::new(&stem, &Source::new(bundle.name, bundle.text), Inputs::confined(files, None))?;
         template.seed = Some(bundle.seed);
         template.parameters = template
             .parameters

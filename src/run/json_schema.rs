@@ -17,7 +17,7 @@ fn literal(value: Literal) -> Value {
 
 fn describe(shape: &Shape) -> Value {
     match shape {
-        Shape::Number | Shape::Name => json!({ "type": ["number", "string"] }),
+        Shape::Number | Shape::Count | Shape::Name => json!({ "type": ["number", "string"] }),
         Shape::Text => json!({ "type": "string" }),
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Choice(choices) => json!({ "enum": choices }),

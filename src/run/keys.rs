@@ -6,13 +6,13 @@ use crate::models::MODELS;
 use crate::models::common::{Role, Table};
 use crate::scenario::node::Node;
 use crate::scenario::schema::{Key, Shape, key};
-use crate::scenario::{charts, grid};
+use crate::scenario::{charts, grid, sliders};
 
 const BEFORE_THE_MODELS: &[Key] = &[
     key("format", Shape::Number, "the version of the scenario format: 1"),
     key("title", Shape::Text, "the heading of the summary, the page and the charts"),
     key("description", Shape::Text, "a paragraph under the title"),
-    key("seed", Shape::Number, "makes random results repeatable; left out, one is drawn and reported"),
+    key("seed", Shape::Count, "makes random results repeatable; left out, one is drawn and reported"),
     key("parameters", Shape::Map(&Shape::Number), "named numbers and expressions, as in R = 2"),
 ];
 
@@ -20,6 +20,11 @@ const AFTER_THE_MODELS: &[Key] = &[
     key("sweep", Shape::Table(grid::KEYS), "runs the whole scenario over a grid of parameters")
         .with_long_lists(),
     key("charts", Shape::Table(charts::KEYS), "the look of the charts").with_long_lists(),
+    key(
+        "sliders",
+        sliders::SHAPE,
+        "for the live laboratory, a parameter's range, as in R = { from = 0, to = 10 }",
+    ),
     key("expect", Shape::Map(&Shape::Anything), "values that the report must have").with_long_lists(),
 ];
 

@@ -17,15 +17,18 @@ pub use bind::check_tables;
 pub use findings::{Findings, Settings};
 pub use keys::exact_paths;
 pub use template::Template;
+#[cfg(feature = "live")]
+pub use {bare::read_scenario, keys::KEYS, template::named_files};
 
 use crate::error::Result;
-use crate::scenario::grid;
+use crate::scenario::{grid, sliders};
 
 pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
     let scope = template.parameters.scope(&[])?.under(settings.control);
     let root = template.field(&scope);
     check_tables(root)?;
     expect::check_tables(root)?;
+    root.optional("sliders", sliders::read)?;
     match root.optional("sweep", grid::read)? {
         Some(grid) => sweep::run(template, &scope, &grid, settings),
         None => single::run(template, &scope, settings),

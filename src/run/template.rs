@@ -1,5 +1,6 @@
 //! A scenario that has been parsed, and can be run at any values of its parameters.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 use std::sync::Arc;
 
@@ -63,17 +64,12 @@ impl Template {
 
     /// The stated seed, or else a fresh one. Its 53 bits survive a reader that takes every JSON number for a float.
     pub fn seed_or_drawn(&self, scope: &Scope) -> Result<u64> {
-        Ok(self.stated_seed(scope)?.unwrap_or_else(|| rand::random::<u64>() >> 11))
+        Ok(self.stated_seed(scope)?.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11))
     }
 
     /// The files that the scenario names.
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
-        let tables = self
-            .root
-            .entries()
-            .iter()
-            .filter(|entry| !["parameters", "expect"].contains(&entry.key.as_str()));
-        tables.filter_map(|entry| entry.value.get("file")?.as_text())
+        named_files(&self.root)
     }
 
     /// A hash of all that the results depend on, but the seed.
@@ -102,6 +98,12 @@ impl Template {
         }
         Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
+}
+
+pub fn named_files(root: &Node) -> impl Iterator<Item = &str> {
+    let tables =
+        root.entries().iter().filter(|entry| !["parameters", "expect"].contains(&entry.key.as_str()));
+    tables.filter_map(|entry| entry.value.get("file")?.as_text())
 }
 
 /// Comes before any other check, since a newer format may have keys that this one lacks.

@@ -11,9 +11,9 @@ use crate::report::formats::ChartFormat;
 const FEWEST_FONT_SIZES_ACROSS: u32 = 14;
 
 pub const KEYS: &[Key] = &[
-    key("width", Shape::Number, "in points, of two pixels each in the PNG")
+    key("width", Shape::Count, "in points, of two pixels each in the PNG")
         .or(Literal::Integer(ChartStyle::WIDTH as u64)),
-    key("height", Shape::Number, "in points, of two pixels each in the PNG")
+    key("height", Shape::Count, "in points, of two pixels each in the PNG")
         .or(Literal::Integer(ChartStyle::HEIGHT as u64)),
     key(
         "font_size",
@@ -75,7 +75,8 @@ fn formats(list: Field) -> Result<Vec<ChartFormat>> {
     let mut formats = list.each(|item| {
         let format: ChartFormat = item.variant()?;
         let name = format.name();
-        format.is_built().then_some(format).ok_or_else(|| {
+        // A browser writes no files, and must open the scenarios that a native build does.
+        (format.is_built() || cfg!(target_arch = "wasm32")).then_some(format).ok_or_else(|| {
             item.error(
                 format!("this build of egtlab cannot write `{name}` files"),
                 format!("leave it out, or build egtlab with `--features {name}`"),

@@ -1,5 +1,6 @@
 //! The scenarios that ship inside the program.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::error::{Error, Result};
@@ -73,6 +74,11 @@ pub static ALL: LazyLock<Vec<Example>> = LazyLock::new(|| {
     all.sort_unstable();
     all
 });
+
+/// The example that an argument asks for, unless it is a file or looks like the path of one.
+pub fn name_in(argument: &Path) -> Option<&str> {
+    argument.to_str().filter(|name| !argument.is_file() && !name.contains(['.', '/', '\\']))
+}
 
 pub fn text(name: &str) -> Result<&'static str> {
     let found = ALL.iter().find(|example| example.0 == name).map(|example| example.1);

@@ -13,7 +13,7 @@ const MAX_POINTS: u64 = 1_000_000_000;
 const RANGE: &[Key] = &[
     key("from", Shape::Number, "the first value"),
     key("to", Shape::Number, "the last value"),
-    key("count", Shape::Number, "how many evenly spaced values, the ends included"),
+    key("count", Shape::Count, "how many evenly spaced values, the ends included"),
 ];
 
 pub const VALUES: Shape = Shape::Either(&[NUMBERS, Shape::Table(RANGE)]);

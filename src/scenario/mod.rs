@@ -11,6 +11,7 @@ pub mod oversize;
 pub mod parameters;
 mod role_limits;
 pub mod schema;
+pub mod sliders;
 pub mod source;
 pub mod symbolic;
 mod syntax;

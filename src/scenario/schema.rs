@@ -88,6 +88,8 @@ pub enum Lists {
 pub enum Shape {
     /// A number, or an expression in a string.
     Number,
+    /// The same, with a value that must be whole.
+    Count,
     Text,
     /// A string, or a number that stands for its digits.
     Name,
@@ -103,6 +105,7 @@ pub enum Shape {
 
 pub const NAMES: Shape = Shape::List(&Shape::Text);
 pub const NUMBERS: Shape = Shape::List(&Shape::Number);
+pub const COUNTS: Shape = Shape::List(&Shape::Count);
 pub const MATRIX: Shape = Shape::List(&NUMBERS);
 
 impl Shape {
@@ -110,8 +113,8 @@ impl Shape {
         match (self, kind) {
             (Self::Either(shapes), _) => shapes.iter().any(|shape| shape.admits(kind)),
             (Self::Anything, _)
-            | (Self::Number | Self::Name, Kind::Number(_))
-            | (Self::Number | Self::Text | Self::Name | Self::Choice(_), Kind::Text(..))
+            | (Self::Number | Self::Count | Self::Name, Kind::Number(_))
+            | (Self::Number | Self::Count | Self::Text | Self::Name | Self::Choice(_), Kind::Text(..))
             | (Self::Flag, Kind::Flag(_))
             | (Self::List(_), Kind::List(_))
             | (Self::Table(_) | Self::Map(_), Kind::Table(_)) => true,
@@ -121,7 +124,7 @@ impl Shape {
 
     fn wanted(&self) -> String {
         match self {
-            Self::Number => "a number or a quoted expression".into(),
+            Self::Number | Self::Count => "a number or a quoted expression".into(),
             Self::Text | Self::Name | Self::Choice(_) | Self::Anything => "a string in quotes".into(),
             Self::Flag => "true or false".into(),
             Self::List(Self::Table(_)) => {
@@ -157,7 +160,7 @@ impl Shape {
                 .iter()
                 .find(|shape| shape.admits(kind))
                 .map_or(Ok(()), |shape| shape.check(node, top, about)),
-            (Self::Number, _) => node.expression().map(drop),
+            (Self::Number | Self::Count, _) => node.expression().map(drop),
             (Self::Choice(choices), Kind::Text(text, _)) if !choices.contains(&text.as_str()) => {
                 Err(node.locate(Error::unknown(&format!("value of `{}`:", node.path), text, *choices)))
             }
@@ -174,6 +177,21 @@ impl Shape {
                 })
             }
             _ => Ok(()),
+        }
+    }
+
+    /// The values in and under `node` that must be whole numbers.
+    pub fn counts<'a>(&self, node: &'a Node) -> Vec<&'a Node> {
+        match (self, &node.kind) {
+            (Self::Count, _) => vec![node],
+            (Self::Either(shapes), _) => shapes.iter().flat_map(|shape| shape.counts(node)).collect(),
+            (Self::List(shape), Kind::List(items)) => {
+                items.iter().flat_map(|item| shape.counts(item)).collect()
+            }
+            (Self::Table(keys), _) => {
+                keys.iter().filter_map(|key| Some(key.shape.counts(node.get(key.name)?))).flatten().collect()
+            }
+            _ => Vec::new(),
         }
     }
 

@@ -4,13 +4,13 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Place, Result, shorten};
 
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 /// Detection is slow, so it sees this much of a file, from the first byte that is not ASCII.
@@ -125,39 +125,80 @@ fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
 
 type Parsed = BTreeMap<(String, TypeId), Result<Arc<dyn Any + Send + Sync>>>;
 
+/// Where the files that a scenario names are looked for.
+#[derive(Clone)]
+enum Origin {
+    /// Relative to this folder, or anywhere else on the disk.
+    Disk(PathBuf),
+    /// Among the files that came with the scenario, and otherwise inside the `folder`, if there is one.
+    Confined { carried: BTreeMap<String, Vec<u8>>, folder: Option<PathBuf> },
+}
+
 /// The files beside a scenario. Each is parsed once, however many points a sweep has.
-#[derive(Default)]
 pub struct Inputs {
-    folder: PathBuf,
-    /// Files that came with the scenario. If there are such, the disk is never read.
-    carried: Option<BTreeMap<String, Vec<u8>>>,
+    origin: Origin,
     parsed: Mutex<Parsed>,
+}
+
+impl Default for Inputs {
+    fn default() -> Self {
+        Self::in_folder(Path::new(""))
+    }
+}
+
+/// The real path of `name`, if it lies in `folder` once all links are followed.
+pub fn path_inside(folder: &Path, name: &str) -> Option<PathBuf> {
+    // Checked first, so that a name from outside does not even reach the disk or a network share.
+    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    Path::new(name).components().all(stays_inside).then_some(())?;
+    let (folder, path) = (folder.canonicalize().ok()?, folder.join(name).canonicalize().ok()?);
+    path.starts_with(folder).then_some(path)
 }
 
 impl Inputs {
     pub fn in_folder(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), ..Self::default() }
+        Self { origin: Origin::Disk(folder.to_owned()), parsed: Mutex::default() }
     }
 
-    pub fn carried(files: BTreeMap<String, Vec<u8>>) -> Self {
-        Self { carried: Some(files), ..Self::default() }
+    pub fn confined(carried: BTreeMap<String, Vec<u8>>, folder: Option<PathBuf>) -> Self {
+        Self { origin: Origin::Confined { carried, folder }, parsed: Mutex::default() }
     }
 
     /// The same files, with nothing parsed yet.
     pub fn unread(&self) -> Self {
-        Self { folder: self.folder.clone(), carried: self.carried.clone(), parsed: Mutex::default() }
+        Self { origin: self.origin.clone(), parsed: Mutex::default() }
     }
 
     /// The name to show for a file.
     pub fn shown(&self, name: &str) -> String {
-        self.folder.join(name).display().to_string()
+        match &self.origin {
+            Origin::Disk(folder) => folder.join(name).display().to_string(),
+            Origin::Confined { .. } => name.to_owned(),
+        }
     }
 
     pub fn open(&self, name: &str, limit: u64) -> Result<Box<dyn Read + '_>> {
-        let Some(files) = &self.carried else { return Ok(Box::new(open(&self.folder.join(name), limit)?)) };
-        Ok(Box::new(
-            files.get(name).ok_or_else(|| unreadable(name, &std::io::ErrorKind::NotFound.into()))?.as_slice(),
-        ))
+        let path = match &self.origin {
+            Origin::Disk(folder) => folder.join(name),
+            Origin::Confined { carried, .. } if let Some(bytes) = carried.get(name) => {
+                return Ok(Box::new(bytes.as_slice()));
+            }
+            Origin::Confined { folder: Some(folder), .. } => path_inside(folder, name).ok_or_else(|| {
+                Error::input(format!(
+                    "there is no file `{}` inside the scenario's folder",
+                    shorten(name, 100)
+                ))
+                .help("the laboratory reads no other folder; move the file there, or drop it on the page")
+            })?,
+            Origin::Confined { folder: None, .. } => {
+                return Err(Error::input(format!(
+                    "the file `{}` did not come with the scenario",
+                    shorten(name, 100)
+                ))
+                .help("in the laboratory, drop it on the page"));
+            }
+        };
+        Ok(Box::new(open(&path, limit)?))
     }
 
     pub fn source(&self, name: &str, limit: u64) -> Result<Arc<Source>> {

@@ -31,7 +31,7 @@ fn is_fraction(text: &str) -> bool {
 }
 
 /// The expression or the number at `node`, as it stands in the scenario.
-fn text_of(node: &Node) -> &str {
+pub fn text_of(node: &Node) -> &str {
     node.as_text().or_else(|| node.source.text.get(node.span.clone())).unwrap_or("").trim()
 }
 

@@ -21,7 +21,7 @@ pub const KEYS: &[Key] = &[
     key("target", NAMES, "the positions that player 0 wants to reach"),
     key("start", Shape::Name, "the position whose winner is reported"),
     key("file", Shape::Text, "an arena in PGSolver's syntax, or with player0 or player1 an edge list"),
-    key("target_priority", Shape::Number, "the priority of the target vertices in a PGSolver file"),
+    key("target_priority", Shape::Count, "the priority of the target vertices in a PGSolver file"),
     edge_list::HEADER_KEY,
     edge_list::COLUMNS_KEY,
     edge_list::LAYOUT_KEY,

@@ -7,7 +7,7 @@ use crate::engines::graph::rules::Rules;
 use crate::error::{Error, Result};
 use crate::named::{Named, named_enum};
 use crate::scenario::field::Field;
-use crate::scenario::schema::{Key, Literal, NAMES, NUMBERS, Shape, key};
+use crate::scenario::schema::{COUNTS, Key, Literal, NAMES, Shape, key};
 
 named_enum! {
     pub enum GameName {
@@ -39,10 +39,10 @@ named_enum! {
 pub const KEYS: &[Key] = &[
     key("game", Shape::Choice(GameName::NAMES), "which game"),
     key("method", Shape::Choice(Method::NAMES), "how the game is solved").or(Literal::Word("minimax")),
-    key("depth", Shape::Number, "limits minimax, which then uses a heuristic"),
-    key("heaps", NUMBERS, "the heaps of Nim"),
-    key("width", Shape::Number, "of Chomp, or of Connect Four if it is not the standard board"),
-    key("height", Shape::Number, "of Chomp, or of Connect Four if it is not the standard board"),
+    key("depth", Shape::Count, "limits minimax, which then uses a heuristic"),
+    key("heaps", COUNTS, "the heaps of Nim"),
+    key("width", Shape::Count, "of Chomp, or of Connect Four if it is not the standard board"),
+    key("height", Shape::Count, "of Chomp, or of Connect Four if it is not the standard board"),
     key("positions", NAMES, "the moves that lead to each position, as in [\"4453\"]; the opening by default")
         .with_long_lists(),
     key("each_move", Shape::Flag, "whether minimax values every move; by default, as far as that is quick"),

@@ -17,8 +17,8 @@ pub const KEY: Key = key("invasion", Shape::Table(KEYS), "sampled invasions");
 const KEYS: &[Key] = &[
     key("invader", Shape::Text, "the strategy of the one newcomer"),
     key("resident", Shape::Text, "the strategy of everyone else"),
-    key("runs", Shape::Number, "how many invasions to sample").or(Literal::Integer(10_000)),
-    key("max_steps", Shape::Number, "the steps after which a run counts as unfinished"),
+    key("runs", Shape::Count, "how many invasions to sample").or(Literal::Integer(10_000)),
+    key("max_steps", Shape::Count, "the steps after which a run counts as unfinished"),
 ];
 
 pub fn read(table: Field, names: &[String], default_max_steps: u64) -> Result<Invasions> {

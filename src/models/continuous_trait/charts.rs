@@ -5,7 +5,7 @@ use super::solve::{Output, Simulation};
 use crate::engines::adaptive::{Class, SingularPoint};
 use crate::math::Matrix;
 use crate::models::common::plotted::class_label;
-use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Raster, Stroke, Swatch};
+use crate::report::chart::{Axis, Chart, Clock, Ink, Layer, Marker, Raster, Stroke, Swatch};
 
 pub fn all(title: &str, range: (f64, f64), output: &Output) -> Vec<Chart> {
     let points = &output.landscape.points;
@@ -66,6 +66,7 @@ fn evolution(
     chart.tell(
         "One simulated population with small mutations. Each dot is the trait of one sampled individual.",
     );
+    chart.clock = Some(Clock { run: "the trait", is_discrete: true });
     chart.markers(simulation.sample.clone(), Ink::Series(1), Marker::Dot);
     for point in points.iter().take(MOST_POINTS_SHOWN) {
         let label = class_label(point.class()).to_owned();

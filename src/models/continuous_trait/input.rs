@@ -13,8 +13,8 @@ const NARROWEST_RANGE: f64 = 1e-9;
 const LARGEST_TRAIT: f64 = 1e100;
 
 const SIMULATION: &[Key] = &[
-    key("size", Shape::Number, "the number of individuals").or(Literal::Integer(200)),
-    key("generations", Shape::Number, "how long the population evolves").or(Literal::Integer(1000)),
+    key("size", Shape::Count, "the number of individuals").or(Literal::Integer(200)),
+    key("generations", Shape::Count, "how long the population evolves").or(Literal::Integer(1000)),
     key("initial", Shape::Number, "everyone's first trait; a tenth of the way up the range by default"),
     key("mutation", Shape::Number, "the chance that a copy mutates").or(Literal::Decimal("0.05")),
     key("step", Shape::Number, "the standard deviation of a mutation; a hundredth of the range by default"),

@@ -6,21 +6,21 @@ use crate::engines::coup::rules::{CARDS, COPIES, Card, MOST_COINS, Table};
 use crate::error::Result;
 use crate::named::Named;
 use crate::scenario::field::Field;
-use crate::scenario::schema::{Key, Literal, NAMES, NUMBERS, Shape, key};
+use crate::scenario::schema::{COUNTS, Key, Literal, NAMES, Shape, key};
 
 pub const KEYS: &[Key] = &[
     key("bluffing", Shape::Flag, "whether the cards are hidden").or(Literal::Flag(false)),
     key("exchange", Shape::Flag, "whether an ambassador may exchange; by default, only with open cards"),
     key("dead", Shape::List(&Shape::Choice(Card::NAMES)), "the cards that lie face up"),
-    key("coins", NUMBERS, "of the first and the second player").or(Literal::Integers(&[0, 0])),
+    key("coins", COUNTS, "of the first and the second player").or(Literal::Integers(&[0, 0])),
     key(
         "matchup",
         Shape::List(&Shape::Choice(Card::NAMES)),
         "with open cards, the two whose best line of play is shown",
     ),
-    key("turns", Shape::Number, "with bluffing, a cap on the turns of both players together"),
+    key("turns", Shape::Count, "with bluffing, a cap on the turns of both players together"),
     key("gap", Shape::Number, "with bluffing, how close the bounds must come").or(Literal::Decimal("0.01")),
-    key("memory", Shape::Number, "with bluffing, the MiB that the tree may take").or(Literal::Integer(800)),
+    key("memory", Shape::Count, "with bluffing, the MiB that the tree may take").or(Literal::Integer(800)),
     key("histories", Shape::List(&NAMES), "with bluffing, lists of moves after which to give advice"),
 ];
 

@@ -39,8 +39,8 @@ pub const KEYS: &[Key] = &[
     key("initial", STARTS, "the starting frequencies, or a list of several starts; uniform by default"),
     key("column_initial", STARTS, "the same for the second of two roles"),
     key("time", Shape::Number, "how long to run; left out, until the population settles"),
-    key("samples", Shape::Number, "the rows of frequencies.csv for each run").or(Literal::Integer(501)),
-    key("starts", Shape::Number, "how many more starts to draw, uniform on the simplex")
+    key("samples", Shape::Count, "the rows of frequencies.csv for each run").or(Literal::Integer(501)),
+    key("starts", Shape::Count, "how many more starts to draw, uniform on the simplex")
         .or(Literal::Integer(0)),
     key("accuracy", Shape::Number, "the integrator's tolerance").or(Literal::Decimal("1e-10")),
     key("baseline", Shape::Number, "added to every payoff to make a fitness").or(Literal::Integer(0)),

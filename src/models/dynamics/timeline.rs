@@ -10,7 +10,7 @@ use crate::game::{Game, Names};
 use crate::math::Real;
 use crate::models::common::ChartSetup;
 use crate::models::common::series::{Layout, Series, line_of};
-use crate::models::portrait::MOST_NUMBERED;
+use crate::models::portrait::{MOST_NUMBERED, clock};
 use crate::report::chart::{Axis, Chart, Ink, Layer, Scale, Stroke, Swatch};
 use crate::report::prose;
 
@@ -59,11 +59,13 @@ impl TimeAxis {
         }
     }
 
-    pub fn axis(&self) -> Axis {
-        Axis {
+    /// An empty chart of `y` over this axis.
+    pub fn chart(&self, name: &'static str, title: &str, y: Axis) -> Chart {
+        let x = Axis {
             scale: if self.log_start.is_some() { Scale::Log10 } else { Scale::Linear },
             ..Axis::new(if self.is_discrete { "generation" } else { "time" })
-        }
+        };
+        Chart { clock: Some(clock(self.is_discrete)), ..Chart::new(name, title, x, y) }
     }
 
     pub fn across(&self, time: f64) -> f64 {
@@ -148,7 +150,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
     };
     let moments = || input.schedule.introductions.iter().map(moment);
 
-    let mut chart = Chart::new("frequencies", setup.well_mixed_title, axis.axis(), y);
+    let mut chart = axis.chart("frequencies", setup.well_mixed_title, y);
     chart.tell("The frequency of each strategy, which is its share of the population, over time.");
     if drawn.len() < all_names.len() {
         chart

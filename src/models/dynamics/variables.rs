@@ -36,8 +36,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Option<Chart
         _ => "value".to_owned(),
     };
     let time = TimeAxis::new(input, output, setup);
-    let mut chart =
-        Chart { is_supplement: true, ..Chart::new("variables", setup.title, time.axis(), Axis::new(label)) };
+    let mut chart = Chart { is_supplement: true, ..time.chart("variables", setup.title, Axis::new(label)) };
     chart.tell("The value of each variable over time.");
     for (number, curve) in (1..).zip(curves) {
         for (&k, &peak) in shown.iter().zip(&peaks) {

@@ -6,7 +6,9 @@ use crate::engines::population::network::graphs::Lattice;
 use crate::engines::population::network::history::{History, Snapshot};
 use crate::models::common::ChartSetup;
 use crate::models::common::series::{Layout, Series};
-use crate::report::chart::{Animation, Axis, Chart, Ink, Layer, Raster, Side, Swatch};
+use crate::report::chart::{Animation, Axis, Chart, Clock, Ink, Layer, LegendEntry, Raster, Side, Swatch};
+
+const CLOCK: Clock = Clock { run: "the network", is_discrete: true };
 
 pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
     let (Some(graph), Some(history)) = (output.graph, &output.history) else { return Vec::new() };
@@ -22,7 +24,23 @@ pub fn animation(input: &Input, output: &Output) -> Option<Animation> {
     let (lattice, snapshots) = lattice_snapshots(input, output)?;
     let frame = |snapshot| raster(snapshot, &lattice, input.game.strategies.len(), 0.0);
     let caption = "The lattice from one generation to the next.".to_owned();
-    Some(Animation { name: "lattice", caption, frames: snapshots.iter().map(frame).collect() })
+    Some(Animation {
+        name: "lattice",
+        caption,
+        frames: snapshots.iter().map(frame).collect(),
+        clock: Some(CLOCK),
+        times: snapshots.iter().map(|snapshot| snapshot.generation as f64).collect(),
+        legend: legend(&input.game.strategies),
+    })
+}
+
+fn legend(names: &[String]) -> Vec<LegendEntry> {
+    let entry = |(i, name): (usize, &String)| LegendEntry {
+        label: name.clone(),
+        swatch: Swatch::Area,
+        ink: Ink::Series(i),
+    };
+    names.iter().enumerate().map(entry).collect()
 }
 
 /// The lattice with its snapshots, if there are any.
@@ -34,6 +52,7 @@ fn lattice_snapshots<'a>(input: &Input, output: &'a Output) -> Option<(Lattice, 
 fn frequencies(setup: &ChartSetup, names: &[String], size: usize, history: &History) -> Chart {
     let mut chart =
         Chart::new("network", setup.title, Axis::new("generation"), Axis::new("frequency").over(0.0, 1.0));
+    chart.clock = Some(CLOCK);
     chart.tell("The frequency of each strategy over the generations, in one simulated run on the network.");
     let series: Series = (history.series.iter())
         .map(|(generation, counts)| {
@@ -66,8 +85,5 @@ fn side_by_side(title: &str, names: &[String], lattice: &Lattice, snapshots: &[S
         chart.layers.push(Layer::Raster(raster(snapshot, lattice, names.len(), left)));
         chart.label((left + width / 2.0, 0.0), format!("generation {}", snapshot.generation), Side::Below);
     }
-    for (i, name) in names.iter().enumerate() {
-        chart.explain(name, Swatch::Area, Ink::Series(i));
-    }
-    chart
+    Chart { legend: legend(names), ..chart }
 }

@@ -13,7 +13,7 @@ use crate::models::common::invasions::{self, USUAL_MAX_STEPS};
 use crate::named::Named;
 use crate::scenario::field::Field;
 use crate::scenario::import::edge_list;
-use crate::scenario::schema::{Key, Literal, NUMBERS, Shape, key};
+use crate::scenario::schema::{COUNTS, Key, Literal, NUMBERS, Shape, key};
 
 const MAX_GENERATIONS: u64 = 1_000_000_000;
 /// The default of `max_steps` under imitate-best, where a step is a whole generation.
@@ -22,12 +22,12 @@ const IMITATE_BEST_MAX_STEPS: u64 = 10_000;
 const EVOLUTION_KEYS: [&str; 4] = ["initial", "centre", "generations", "burn_in"];
 
 pub const KEYS: &[Key] = &[
-    key("lattice", NUMBERS, "its width and height, as in [100, 100]"),
-    key("neighbours", Shape::Number, "on a lattice, 4 or 8").or(Literal::Integer(8)),
+    key("lattice", COUNTS, "its width and height, as in [100, 100]"),
+    key("neighbours", Shape::Count, "on a lattice, 4 or 8").or(Literal::Integer(8)),
     key("wrap", Shape::Flag, "whether the lattice's edges join").or(Literal::Flag(true)),
     key("graph", Shape::Choice(GraphName::NAMES), "a generated graph"),
-    key("size", Shape::Number, "the nodes of a generated graph"),
-    key("degree", Shape::Number, "its mean number of neighbours"),
+    key("size", Shape::Count, "the nodes of a generated graph"),
+    key("degree", Shape::Count, "its mean number of neighbours"),
     key("file", Shape::Text, "an edge list"),
     edge_list::HEADER_KEY,
     edge_list::COLUMNS_KEY,
@@ -38,8 +38,8 @@ pub const KEYS: &[Key] = &[
     key("self_play", Shape::Flag, "whether each node also plays itself").or(Literal::Flag(false)),
     key("initial", NUMBERS, "the chance that a node starts with each strategy; uniform by default"),
     key("centre", Shape::Text, "a strategy to put in the middle of a lattice"),
-    key("generations", Shape::Number, "how long to run, with the burn-in").or(Literal::Integer(100)),
-    key("burn_in", Shape::Number, "the first generations, which are left out of the mean")
+    key("generations", Shape::Count, "how long to run, with the burn-in").or(Literal::Integer(100)),
+    key("burn_in", Shape::Count, "the first generations, which are left out of the mean")
         .or(Literal::Integer(0)),
     invasions::KEY,
 ];

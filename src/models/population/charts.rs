@@ -14,7 +14,7 @@ use crate::models::common::axes::{frequency_axis, triangle};
 use crate::models::common::series::{Layout, Series, line_of};
 use crate::models::common::{ChartSetup, bars};
 use crate::report::chart::{
-    Axis, Chart, ColourBar, Ink, Layer, Marker, Point, Raster, Scale, Stroke, Swatch,
+    Axis, Chart, Clock, ColourBar, Ink, Layer, Marker, Point, Raster, Scale, Stroke, Swatch,
 };
 
 const STATIONARY: &str = "The stationary distribution: the share of a very long time that the population spends in each state, with the scenario's rate of mutation.";
@@ -62,6 +62,7 @@ fn sample_paths(
     let (names, size) = (input.names(), f64::from(input.population.size));
     let unit = if input.population.process == Process::WrightFisher { "generation" } else { "step" };
     let mut chart = Chart::new("paths", *title, Axis::new(unit), Axis::new("frequency").over(0.0, 1.0));
+    chart.clock = Some(Clock { run: "the finite population", is_discrete: true });
     let shares = |path: &Path| -> Series {
         path.iter()
             .map(|(step, counts)| {

@@ -13,7 +13,7 @@ use crate::models::common::finite_population::{FITNESS_KEY, MAX_STEPS, read_burn
 use crate::models::common::invasions::{self, USUAL_MAX_STEPS};
 use crate::named::{Named, named_enum};
 use crate::scenario::field::Field;
-use crate::scenario::schema::{Key, Literal, NUMBERS, Shape, key};
+use crate::scenario::schema::{COUNTS, Key, Literal, Shape, key};
 
 const MAX_SIZE: u64 = 10_000_000;
 const MAX_RUNS: u64 = 1_000_000_000;
@@ -32,14 +32,14 @@ named_enum! {
 }
 
 const SIMULATION: &[Key] = &[
-    key("runs", Shape::Number, "how many independent runs").or(Literal::Integer(10)),
-    key("steps", Shape::Number, "the length of each, with the burn-in; 1000 generations by default"),
-    key("burn_in", Shape::Number, "the first steps, which are left out of the mean").or(Literal::Integer(0)),
-    key("initial_counts", NUMBERS, "how many play each strategy at first; by default as even as can be"),
+    key("runs", Shape::Count, "how many independent runs").or(Literal::Integer(10)),
+    key("steps", Shape::Count, "the length of each, with the burn-in; 1000 generations by default"),
+    key("burn_in", Shape::Count, "the first steps, which are left out of the mean").or(Literal::Integer(0)),
+    key("initial_counts", COUNTS, "how many play each strategy at first; by default as even as can be"),
 ];
 
 pub const KEYS: &[Key] = &[
-    key("size", Shape::Number, "the number of individuals"),
+    key("size", Shape::Count, "the number of individuals"),
     key("process", Shape::Choice(Process::NAMES), "how they are replaced"),
     key("selection", Shape::Number, "the strength of selection, w"),
     key("mutation", Shape::Number, "the chance of becoming one of the other strategies")

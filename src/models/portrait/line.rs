@@ -6,7 +6,7 @@ use crate::engines::portrait::line::{PhaseLine, mean_payoff};
 use crate::game::Game;
 use crate::math::{Q, Real};
 use crate::models::common::axes::{frequency_axis, short_number};
-use crate::report::chart::{Axis, Chart, Ink, Layer, Stroke, Swatch};
+use crate::report::chart::{Axis, Chart, Ink, Layer, States, Stroke, Swatch};
 use crate::report::prose;
 
 /// One mean payoff is higher than another if it leads by this much, relative to the range of the mean payoff.
@@ -25,6 +25,11 @@ pub fn charts(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -
     }
 }
 
+fn over_frequency(name: &'static str, title: &str, strategy: &str, quantity: &str) -> Chart {
+    let chart = Chart::new(name, title, frequency_axis(strategy), Axis::new(quantity));
+    Chart { states: Some(States::Line), takes_starts: true, ..chart }
+}
+
 fn phase_line(
     name: &'static str,
     title: &str,
@@ -33,7 +38,7 @@ fn phase_line(
     line: &PhaseLine,
 ) -> Chart {
     let change = if portrait.is_discrete { "change in one generation" } else { "rate of change" };
-    let mut chart = Chart::new(name, title, frequency_axis(strategy), Axis::new(change));
+    let mut chart = over_frequency(name, title, strategy, change);
     let strategy = prose::name(strategy);
     chart.needs_linear_y = true;
     chart.tell(format!(
@@ -44,13 +49,14 @@ fn phase_line(
     let heads = line.arrows().map(|(share, sense)| ((share, 0.0), (sense, 0.0))).collect();
     chart.layers.push(Layer::Heads { heads, ink: Ink::Black, stroke: Stroke::Solid });
     marks::rest_points(&mut chart, &portrait.rest_points, &|x| (x[0], 0.0));
+    marks::tracks(&mut chart, portrait, &|x| (x[0], 0.0), |_| true);
     marks::explain_rest_points(&mut chart, &portrait.rest_points);
     chart
 }
 
 fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> Chart {
     let names = game.strategies();
-    let mut chart = Chart::new("payoffs", title, frequency_axis(&names[0]), Axis::new("payoff"));
+    let mut chart = over_frequency("payoffs", title, &names[0], "payoff");
     chart.needs_linear_y = !line.payoffs.iter().flat_map(|point| point.1).all(|payoff| payoff > 0.0);
     chart.tell(format!(
         "What each strategy earns, as the frequency of {} varies. The thin curve is the mean payoff of the whole population.",

@@ -3,7 +3,7 @@
 use super::solve::{Nature, Portrait, RestPoint};
 use crate::engines::portrait::edges::{Edges, Pull, Stretch};
 use crate::math::point::{distance, part_way};
-use crate::report::chart::{Chart, Ink, Layer, Marker, Point, Side, Stroke, Swatch};
+use crate::report::chart::{Chart, Clock, Ink, Layer, Marker, Point, Side, Stroke, Swatch, Track};
 
 /// Along an orbit, in sides of the plane: the distance between arrowheads, and the least length that gets one.
 const BETWEEN_HEADS: f64 = 0.55;
@@ -108,9 +108,23 @@ pub fn sample_orbits(chart: &mut Chart, orbits: &[Vec<Vec<f64>>], place: Project
     }
 }
 
+pub fn clock(is_discrete: bool) -> Clock {
+    Clock { run: "the dynamics", is_discrete }
+}
+
+/// Notes where each of the user's runs that is `shown` stands at each time.
+pub fn tracks(chart: &mut Chart, portrait: &Portrait, place: Projection, is_shown: impl Fn(&[f64]) -> bool) {
+    let runs = portrait.runs.iter().zip(&portrait.times).filter(|(run, _)| run.iter().all(|x| is_shown(x)));
+    chart.tracks.extend(runs.map(|(run, times)| Track {
+        clock: clock(portrait.is_discrete),
+        places: times.iter().zip(run).map(|(&time, x)| (time, place(x))).collect(),
+    }));
+}
+
 /// Those of the user's runs that are `shown`, each with a cross at its start.
 pub fn runs(chart: &mut Chart, portrait: &Portrait, place: Projection, is_shown: impl Fn(&[f64]) -> bool) {
     let count = portrait.runs.len();
+    tracks(chart, portrait, place, &is_shown);
     for (number, run) in (1..).zip(&portrait.runs).filter(|(_, run)| run.iter().all(|x| is_shown(x))) {
         let points: Vec<Point> = run.iter().map(|x| place(x)).collect();
         let Some(&start) = points.first() else { continue };

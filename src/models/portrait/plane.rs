@@ -7,7 +7,7 @@ use crate::engines::portrait::phase::Window;
 use crate::game::{FieldGame, Game};
 use crate::math::float::largest;
 use crate::models::common::axes::{frequency_axis, triangle};
-use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Point, Side, Stroke, Swatch};
+use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Point, Side, States, Stroke, Swatch};
 use crate::report::prose;
 
 const SPEED_BANDS: usize = 8;
@@ -21,7 +21,9 @@ pub struct Region {
 
 /// An empty simplex, or with two roles an empty square.
 fn frame(name: &'static str, title: &str, game: &Game) -> Chart {
-    let Some(roles) = game.by_outcomes() else { return triangle(name, title, game.strategies()) };
+    let Some(roles) = game.by_outcomes() else {
+        return Chart { takes_starts: true, ..triangle(name, title, game.strategies()) };
+    };
     let axis = |role: usize| {
         let (axis, name) = (frequency_axis(&roles.strategies[role][0]), prose::name(&roles.roles[role]));
         let whose = if game.columns().is_some() { format!("among {name}s") } else { format!("({name})") };
@@ -29,7 +31,7 @@ fn frame(name: &'static str, title: &str, game: &Game) -> Chart {
     };
     let mut chart = square(name, title, [0, 1].map(axis));
     chart.tell("Each point is a state of the two populations, one in each role.");
-    chart
+    Chart { states: Some(States::Square), takes_starts: true, ..chart }
 }
 
 fn square(name: &'static str, title: &str, [x, y]: [Axis; 2]) -> Chart {
@@ -48,6 +50,9 @@ pub fn flow(title: &str, game: &Game, portrait: &Portrait, sheet: &Sheet) -> Cha
     if let Some(Window { axes: [(_, across), (_, up)], .. }) = portrait.window {
         for layer in &mut chart.layers {
             layer.stretch((across.0, up.0), (across.1 - across.0, up.1 - up.0));
+        }
+        for (_, (x, y)) in chart.tracks.iter_mut().flat_map(|track| &mut track.places) {
+            (*x, *y) = (across.0 + *x * (across.1 - across.0), up.0 + *y * (up.1 - up.0));
         }
         chart.has_equal_units = across.1 - across.0 == up.1 - up.0;
     }

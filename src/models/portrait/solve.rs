@@ -69,6 +69,8 @@ pub struct Portrait {
     pub areas_at_rest: Vec<Vec<Vec<f64>>>,
     /// The states of each of the user's runs.
     pub runs: Vec<Vec<Vec<f64>>>,
+    /// The times of those states.
+    pub times: Vec<Vec<f64>>,
     /// If a field's variables are among the axes.
     pub window: Option<Window>,
     /// Whether the place in the picture decides where a state moves.
@@ -111,7 +113,8 @@ impl Portrait {
             (Space::Cube, _) => artist.cube()?,
         };
         let (has_flow, is_discrete) = (flow.is_some(), rule.is_discrete());
-        Ok(Some(Self { picture, rest_points, areas_at_rest, runs, window, has_flow, is_discrete }))
+        let times = curves.iter().map(|curve| curve.points.iter().map(|point| point.0).collect()).collect();
+        Ok(Some(Self { picture, rest_points, areas_at_rest, runs, times, window, has_flow, is_discrete }))
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use plotters::style::text_anchor::HPos;
-
 use super::bitmap;
-use super::canvas::{Canvas, Pen};
+use super::canvas::{Anchor, Canvas, Pen};
 use super::font::{self, LINE};
 use super::geometry::{Rect, SLACK};
 use super::palette::{BLACK, GREY, GRID};
@@ -117,7 +115,7 @@ impl<'a> Ruler<'a> {
     fn draw_title(&self, canvas: &mut Canvas, at: Point, degrees: i32, room: f64) {
         let size = TITLE_TYPE * canvas.unit;
         let (text, size) = font::fit(&self.axis.label, size, 0.72 * size, room);
-        canvas.turned(degrees, at, |canvas| canvas.text(&text, at, size, HPos::Center, BLACK));
+        canvas.turned(degrees, at, |canvas| canvas.text(&text, at, size, Anchor::Middle, BLACK));
     }
 
     fn draw_upright_title(&self, canvas: &mut Canvas, x: f64, area: Rect, outward: f64) {
@@ -127,7 +125,7 @@ impl<'a> Ruler<'a> {
 
     /// Draws an upright ruler at `x`, along `area`. `outward` is -1 for labels on the left and 1 on the right.
     fn draw_upright(&self, canvas: &mut Canvas, x: f64, area: Rect, outward: f64) {
-        let (unit, anchor) = (canvas.unit, if outward < 0.0 { HPos::Right } else { HPos::Left });
+        let (unit, anchor) = (canvas.unit, if outward < 0.0 { Anchor::End } else { Anchor::Start });
         for tick in &self.ticks {
             let y = area.bottom - area.height() * self.span.share(tick.value);
             canvas.line(&[(x, y), (x + outward * TICK_LENGTH * unit, y)], Pen::solid(GREY, unit));
@@ -142,9 +140,9 @@ impl<'a> Ruler<'a> {
             canvas.line(&[(x, y), (x, y + TICK_LENGTH * unit)], Pen::solid(GREY, unit));
             let at = (x, y + LABEL_OFFSET * unit + self.size * if self.is_slanted { 0.2 } else { 0.55 });
             if self.is_slanted {
-                canvas.turned(45, at, |canvas| canvas.text(&tick.label, at, self.size, HPos::Right, BLACK));
+                canvas.turned(45, at, |canvas| canvas.text(&tick.label, at, self.size, Anchor::End, BLACK));
             } else {
-                canvas.text(&tick.label, at, self.size, HPos::Center, BLACK);
+                canvas.text(&tick.label, at, self.size, Anchor::Middle, BLACK);
             }
         }
     }

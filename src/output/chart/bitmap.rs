@@ -5,7 +5,7 @@ use std::io::Write;
 use super::palette::{Colour, Palette, WHITE};
 use super::progress::{Cause, Progress, failure};
 use crate::error::Result;
-use crate::report::chart::{Animation, ChartStyle, Raster};
+use crate::report::chart::{Animation, ChartStyle, Ink, Point, Raster};
 
 /// How many bytes of pixels are compressed between two looks at Ctrl-C.
 const PIECE_BYTES: usize = 1 << 20;
@@ -40,6 +40,19 @@ pub fn encode_png(
 /// The number of whole rows.
 pub fn rows(raster: &Raster) -> usize {
     raster.cells.len().checked_div(raster.columns).unwrap_or(0)
+}
+
+/// The ink of the cell that holds the point, and the middle of that cell.
+pub fn cell(raster: &Raster, point: Point) -> Option<(Ink, Point)> {
+    let [first, last] = raster.corners;
+    let locate = |at: f64, from: f64, to: f64, cells: usize| {
+        let share = Some((at - from) / (to - from)).filter(|share| (0.0..=1.0).contains(share))?;
+        let index = ((share * cells as f64) as usize).min(cells.checked_sub(1)?);
+        Some((index, from + (to - from) * (index as f64 + 0.5) / cells as f64))
+    };
+    let (column, x) = locate(point.0, first.0, last.0, raster.columns)?;
+    let (row, y) = locate(point.1, first.1, last.1, rows(raster))?;
+    Some((*raster.inks.get(usize::from(raster.cells[row * raster.columns + column]))?, (x, y)))
 }
 
 /// A colour for every value that a cell can have.

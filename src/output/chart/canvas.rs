@@ -1,23 +1,22 @@
 //! The SVG under construction, and the shapes that can be put on it.
 
+use std::fmt::{self, Write};
+
 use base64::prelude::{BASE64_STANDARD, Engine};
-use plotters::prelude::{Color, DrawingBackend, IntoFont, RGBColor, SVGBackend};
-use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::font;
 use super::geometry::{Rect, SLACK};
 use super::palette::{Colour, Palette, WHITE};
+use crate::output::escape::escape;
 use crate::report::chart::{ChartStyle, Point};
 use crate::report::formats::ChartFormat;
 
-/// Plotters takes whole coordinates, so the drawing is this much larger than it is shown.
+/// Coordinates are whole, to keep the file small, so the drawing is this much larger than it is shown.
 const FINENESS: f64 = 10.0;
 /// In units of the canvas.
 const SMALL_TYPE: f64 = 15.0;
-/// Plotters divides font sizes by this.
-const FONT_FACTOR: f64 = 1.24;
-/// In font sizes, from the top anchor of plotters down to the middle of a capital letter.
-const TOP_TO_MIDDLE: f64 = 0.40;
+/// In font sizes, from the middle of a capital letter down to its baseline.
+const MIDDLE_TO_BASELINE: f64 = 0.36;
 /// Dots share paths to keep the file small, but a path with very many is slow to fill.
 const DOTS_PER_PATH: usize = 32;
 /// Keeps each element of a cloud small, since the PNG is painted in slices of whole elements.
@@ -27,6 +26,8 @@ const SLICE_BYTES: usize = 1 << 14;
 
 /// Some PDF viewers blur an image whatever it asks for, which does not show once a side has this many pixels.
 const CRISP_SIDE: usize = 1000;
+
+pub const PIXELATED: &str = "style=\"image-rendering:pixelated\"";
 
 pub struct Svg {
     pub text: String,
@@ -56,6 +57,14 @@ impl Pen {
     }
 }
 
+/// The part of a text that stands at its point.
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
 pub struct Canvas {
     pub page: Rect,
     /// The factor on type and marks, which is 1 at the default size.
@@ -76,12 +85,25 @@ fn fine_point(point: Point) -> (i32, i32) {
     (fine(point.0), fine(point.1))
 }
 
-fn rgb([red, green, blue]: Colour) -> RGBColor {
-    RGBColor(red, green, blue)
+fn hex([red, green, blue]: Colour) -> impl fmt::Display {
+    fmt::from_fn(move |f| write!(f, "#{red:02X}{green:02X}{blue:02X}"))
+}
+
+fn coordinates(points: &[Point]) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let mut places = points.iter().copied().map(fine_point).enumerate();
+        places.try_for_each(|(index, (x, y))| write!(f, "{}{x},{y}", if index == 0 { "" } else { " " }))
+    })
 }
 
 impl Canvas {
     pub fn new(style: &ChartStyle) -> Self {
+        let mut canvas = Self::transparent(style);
+        canvas.rectangle(canvas.page, WHITE);
+        canvas
+    }
+
+    pub fn transparent(style: &ChartStyle) -> Self {
         let (width, height) = (f64::from(style.width), f64::from(style.height));
         let suited = (width * height / (900.0 * 560.0)).sqrt().max(0.68).min(width.min(height) / 440.0);
         let unit = style.font_size.map_or(suited, |size| size / SMALL_TYPE);
@@ -94,7 +116,7 @@ impl Canvas {
         );
         let page = Rect::between((0.0, 0.0), (width, height));
         let least_image_side = if style.formats.contains(&ChartFormat::Pdf) { CRISP_SIDE } else { 1 };
-        let mut canvas = Self {
+        Self {
             page,
             unit,
             palette: Palette::new(style),
@@ -102,9 +124,7 @@ impl Canvas {
             cuts: vec![svg.len()],
             svg,
             open_groups: 0,
-        };
-        canvas.rectangle(page, WHITE);
-        canvas
+        }
     }
 
     pub fn finish(mut self) -> Svg {
@@ -123,14 +143,9 @@ impl Canvas {
         SMALL_TYPE * self.unit
     }
 
-    /// Adds the element that `draw` makes. Plotters knows no dashes, slanted text or embedded images, so its
-    /// elements are lifted out of their own document to stand among those.
-    fn add<E>(&mut self, draw: impl FnOnce(&mut SVGBackend) -> Result<(), E>) {
-        let mut document = String::new();
-        let outcome = draw(&mut SVGBackend::with_string(&mut document, (1, 1)));
-        debug_assert!(outcome.is_ok(), "only a backend that writes to a file can fail");
-        self.svg.extend(document.lines().skip(1).filter(|&line| line != "</svg>"));
-        self.svg.push('\n');
+    fn add(&mut self, element: fmt::Arguments) {
+        // Writing to a string cannot fail.
+        let _ = writeln!(self.svg, "{element}");
         self.end_element();
     }
 
@@ -148,8 +163,10 @@ impl Canvas {
             let dashes = format!("stroke-dasharray=\"{} {}\"", fine(3.5 * pen.width), fine(3.0 * pen.width));
             return self.group(&dashes, |canvas| canvas.line(points, Pen { is_dashed: false, ..pen }));
         }
-        let style = rgb(pen.colour).stroke_width(fine(pen.width).unsigned_abs());
-        self.add(|backend| backend.draw_path(points.iter().copied().map(fine_point), &style));
+        let (colour, width, points) = (hex(pen.colour), fine(pen.width), coordinates(points));
+        self.add(format_args!(
+            "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" points=\"{points}\"/>"
+        ));
     }
 
     pub fn outline(&mut self, corners: &[Point], pen: Pen) {
@@ -158,46 +175,39 @@ impl Canvas {
     }
 
     pub fn polygon(&mut self, corners: &[Point], colour: Colour) {
-        self.add(|backend| backend.fill_polygon(corners.iter().copied().map(fine_point), &rgb(colour)));
+        self.add(format_args!("<polygon fill=\"{}\" points=\"{}\"/>", hex(colour), coordinates(corners)));
     }
 
     /// Fills closed outlines, where one within another makes a hole. A hairline of the same colour closes
     /// the seam between neighbouring areas.
-    pub fn area(&mut self, outlines: &[Vec<Point>], [red, green, blue]: Colour) {
-        let colour = format!("#{red:02X}{green:02X}{blue:02X}");
-        self.svg += &format!(
-            "<path fill=\"{colour}\" stroke=\"{colour}\" stroke-width=\"5\" fill-rule=\"evenodd\" d=\""
-        );
-        for outline in outlines {
-            for (index, (x, y)) in outline.iter().copied().map(fine_point).enumerate() {
-                self.svg += &format!("{}{x},{y}", if index == 0 { 'M' } else { ' ' });
-            }
-            self.svg.push('Z');
-        }
-        self.svg += "\"/>\n";
-        self.end_element();
+    pub fn area(&mut self, outlines: &[Vec<Point>], colour: Colour) {
+        let path: String = outlines.iter().map(|outline| format!("M{}Z", coordinates(outline))).collect();
+        self.add(format_args!(
+            "<path fill=\"{0}\" stroke=\"{0}\" stroke-width=\"5\" fill-rule=\"evenodd\" d=\"{path}\"/>",
+            hex(colour)
+        ));
     }
 
     pub fn rectangle(&mut self, rect: Rect, colour: Colour) {
-        let (from, to) = (fine_point((rect.left, rect.top)), fine_point((rect.right, rect.bottom)));
-        self.add(|backend| backend.draw_rect(from, to, &rgb(colour), true));
+        let ((x, y), (right, bottom)) =
+            (fine_point((rect.left, rect.top)), fine_point((rect.right, rect.bottom)));
+        let (width, height, colour) = (right - x, bottom - y, hex(colour));
+        self.add(format_args!(
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{colour}\"/>"
+        ));
     }
 
     pub fn disc(&mut self, centre: Point, radius: f64, colour: Colour) {
-        self.add(|backend| {
-            backend.draw_circle(fine_point(centre), fine(radius).unsigned_abs(), &rgb(colour), true)
-        });
+        let ((x, y), radius, colour) = (fine_point(centre), fine(radius), hex(colour));
+        self.add(format_args!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{colour}\"/>"));
     }
 
     /// Many small discs, as the round caps of the shortest strokes.
-    pub fn dots(&mut self, centres: &[Point], radius: f64, [red, green, blue]: Colour) {
+    pub fn dots(&mut self, centres: &[Point], radius: f64, colour: Colour) {
         let mut places: Vec<_> = centres.iter().copied().map(fine_point).collect();
         places.sort_unstable_by_key(|&(x, y)| (y, x));
         places.dedup();
-        let pen = format!(
-            "fill=\"none\" stroke=\"#{red:02X}{green:02X}{blue:02X}\" stroke-width=\"{}\"",
-            fine(2.0 * radius)
-        );
+        let pen = format!("fill=\"none\" stroke=\"{}\" stroke-width=\"{}\"", hex(colour), fine(2.0 * radius));
         for places in places.chunks(DOTS_PER_GROUP) {
             self.group(&pen, |canvas| {
                 for batch in places.chunks(DOTS_PER_PATH) {
@@ -210,13 +220,23 @@ impl Canvas {
     }
 
     /// One line of printable text, whose middle is level with `at`.
-    pub fn text(&mut self, text: &str, at: Point, size: f64, anchor: HPos, colour: Colour) {
+    pub fn text(&mut self, text: &str, at: Point, size: f64, anchor: Anchor, colour: Colour) {
         if text.is_empty() {
             return;
         }
-        let font = (font::FAMILY, (size * FINENESS + SLACK).floor() * FONT_FACTOR).into_font();
-        let style = font.color(&rgb(colour)).pos(Pos::new(anchor, VPos::Top));
-        self.add(|backend| backend.draw_text(text, &style, fine_point((at.0, at.1 - TOP_TO_MIDDLE * size))));
+        let (x, y) = fine_point((at.0, at.1 + MIDDLE_TO_BASELINE * size));
+        let anchor = match anchor {
+            Anchor::Start => "start",
+            Anchor::Middle => "middle",
+            Anchor::End => "end",
+        };
+        self.add(format_args!(
+            "<text x=\"{x}\" y=\"{y}\" text-anchor=\"{anchor}\" font-family=\"{}\" font-size=\"{}\" fill=\"{}\">{}</text>",
+            font::FAMILY,
+            (size * FINENESS + SLACK).floor(),
+            hex(colour),
+            escape(text)
+        ));
     }
 
     /// Turns what `draw` makes anticlockwise about `pivot`.
@@ -231,7 +251,7 @@ impl Canvas {
         let [x, y, width, height] = place(rect);
         let image = format!(
             "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
-             image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
+             image-rendering=\"optimizeSpeed\" {PIXELATED} \
              xlink:href=\"data:image/png;base64,{}\"/>\n",
             BASE64_STANDARD.encode(png)
         );

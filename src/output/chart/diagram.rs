@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::Canvas;
+use super::canvas::{Anchor, Canvas};
 use super::geometry::{
     Rect, SLACK, bearing, distance, distance_to_segment, heading, left_of, part_way, simplify, step,
 };
@@ -240,7 +238,7 @@ fn draw_label(canvas: &mut Canvas, route: &Route, routes: &[Route], frame: Rect,
     };
     let rect = boxes.into_iter().min_by_key(collisions).unwrap_or(boxes[0]);
     canvas.rectangle(rect, WHITE);
-    canvas.text(&text, rect.centre(), size, HPos::Center, legible(canvas.palette.colour(route.edge.ink)));
+    canvas.text(&text, rect.centre(), size, Anchor::Middle, legible(canvas.palette.colour(route.edge.ink)));
     taken.push(rect);
 }
 

@@ -1,27 +1,22 @@
 //! The embedded font: how wide text is, and how to make it fit.
 
-use std::sync::LazyLock;
-
 use super::geometry::SLACK;
 
-use ttf_parser::{Face, GlyphId};
+// `ADVANCES` has the width of each character of the font, in order, and `UNITS_PER_EM` their unit.
+include!(concat!(env!("OUT_DIR"), "/advances.rs"));
 
 pub const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 /// The height of a line of text, in font sizes.
 pub const LINE: f64 = 1.25;
 
-pub static DEJAVU: LazyLock<Face> =
-    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the embedded font is valid"));
-
-/// Glyph 0 is the box that stands for a missing character.
-pub fn glyph(font: &Face, character: char) -> Option<GlyphId> {
-    font.glyph_index(character).filter(|glyph| glyph.0 != 0)
+/// `None` for a character that the font lacks.
+pub fn units(character: char) -> Option<u16> {
+    ADVANCES.binary_search_by_key(&character, |entry| entry.0).ok().map(|found| ADVANCES[found].1)
 }
 
 /// In font sizes. A glyph from another font is taken to be square, as most ideographs are.
 fn advance(character: char) -> f64 {
-    let units = glyph(&DEJAVU, character).and_then(|glyph| DEJAVU.glyph_hor_advance(glyph));
-    units.map_or(1.0, |units| f64::from(units) / f64::from(DEJAVU.units_per_em()))
+    units(character).map_or(1.0, |units| f64::from(units) / f64::from(UNITS_PER_EM))
 }
 
 pub fn width(text: &str, size: f64) -> f64 {

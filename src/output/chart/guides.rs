@@ -1,8 +1,6 @@
 //! The labels of levels and moments, which stand in the margins and keep apart.
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Pen};
+use super::canvas::{Anchor, Canvas, Pen};
 use super::font::{self, LINE};
 use super::geometry::SLACK;
 use super::palette::{Colour, GREY, legible};
@@ -67,7 +65,7 @@ impl Guides {
         {
             let tie = [(frame.right, plot.down(level.value)), (frame.right + 0.75 * leader, y)];
             canvas.line(&tie, Pen::solid(level.colour, 0.8 * canvas.unit));
-            canvas.text(&level.label, (frame.right + leader, y), size, HPos::Left, level.colour);
+            canvas.text(&level.label, (frame.right + leader, y), size, Anchor::Start, level.colour);
         }
     }
 
@@ -86,7 +84,7 @@ impl Guides {
             let reach = (width - size).max(0.0) / 2.0;
             let tie = [(line, frame.top), (line.clamp(x - reach, x + reach), frame.top - leader)];
             canvas.line(&tie, Pen::solid(GREY, 0.8 * canvas.unit));
-            canvas.text(label, (x, frame.top - leader - size * LINE / 2.0), size, HPos::Center, GREY);
+            canvas.text(label, (x, frame.top - leader - size * LINE / 2.0), size, Anchor::Middle, GREY);
         }
     }
 }

@@ -1,8 +1,6 @@
 //! Draws the layers of a chart on its plot.
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Pen};
+use super::canvas::{Anchor, Canvas, Pen};
 use super::font::{self, LINE};
 use super::geometry::{Rect, clip_line, is_finite, simplify};
 use super::marks::{self, DOT_RADIUS, MARKER_REACH};
@@ -48,7 +46,7 @@ pub fn draw(
             Layer::Label { at, text, side, ink } => {
                 let under = backdrop
                     .filter(|_| *ink == Ink::Black && *side == Side::Centre)
-                    .and_then(|raster| cell_colour(canvas, raster, *at));
+                    .and_then(|raster| Some(canvas.palette.colour(bitmap::cell(raster, *at)?.0)));
                 let colour = under.map_or(palette::legible(canvas.palette.colour(*ink)), palette::text_on);
                 draw_label(canvas, chart, plot, (*at, text, *side), colour);
             }
@@ -156,16 +154,6 @@ fn draw_raster(canvas: &mut Canvas, plot: &Plot, raster: &Raster) -> Result<(), 
     Ok(())
 }
 
-fn cell_colour(canvas: &Canvas, raster: &Raster, at: Point) -> Option<Colour> {
-    let [first, last] = raster.corners;
-    let index =
-        |share: f64, count: usize| (0.0..1.0).contains(&share).then_some((share * count as f64) as usize);
-    let column = index((at.0 - first.0) / (last.0 - first.0), raster.columns)?;
-    let row = index((at.1 - first.1) / (last.1 - first.1), bitmap::rows(raster))?;
-    let cell = raster.cells.get(row * raster.columns + column)?;
-    Some(canvas.palette.colour(*raster.inks.get(usize::from(*cell))?))
-}
-
 /// The text as it is shown, and its size. Between two axes of names, a centred label keeps to its cell.
 fn fit_label(canvas: &Canvas, chart: &Chart, plot: &Plot, text: &str, side: Side) -> (String, f64) {
     let size = if chart.has_axes { canvas.small_type() } else { 17.0 * canvas.unit };
@@ -211,5 +199,5 @@ fn draw_label(
         side => side,
     };
     let centre = label_box(canvas, place, &text, size, side).moved_into(frame).centre();
-    canvas.text(&text, centre, size, HPos::Center, colour);
+    canvas.text(&text, centre, size, Anchor::Middle, colour);
 }

@@ -1,9 +1,7 @@
 //! Shares the page between the title, the legend, the margins and the plot.
 
-use plotters::style::text_anchor::HPos;
-
 use super::axes::{self, ColourBar, Ruler};
-use super::canvas::Canvas;
+use super::canvas::{Anchor, Canvas};
 use super::font::{self, LINE};
 use super::geometry::Rect;
 use super::guides::Guides;
@@ -17,7 +15,8 @@ use crate::report::chart::Chart;
 /// Margins depend on the size of the plot, which depends on them; this many rounds settle both.
 const ROUNDS: usize = 8;
 
-pub fn compose(canvas: &mut Canvas, chart: &Chart, progress: Progress) -> Result<(), Cause> {
+/// Draws the chart, and gives its plot, or those of its panels.
+pub fn compose(canvas: &mut Canvas, chart: &Chart, progress: Progress) -> Result<Vec<Plot>, Cause> {
     let mut room = canvas.page.grown(-14.0 * canvas.unit);
     room.top += draw_title(canvas, &chart.title, room);
     let legend = Legend::new(canvas, &chart.legend, room.width());
@@ -43,7 +42,10 @@ pub fn compose(canvas: &mut Canvas, chart: &Chart, progress: Progress) -> Result
     layers::draw(canvas, chart, &chart.layers, &plot, progress)?;
     guides.draw(canvas, &plot);
     let taken = if chart.has_axes { plot.frame } else { layers::bounds(canvas, chart, &plot) };
-    bar.map_or(Ok(()), |bar| bar.draw(canvas, Rect { right: taken.right + guides.right, ..plot.area }))
+    if let Some(bar) = bar {
+        bar.draw(canvas, Rect { right: taken.right + guides.right, ..plot.area })?;
+    }
+    Ok(vec![plot])
 }
 
 /// Returns the height that it takes.
@@ -52,7 +54,7 @@ fn draw_title(canvas: &mut Canvas, title: &str, room: Rect) -> f64 {
     let lines = font::wrap(title, size, room.width(), 3);
     for (index, line) in lines.iter().enumerate() {
         let y = room.top + (index as f64 + 0.4) * size * LINE;
-        canvas.text(line, (room.centre().0, y), size, HPos::Center, BLACK);
+        canvas.text(line, (room.centre().0, y), size, Anchor::Middle, BLACK);
     }
     (lines.len() as f64 + 0.4) * size * LINE
 }

@@ -1,8 +1,6 @@
 //! The legend, in centred rows below the plot.
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Pen};
+use super::canvas::{Anchor, Canvas, Pen};
 use super::geometry::Rect;
 use super::nodes::Shape;
 use super::palette::{BLACK, GREY};
@@ -84,7 +82,7 @@ impl Legend {
                     draw_swatch(canvas, swatch, ink, (x + width / 2.0, y), width);
                 }
                 let colour = if item.key.is_some() { BLACK } else { GREY };
-                canvas.text(&item.label, (x + item.indent, y), canvas.small_type(), HPos::Left, colour);
+                canvas.text(&item.label, (x + item.indent, y), canvas.small_type(), Anchor::Start, colour);
                 x += item.width + gap;
             }
         }

@@ -23,7 +23,11 @@ mod plot;
 mod progress;
 #[cfg(feature = "png")]
 mod rasteriser;
+#[cfg(feature = "live")]
+mod readout;
 mod restyle;
+#[cfg(feature = "live")]
+mod screen;
 #[cfg(all(test, feature = "png"))]
 mod tests;
 mod ticks;
@@ -39,6 +43,8 @@ pub use progress::Progress;
 #[cfg(feature = "png")]
 pub use rasteriser::png;
 pub use restyle::idle_words;
+#[cfg(feature = "live")]
+pub use screen::Screen;
 #[cfg(any(feature = "png", feature = "pdf"))]
 pub use typesetter::lacks_glyphs;
 

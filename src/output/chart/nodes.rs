@@ -2,9 +2,7 @@
 
 use std::f64::consts::PI;
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Pen};
+use super::canvas::{Anchor, Canvas, Pen};
 use super::font;
 use super::geometry::{Rect, bearing, distance, distance_to_segment, step};
 use super::palette::{GREY, WHITE, text_on};
@@ -83,7 +81,7 @@ impl Shape {
             Outline::Circle | Outline::Square => 0.0,
         };
         let colour = if node.border == Ink::Faint && text_on(fill) != WHITE { GREY } else { text_on(fill) };
-        canvas.text(&label, (self.centre.0, self.centre.1 + drop), size, HPos::Center, colour);
+        canvas.text(&label, (self.centre.0, self.centre.1 + drop), size, Anchor::Middle, colour);
     }
 }
 

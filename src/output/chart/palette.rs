@@ -1,7 +1,5 @@
 //! The colours behind the inks.
 
-use plotters::prelude::{RGBColor, ViridisRGB};
-
 use crate::report::chart::{ChartStyle, Ink};
 
 pub type Colour = [u8; 3];
@@ -20,6 +18,8 @@ const SERIES: [u32; 12] = [
 
 /// Greyed tones, which cannot be taken for one of those.
 const CATEGORIES: [u32; 8] = [0xb5afd2, 0xd9c89e, 0x9c8672, 0x7f939e, 0xe6e2b8, 0x6f6785, 0xb7c2a5, 0x685a4e];
+/// Evenly spaced colours of viridis, the scale by Nathaniel Smith and Stéfan van der Walt.
+const VIRIDIS: [u32; 8] = [0x440154, 0x46327f, 0x365c8d, 0x277f8f, 0x1fa288, 0x4ac26e, 0xa0db39, 0xfee825];
 /// The dark end of the pale colour bar, which starts at white.
 const PALE: Colour = [0xcd, 0xbd, 0x96];
 
@@ -37,14 +37,15 @@ impl Palette {
             Ink::Series(index) => self.series(index),
             Ink::Tint(index) => mix(self.series(index), WHITE, 0.62),
             Ink::Category(index) => {
-                let [_, tone @ ..] = CATEGORIES[index % CATEGORIES.len()].to_be_bytes();
+                let tone = from_hex(CATEGORIES[index % CATEGORIES.len()]);
                 mix(tone, BLACK, if (index / CATEGORIES.len()).is_multiple_of(2) { 0.0 } else { 0.4 })
             }
             Ink::Pale(place) => mix(WHITE, PALE, place.clamp(0.0, 1.0)),
             Ink::Shade(place) if place.is_nan() => FAINT,
             Ink::Shade(place) => {
-                let RGBColor(red, green, blue) = ViridisRGB::get_color(place.clamp(0.0, 1.0));
-                [red, green, blue]
+                let along = place.clamp(0.0, 1.0) * (VIRIDIS.len() - 1) as f64;
+                let [from, to] = [along.floor(), along.ceil()].map(|stop| from_hex(VIRIDIS[stop as usize]));
+                mix(from, to, along.fract())
             }
             Ink::Black => BLACK,
             Ink::Grey => GREY,
@@ -55,11 +56,16 @@ impl Palette {
 
     /// Past the end of the list, the colours return darker and lighter in turn.
     fn series(&self, index: usize) -> Colour {
-        let [_, hue @ ..] = SERIES[index % SERIES.len()].to_be_bytes();
+        let hue = from_hex(SERIES[index % SERIES.len()]);
         let (towards, share) =
             [(BLACK, 0.0), (BLACK, 0.45), (WHITE, 0.4), (GREY, 0.55)][index / SERIES.len() % 4];
         self.chosen.get(index).copied().unwrap_or(mix(hue, towards, share))
     }
+}
+
+fn from_hex(code: u32) -> Colour {
+    let [_, colour @ ..] = code.to_be_bytes();
+    colour
 }
 
 fn mix(from: Colour, to: Colour, share: f64) -> Colour {

@@ -1,9 +1,7 @@
 //! Small plots in a grid, which share their axes.
 
-use plotters::style::text_anchor::HPos;
-
 use super::axes::{self, Ruler};
-use super::canvas::Canvas;
+use super::canvas::{Anchor, Canvas};
 use super::font::{self, LINE};
 use super::geometry::Rect;
 use super::guides::Guides;
@@ -28,7 +26,7 @@ fn columns(count: usize, room: Rect) -> usize {
     (1..=count).max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(1)
 }
 
-pub fn draw(canvas: &mut Canvas, chart: &Chart, room: Rect, progress: Progress) -> Result<(), Cause> {
+pub fn draw(canvas: &mut Canvas, chart: &Chart, room: Rect, progress: Progress) -> Result<Vec<Plot>, Cause> {
     let (count, spans) = (chart.panels.len(), Plot::new(chart, room));
     let columns = columns(count, room);
     let rows = count.div_ceil(columns);
@@ -50,6 +48,7 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, room: Rect, progress: Progress) 
         Rect { left, top: top + above, right: left + width, bottom: top + drop - gap }
     };
 
+    let mut plots = Vec::new();
     for (index, (panel, guides)) in chart.panels.iter().zip(&guides).enumerate() {
         let inset = axes::inset(canvas, &panel.layers).min(4.0 * canvas.unit);
         let mut plot = spans.over(frame(index).grown(-inset), false);
@@ -63,8 +62,9 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, room: Rect, progress: Progress) 
         guides.draw(canvas, &plot);
         let (heading, size) = font::fit(&panel.heading, size, 0.8 * size, width + gap);
         let at = (plot.frame.centre().0, plot.frame.top - above + 0.6 * size * LINE);
-        canvas.text(&heading, at, size, HPos::Center, BLACK);
+        canvas.text(&heading, at, size, Anchor::Middle, BLACK);
+        plots.push(plot);
     }
     axes::draw_titles(canvas, frame(columns - 1).union(frame(columns * (rows - 1))), &x, &y);
-    Ok(())
+    Ok(plots)
 }

@@ -54,6 +54,11 @@ impl Span {
         ((value - self.from) / self.length()).clamp(-FARTHEST, FARTHEST)
     }
 
+    /// The value at a share of the way from the start to the end.
+    pub fn at(self, share: f64) -> f64 {
+        self.from + share * self.length()
+    }
+
     pub fn holds(self, value: f64) -> bool {
         (-ON_THE_EDGE..=1.0 + ON_THE_EDGE).contains(&self.share(value))
     }
@@ -133,6 +138,12 @@ impl Plot {
     /// An infinite coordinate lands far outside the page.
     pub fn place(&self, (x, y): Point) -> Point {
         (self.across(x), self.down(y))
+    }
+
+    /// The data at a place on the page.
+    pub fn point_at(&self, (across, down): Point) -> Point {
+        let area = self.area;
+        (self.x.at((across - area.left) / area.width()), self.y.at((area.bottom - down) / area.height()))
     }
 
     pub fn place_if_shown(&self, point: Point) -> Option<Point> {

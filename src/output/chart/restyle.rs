@@ -2,7 +2,7 @@
 
 use super::logarithmic;
 use crate::error::printable;
-use crate::report::chart::{Chart, ChartStyle, Layer, Scale};
+use crate::report::chart::{Chart, ChartStyle, Layer, Scale, States};
 
 pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
     let mut chart = chart.clone();
@@ -58,6 +58,9 @@ fn texts(chart: &mut Chart) -> Vec<&mut String> {
         }
     }
     texts.extend(chart.legend.iter_mut().map(|entry| &mut entry.label));
+    if let Some(States::Triangle(names)) = &mut chart.states {
+        texts.extend(names);
+    }
     let mut layers: Vec<&mut Layer> = chart.layers.iter_mut().collect();
     for panel in &mut chart.panels {
         texts.push(&mut panel.heading);

@@ -71,14 +71,12 @@ fn the_first_cell_is_at_the_bottom_left_in_the_chosen_colour() {
     );
 
     let gif =
-        animate(&Animation { name: "test", caption: String::new(), frames: vec![cells] }, &style).unwrap();
+        animate(&Animation { name: "test", frames: vec![cells], ..Animation::default() }, &style).unwrap();
     let mut decoder = gif::DecodeOptions::new().read_info(&gif[..]).unwrap();
     let frame = decoder.read_next_frame().unwrap().unwrap();
     assert_eq!((frame.width, frame.buffer[0], frame.buffer[499 * 500]), (500, 1, 0));
     assert_eq!(frame.palette.as_ref().unwrap()[..3], [1, 2, 3]);
-    assert!(
-        animate(&Animation { name: "test", caption: String::new(), frames: Vec::new() }, &style).is_err()
-    );
+    assert!(animate(&Animation { name: "test", ..Animation::default() }, &style).is_err());
 }
 
 fn busy_chart() -> Chart {

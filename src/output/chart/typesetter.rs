@@ -8,7 +8,7 @@ use resvg::usvg::{Options, Tree};
 use ttf_parser::Face;
 
 use super::canvas::Svg;
-use super::font::{DEJAVU, glyph};
+use super::font;
 use super::progress::{Cause, Progress};
 use super::restyle;
 use crate::report::chart::{Chart, ChartStyle};
@@ -27,7 +27,7 @@ fn embedded() -> Database {
 }
 
 fn beyond_embedded(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|&c| !c.is_ascii() && glyph(&DEJAVU, c).is_none())
+    text.chars().filter(|&c| !c.is_ascii() && font::units(c).is_none())
 }
 
 /// Loading the machine's fonts is slow, so it waits for a text that needs them.
@@ -45,7 +45,7 @@ pub fn lacks_glyphs(chart: &Chart, style: &ChartStyle, is_first: bool) -> bool {
     for face in ALL_FACES.faces() {
         ALL_FACES.with_face_data(face.id, |data, index| {
             if let Ok(font) = Face::parse(data, index) {
-                lacking.retain(|&c| glyph(&font, c).is_none());
+                lacking.retain(|&c| font.glyph_index(c).is_none_or(|glyph| glyph.0 == 0));
             }
         });
         if lacking.is_empty() {

@@ -1,7 +1,7 @@
 //! The end of the page: the scenario, and the command that repeats the run.
 
 use super::blocks::preformatted;
-use super::escape::escape;
+use crate::output::escape::escape;
 use crate::report::origin::Origin;
 
 pub fn html(origin: &Origin, seed: Option<i128>) -> String {

@@ -1,7 +1,7 @@
 //! A section's paragraphs and tables.
 
-use super::escape::escape;
 use super::sentence::Vocabulary;
+use crate::output::escape::escape;
 use crate::output::summary::is_numeric;
 use crate::report::Block;
 

@@ -2,8 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::escape::escape;
 use super::sentence::Vocabulary;
+use crate::output::escape::escape;
 use crate::report::chart::Chart;
 use crate::report::{Document, prose};
 
@@ -78,7 +78,8 @@ pub fn svg_in(page: &str, name: &str) -> Option<Vec<u8>> {
     BASE64_STANDARD.decode(page.split_once(&opening(name, SVG))?.1.split_once('"')?.0).ok()
 }
 
-fn describe(chart: &Chart) -> String {
+/// What a chart is, for a reader who cannot see it.
+pub fn describe(chart: &Chart) -> String {
     let mut text = format!("Chart: {}.", chart.title.trim_end_matches('.'));
     if chart.has_axes && !chart.x.label.is_empty() && !chart.y.label.is_empty() {
         text += &format!(" Across: {}. Up: {}.", chart.x.label, chart.y.label);

@@ -1,7 +1,7 @@
 //! Formulas in HTML and CSS. What the layout says without a character, such as a fraction's slash, is there at
 //! size zero, so that copied text is the same expression.
 
-use super::escape::escape;
+use crate::output::escape::escape;
 use crate::output::typeset::{Piece, Sign, is_tall};
 
 pub fn html(pieces: &[Piece]) -> String {

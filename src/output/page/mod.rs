@@ -2,9 +2,10 @@
 
 mod appendix;
 mod blocks;
-mod escape;
 mod figures;
 mod formula;
+#[cfg(feature = "live")]
+pub mod parts;
 mod sentence;
 #[cfg(test)]
 mod tests;
@@ -12,12 +13,12 @@ mod tests;
 pub use figures::svg_in;
 
 use crate::error::Error;
+use crate::output::escape::escape;
 use crate::report::{Document, Prominence, Section, Value, prose};
-use escape::escape;
 use figures::Figures;
 use sentence::{Vocabulary, with_code};
 
-const STYLE: &str = include_str!("style.css");
+const STYLE: &str = concat!(include_str!("typeset.css"), include_str!("style.css"));
 
 /// `svgs` and `gifs` are in the order of the document's charts and animations.
 pub fn render(
@@ -34,8 +35,7 @@ pub fn render(
          <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<main>\n<h1>{title}</h1>\n"
     );
     page.extend(document.description.as_deref().map(description));
-    page.extend(stopped.map(|error| warning("Not complete", &error.brief())));
-    page.extend(document.warnings.iter().map(|text| warning("Warning", text)));
+    page += &warnings(document, stopped);
     page += &body(document, Figures::new(document, svgs, gifs), vocabulary);
     let seed = if let Some(Value::Integer(seed)) = document.data.get("seed") { Some(*seed) } else { None };
     page.extend(document.origin.as_ref().map(|origin| appendix::html(origin, seed)));
@@ -48,6 +48,11 @@ pub fn render(
 fn description(text: &str) -> String {
     let paragraph = |text: &String| format!("<p class=\"lesson\">{}</p>\n", with_code(text, escape));
     prose::paragraphs(text).iter().map(paragraph).collect()
+}
+
+fn warnings(document: &Document, stopped: Option<&Error>) -> String {
+    let stop = stopped.map(|error| warning("Not complete", &error.brief()));
+    stop.into_iter().chain(document.warnings.iter().map(|text| warning("Warning", text))).collect()
 }
 
 fn warning(label: &str, text: &str) -> String {

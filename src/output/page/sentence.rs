@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::escape::escape;
 use super::formula;
 use crate::expr::Expr;
+use crate::output::escape::escape;
 use crate::output::typeset::{self, Piece};
 use crate::report::Value;
 

@@ -85,7 +85,7 @@ fn figures_stand_by_their_sections_and_are_numbered_in_order() {
         .map(with_text)
         .to_vec(),
         charts: vec![chart("late"), chart("spare"), chart("named")],
-        animations: vec![Animation { name: "late", caption: "It moves.".into(), frames: Vec::new() }],
+        animations: vec![Animation { name: "late", caption: "It moves.".into(), ..Animation::default() }],
         ..Document::default()
     };
     let page = render(&document, None, &["1", "2", "3"], &["4"]);

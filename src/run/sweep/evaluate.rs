@@ -1,7 +1,7 @@
 //! Evaluates the points of a sweep, in chunks and on all threads.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -19,6 +19,7 @@ use crate::run::findings::{parameters, rounding_warning};
 use crate::run::solve::Executor;
 use crate::run::template::Template;
 use crate::scenario::grid::Grid;
+use crate::stopwatch::Stopwatch;
 
 /// Waves of chunks grow until one takes about this long: little is lost to a kill, and little to waiting.
 const WAVE_TIME: Duration = Duration::from_millis(400);
@@ -53,7 +54,7 @@ impl Sweep<'_> {
         let threads = rayon::current_num_threads() as u64;
         let (mut next, mut wave) = (points.start, threads);
         while next < points.end {
-            let (began, end) = (Instant::now(), points.end.min(next + wave));
+            let (began, end) = (Stopwatch::start(), points.end.min(next + wave));
             let size = wave.div_ceil(threads * CHUNKS_PER_THREAD);
             let ranges: Vec<Range<u64>> =
                 (next..end).step_by(size as usize).map(|first| first..end.min(first + size)).collect();

@@ -11,7 +11,7 @@ const MAX_PAYOFFS: f64 = 2e6;
 const ROWS_BETWEEN_CHECKS: usize = 32;
 
 pub const KEYS: &[Key] = &[
-    key("size", Shape::Number, "the players in a group"),
+    key("size", Shape::Count, "the players in a group"),
     key("strategies", NAMES, "the names of the strategies, which stand for their head counts in the payoffs"),
     key("payoffs", NUMBERS, "an expression for each strategy; a head count includes the player"),
 ];

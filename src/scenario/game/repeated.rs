@@ -54,7 +54,7 @@ pub const KEYS: &[Key] = &[
         "built-in names such as \"TFT\", or tables",
     ),
     key("cooperate", Shape::Text, "the cooperative move; by default the one that earns more against itself"),
-    key("rounds", Shape::Number, "the length of a match"),
+    key("rounds", Shape::Count, "the length of a match"),
     key("continuation", Shape::Number, "the chance of another round"),
     key("noise", Shape::Number, "the chance that a move comes out as its opposite").or(Literal::Integer(0)),
 ];

@@ -1,0 +1,210 @@
+//! The results of one run as the page shows them, and what it may then ask about them.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::api::Report;
+use crate::control::Control;
+use crate::error::{Error, Result, printable};
+use crate::output::chart::Screen;
+use crate::output::page::parts::{self, Parts};
+use crate::report::chart::{Animation, Chart, ChartStyle, Clock, Layer, Point};
+use crate::report::formats::ChartFormat;
+use crate::report::{Document, prose};
+
+/// In pixels. A wider chart would not fit on a laptop's screen together with the answer.
+const NARROWEST: f64 = 300.0;
+const WIDEST: f64 = 820.0;
+const TALLEST: f64 = 480.0;
+
+/// In pixels, the room for a chart that shares its row, and for one that has the row to itself.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Widths {
+    shared: f64,
+    whole: f64,
+}
+
+pub struct View {
+    report: Report,
+    screens: Vec<Screen>,
+    players: Vec<Player>,
+    widths: Widths,
+}
+
+/// A run that can be stepped through.
+struct Player {
+    clock: Clock,
+    /// What its time is called.
+    unit: String,
+    times: Vec<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Shown {
+    title: String,
+    html: Parts,
+    figures: Vec<Figure>,
+    players: Vec<Value>,
+    files: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Figure {
+    name: &'static str,
+    svg: String,
+    alt: String,
+    /// In HTML.
+    caption: String,
+    is_wide: bool,
+    takes_starts: bool,
+}
+
+impl View {
+    pub fn new(report: Report, widths: Widths, control: &Control) -> Result<(Self, Shown)> {
+        let document = report.document();
+        // The moving picture comes first, beside the curve of the same run.
+        let stills: Vec<Chart> = document.animations.iter().map(|animation| still(animation, 0)).collect();
+        let own = document.charts.iter().enumerate().map(|(index, chart)| (chart, index == 0));
+        let mut charts: Vec<(&Chart, bool)> = stills.iter().map(|still| (still, false)).chain(own).collect();
+        // A picture of the states is where a reader clicks, so it comes before the curves over time.
+        charts[stills.len()..].sort_by_key(|(chart, _)| !chart.takes_starts || chart.is_supplement);
+        let is_alone = charts.len() == 1;
+        let draw = |&(chart, is_first): &(&Chart, bool)| {
+            let is_wide = is_alone || needs_a_row(chart);
+            let (screen, svg) =
+                draw(document, chart, is_first, if is_wide { widths.whole } else { widths.shared }, control)?;
+            let (alt, caption) =
+                (printable(&parts::describe(chart)), parts::caption(document, &chart.caption));
+            Ok((
+                screen,
+                Figure { name: chart.name, svg, alt, caption, is_wide, takes_starts: chart.takes_starts },
+            ))
+        };
+        let (screens, figures): (Vec<Screen>, Vec<Figure>) =
+            charts.par_iter().map(draw).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let players = players(document, &screens);
+        let shown = Shown {
+            title: printable(&document.title),
+            html: Parts::of(document, report.stopped_by()),
+            figures,
+            players: players
+                .iter()
+                .map(|player| json!({ "run": player.clock.run, "steps": player.times.len() }))
+                .collect(),
+            files: file_names(&report),
+        };
+        Ok((Self { report, screens, players, widths }, shown))
+    }
+
+    /// `at` is in shares of the figure's width and height, from its top left.
+    pub fn read(&self, figure: usize, at: Point) -> Option<Value> {
+        let screen = self.screens.get(figure)?;
+        let reading = screen.read(at)?;
+        let start = reading.readout.state.filter(|_| screen.chart.takes_starts);
+        Some(json!({ "rows": reading.readout.rows, "overlay": reading.overlay, "start": start }))
+    }
+
+    /// What to show at one step of a run: for each figure, marks to lay over it or a picture to replace it.
+    pub fn frame(&self, player: usize, step: usize) -> Result<Value> {
+        let found = self.players.get(player).and_then(|player| Some((player, *player.times.get(step)?)));
+        let (Player { clock, unit, .. }, time) =
+            found.ok_or_else(|| Error::input("the run has no such step"))?;
+        let document = self.report.document();
+        let (mut figures, mut rows) = (Vec::new(), Vec::new());
+        for (index, screen) in self.screens.iter().enumerate() {
+            if let Some(animation) =
+                document.animations.get(index).filter(|found| found.clock == Some(*clock))
+            {
+                let (_, svg) =
+                    draw(document, &still(animation, step), false, self.widths.shared, &Control::default())?;
+                figures.push(json!({ "figure": index, "svg": svg }));
+            } else if let Some(reading) = screen.moment(*clock, time) {
+                figures.push(json!({ "figure": index, "overlay": reading.overlay }));
+                // Panels show different starts or strategies, which one line of values cannot tell apart.
+                if rows.is_empty() && screen.chart.panels.is_empty() {
+                    rows.extend(reading.readout.rows.into_iter().skip(1));
+                }
+            }
+        }
+        let time = if clock.is_discrete { time.to_string() } else { prose::significant(time, 3) };
+        Ok(json!({ "time": format!("{unit} {time}"), "rows": rows, "figures": figures }))
+    }
+
+    pub fn file(&self, name: &str) -> Result<Vec<u8>> {
+        let bytes = match ChartFormat::split(name) {
+            Some((chart, ChartFormat::Svg)) => self.report.chart_svg(chart).map(String::into_bytes),
+            _ => self.report.file(name),
+        };
+        bytes.ok_or_else(|| Error::unknown("file", name, file_names(&self.report)))
+    }
+}
+
+/// Those of the report that this build can make, and the SVG of every chart.
+fn file_names(report: &Report) -> Vec<String> {
+    let is_built = |name: &&String| ChartFormat::split(name).is_none_or(|(_, format)| format.is_built());
+    let mut names: Vec<String> = report.file_names().iter().filter(is_built).cloned().collect();
+    names.extend(report.chart_names().into_iter().map(|chart| ChartFormat::Svg.file_name(chart)));
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn players(document: &Document, screens: &[Screen]) -> Vec<Player> {
+    let mut players: Vec<Player> = Vec::new();
+    for screen in screens {
+        let Some(clock) =
+            screen.chart.clock.filter(|clock| players.iter().all(|known| known.clock != *clock))
+        else {
+            continue;
+        };
+        let animation = document.animations.iter().find(|animation| animation.clock == Some(clock));
+        let times = animation.map_or_else(|| screen.times(), |animation| animation.times.clone());
+        players.push(Player { clock, unit: screen.chart.x.label.clone(), times });
+    }
+    players.retain(|player| player.times.len() > 1);
+    players
+}
+
+/// One frame of an animation, as a chart.
+fn still(animation: &Animation, step: usize) -> Chart {
+    Chart {
+        caption: animation.caption.clone(),
+        has_equal_units: true,
+        layers: animation.frames.get(step).cloned().map(Layer::Raster).into_iter().collect(),
+        legend: animation.legend.clone(),
+        ..Chart::picture("animation", format!("generation {}", animation.times.get(step).unwrap_or(&0.0)))
+    }
+}
+
+fn needs_a_row(chart: &Chart) -> bool {
+    let count = |is_so: fn(&Layer) -> bool| chart.layers.iter().filter(|layer| is_so(layer)).count();
+    let is_strip =
+        !chart.has_axes && chart.states.is_none() && count(|layer| matches!(layer, Layer::Label { .. })) > 4;
+    chart.panels.len() > 4
+        || is_strip
+        || count(|layer| matches!(layer, Layer::Diagram { .. })) > 0
+        || count(|layer| matches!(layer, Layer::Raster(_))) > 1
+}
+
+/// Draws at the size of the room on the screen, so that the type stays readable. The page has the title already.
+fn draw(
+    document: &Document,
+    chart: &Chart,
+    is_first: bool,
+    room: f64,
+    control: &Control,
+) -> Result<(Screen, String)> {
+    let (style, progress) = (&document.style, &|_| control.check());
+    // Whoever has chosen a size is preparing a figure, and wants to see it as it will be.
+    if (style.width, style.height, style.font_size) != (ChartStyle::WIDTH, ChartStyle::HEIGHT, None) {
+        return Screen::draw(chart, style.clone(), is_first, progress);
+    }
+    let width = room.clamp(NARROWEST, WIDEST);
+    let height = (0.88 * width).clamp(1.1 * NARROWEST, TALLEST);
+    let font_size = Some((width / 32.0).clamp(11.0, 18.0));
+    let style = ChartStyle { width: width as u32, height: height as u32, font_size, ..style.clone() };
+    let title = if chart.title == document.title { String::new() } else { chart.title.clone() };
+    Screen::draw(&Chart { title, ..chart.clone() }, style, is_first, progress)
+}

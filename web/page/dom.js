@@ -1,0 +1,77 @@
+// Small helpers for building the page. Text is always added as text.
+
+/**
+ * @template {HTMLElement} Type
+ * @param {string} id
+ * @param {new () => Type} type
+ * @returns {Type}
+ */
+export function byId(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page has no ${type.name} named ${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export const part = (id) => byId(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} onClick
+ * @param {Record<string, string>} attributes
+ */
+export function button(text, onClick, attributes = {}) {
+  const made = element("button", { type: "button", ...attributes }, text);
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+/** @type {WeakMap<Element, string>} */
+const shownMarkup = new WeakMap();
+
+/**
+ * Only for HTML and SVG from the engine, which has escaped the user's text.
+ * @param {Element} target
+ * @param {string} markup
+ */
+export function setMarkup(target, markup) {
+  if (shownMarkup.get(target) === markup) return;
+  shownMarkup.set(target, markup);
+  target.innerHTML = markup;
+}
+
+/**
+ * One of the engine's messages as a sentence, with what stands in backticks as code.
+ * @param {string} message
+ * @returns {(Node | string)[]}
+ */
+export function sentence(message) {
+  const whole = message.charAt(0).toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? " " : ". ");
+  return whole.split("`").map((piece, index) => (index % 2 ? element("code", {}, piece) : piece));
+}
+
+/**
+ * Shows a value in a field, unless it is the one shown last time, so that what is being typed there stays.
+ * @param {HTMLInputElement} input
+ * @param {string} value
+ * @param {Set<string>} inUse  The controls whose own value is newer than the engine's.
+ */
+export function showValue(input, value, inUse) {
+  const { shown, control } = input.dataset;
+  if (shown !== value && !(control && inUse.has(control))) input.value = value;
+  input.dataset.shown = value;
+}

@@ -1,0 +1,146 @@
+// The results of the last run that worked: its text, its figures and its players.
+
+/** @import { Results, Widths } from "./protocol.js" */
+/**
+ * @typedef {object} Listener
+ * @property {(shares: number[][]) => void} onStart
+ * @property {(file: string) => void} onDownload
+ * @property {() => void} onLost  The engine no longer has the run, because other tabs have used its place.
+ */
+
+import { part, setMarkup } from "./dom.js";
+import { ask } from "./engine.js";
+import { FigureView } from "./figure.js";
+import { Player } from "./player.js";
+
+const TEXTS = /** @type {const} */ (["lead", "lesson", "answer", "warnings", "working", "further"]);
+
+export class ResultsView {
+  /** @type {{ id: string, results: Results } | null} */
+  run = null;
+  #isCurrent = false;
+  /** @type {FigureView[]} */
+  #figures = [];
+  /** @type {Player[]} */
+  #players = [];
+  #listener;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    // While a slider is dragged, the charts must not jump up and down with the length of the answer.
+    const answer = part("answer");
+    new ResizeObserver(() => {
+      answer.style.minHeight = `${answer.getBoundingClientRect().height}px`;
+    }).observe(answer);
+    addEventListener("resize", () => answer.style.removeProperty("min-height"));
+  }
+
+  /** @returns {Widths} */
+  widths() {
+    const figures = part("figures");
+    const shared = Number.parseFloat(getComputedStyle(figures).gridTemplateColumns);
+    return { shared: shared || figures.clientWidth, whole: figures.clientWidth };
+  }
+
+  /** @param {string} name  It stands in for the title until the first run has ended. */
+  clear(name) {
+    this.run = null;
+    this.#showTitle(name);
+    for (const id of TEXTS) setMarkup(part(id), "");
+    part("lesson-panel").hidden = part("further-panel").hidden = true;
+    part("answer").style.removeProperty("min-height");
+    this.#showFigures([]);
+    this.#showPlayers([]);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Results} results
+   */
+  show(id, results) {
+    this.run = { id, results };
+    this.#showTitle(results.title);
+    for (const id of TEXTS) setMarkup(part(id), results.html[id]);
+    part("lesson-panel").hidden = !results.html.lesson;
+    part("command-hint").hidden = !results.html.lesson.includes("<code>egtlab ");
+    part("further-panel").hidden = !results.html.further;
+    this.#showFigures(results.figures);
+    this.#showPlayers(results.players);
+  }
+
+  /**
+   * Old results can be looked at, but not read, played or clicked.
+   * @param {boolean} isCurrent
+   */
+  setCurrent(isCurrent) {
+    if (isCurrent === this.#isCurrent) return;
+    this.#isCurrent = isCurrent;
+    for (const view of [...this.#figures, ...this.#players]) view.refresh();
+  }
+
+  /** @param {string} title */
+  #showTitle(title) {
+    if (part("title").textContent !== title) part("title").textContent = title;
+    document.title = `${title} · egtlab`;
+  }
+
+  /** @param {Results["figures"]} figures */
+  #showFigures(figures) {
+    if (figures.map(({ name }) => name).join() !== this.#figures.map(({ name }) => name).join()) {
+      this.#figures = figures.map(({ name }, figure) => {
+        /** @param {[number, number]} at */
+        const read = (at) => this.#about((id) => ask("read", { id, figure, at }));
+        return new FigureView(name, { ...this.#listener, read });
+      });
+      part("figures").replaceChildren(...this.#figures.map((view) => view.element));
+    }
+    for (const [index, view] of this.#figures.entries()) {
+      view.show(figures[index]);
+      setMarkup(view.moment, "");
+    }
+  }
+
+  /** @param {Results["players"]} players */
+  #showPlayers(players) {
+    if (players.map(({ run }) => run).join() !== this.#players.map(({ run }) => run).join()) {
+      for (const player of this.#players) player.pause();
+      this.#players = players.map(({ run }, index) => new Player(run, (step) => this.#showFrame(index, step)));
+      part("players").replaceChildren(...this.#players.map((player) => player.element));
+    }
+    part("run-panel").hidden = players.length === 0;
+    for (const [index, player] of this.#players.entries()) player.setLength(players[index].steps);
+  }
+
+  /**
+   * @param {number} player
+   * @param {number} step
+   */
+  async #showFrame(player, step) {
+    const frame = await this.#about((id) => ask("frame", { id, player, step }));
+    for (const { figure, svg, overlay } of frame?.figures ?? []) {
+      if (svg) setMarkup(this.#figures[figure].picture, svg);
+      setMarkup(this.#figures[figure].moment, overlay ?? "");
+    }
+    return frame;
+  }
+
+  /**
+   * Asks about the current run, and gives null if there is none, or if it is no longer current by the end.
+   * @template Answer
+   * @param {(id: string) => Promise<Answer>} question
+   * @returns {Promise<Answer | null>}
+   */
+  async #about(question) {
+    const run = this.run;
+    const isCurrent = () => this.#isCurrent && this.run === run;
+    if (!run || !isCurrent()) return null;
+    try {
+      const answer = await question(run.id);
+      return isCurrent() ? answer : null;
+    } catch {
+      if (isCurrent()) this.#listener.onLost();
+      return null;
+    }
+  }
+}
