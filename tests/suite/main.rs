@@ -28,6 +28,7 @@ mod pairings;
 mod populations;
 mod presentation;
 mod roles;
+mod server;
 mod sweeps;
 mod traits;
 mod wording;
