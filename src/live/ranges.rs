@@ -50,7 +50,7 @@ impl Range {
         };
         let to = round_numbers_near(least).find(|&round| round >= least).unwrap_or(least);
         let from = match value {
-            _ if is_whole => value.min(2.0).max(0.0),
+            _ if is_whole => value.clamp(0.0, 2.0),
             _ if value > 0.0 => 0.0,
             _ => -to,
         };

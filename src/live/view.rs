@@ -17,12 +17,21 @@ use crate::report::{Document, prose};
 const NARROWEST: f64 = 300.0;
 const WIDEST: f64 = 820.0;
 const TALLEST: f64 = 480.0;
+/// Panels, or nodes of a diagram.
+const MOST_IN_SHARED_ROW: usize = 4;
 
 /// In pixels, the room for a chart that shares its row, and for one that has the row to itself.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Widths {
     shared: f64,
     whole: f64,
+}
+
+#[derive(Default)]
+struct Place {
+    /// Whether it is the run's first chart, to which the axis settings of `[charts]` apply.
+    is_first: bool,
+    is_wide: bool,
 }
 
 pub struct View {
@@ -73,8 +82,7 @@ impl View {
         let is_alone = charts.len() == 1;
         let draw = |&(chart, is_first): &(&Chart, bool)| {
             let is_wide = is_alone || needs_a_row(chart);
-            let (screen, svg) =
-                draw(document, chart, is_first, if is_wide { widths.whole } else { widths.shared }, control)?;
+            let (screen, svg) = widths.draw(document, chart, Place { is_first, is_wide }, control)?;
             let (alt, caption) =
                 (printable(&parts::describe(chart)), parts::caption(document, &chart.caption));
             Ok((
@@ -117,8 +125,12 @@ impl View {
             if let Some(animation) =
                 document.animations.get(index).filter(|found| found.clock == Some(*clock))
             {
-                let (_, svg) =
-                    draw(document, &still(animation, step), false, self.widths.shared, &Control::default())?;
+                let (_, svg) = self.widths.draw(
+                    document,
+                    &still(animation, step),
+                    Place::default(),
+                    &Control::default(),
+                )?;
                 figures.push(json!({ "figure": index, "svg": svg }));
             } else if let Some(reading) = screen.moment(*clock, time) {
                 figures.push(json!({ "figure": index, "overlay": reading.overlay }));
@@ -178,33 +190,37 @@ fn still(animation: &Animation, step: usize) -> Chart {
     }
 }
 
+/// Whether the chart is a row of pictures, or has too much in it for half of the page.
 fn needs_a_row(chart: &Chart) -> bool {
-    let count = |is_so: fn(&Layer) -> bool| chart.layers.iter().filter(|layer| is_so(layer)).count();
-    let is_strip =
-        !chart.has_axes && chart.states.is_none() && count(|layer| matches!(layer, Layer::Label { .. })) > 4;
-    chart.panels.len() > 4
-        || is_strip
-        || count(|layer| matches!(layer, Layer::Diagram { .. })) > 0
-        || count(|layer| matches!(layer, Layer::Raster(_))) > 1
+    let is_large_diagram =
+        |layer: &Layer| matches!(layer, Layer::Diagram { nodes, .. } if nodes.len() > MOST_IN_SHARED_ROW);
+    chart.panels.len() > MOST_IN_SHARED_ROW || chart.is_strip || chart.layers.iter().any(is_large_diagram)
 }
 
-/// Draws at the size of the room on the screen, so that the type stays readable. The page has the title already.
-fn draw(
-    document: &Document,
-    chart: &Chart,
-    is_first: bool,
-    room: f64,
-    control: &Control,
-) -> Result<(Screen, String)> {
-    let (style, progress) = (&document.style, &|_| control.check());
-    // Whoever has chosen a size is preparing a figure, and wants to see it as it will be.
-    if (style.width, style.height, style.font_size) != (ChartStyle::WIDTH, ChartStyle::HEIGHT, None) {
-        return Screen::draw(chart, style.clone(), is_first, progress);
+impl Widths {
+    /// Draws at the size of the room on the screen, so that the type stays readable.
+    fn draw(
+        self,
+        document: &Document,
+        chart: &Chart,
+        place: Place,
+        control: &Control,
+    ) -> Result<(Screen, String)> {
+        let shared = self.shared.clamp(NARROWEST, WIDEST);
+        let width = if place.is_wide { self.whole.clamp(NARROWEST, WIDEST) } else { shared };
+        let height = match chart.is_strip {
+            true => 0.5 * width,
+            false => (0.88 * width).clamp(1.1 * NARROWEST, TALLEST),
+        };
+        let font_size = Some((shared / 32.0).clamp(11.0, 18.0));
+        let style =
+            ChartStyle { width: width as u32, height: height as u32, font_size, ..document.style.clone() };
+        // The page has the scenario's title already.
+        let title = chart
+            .title
+            .strip_prefix(&document.title)
+            .filter(|rest| rest.is_empty() || rest.starts_with([':', ' ']));
+        let title = title.map_or(&*chart.title, |rest| rest.trim_start_matches([':', ' '])).to_owned();
+        Screen::draw(&Chart { title, ..chart.clone() }, style, place.is_first, &|_| control.check())
     }
-    let width = room.clamp(NARROWEST, WIDEST);
-    let height = (0.88 * width).clamp(1.1 * NARROWEST, TALLEST);
-    let font_size = Some((width / 32.0).clamp(11.0, 18.0));
-    let style = ChartStyle { width: width as u32, height: height as u32, font_size, ..style.clone() };
-    let title = if chart.title == document.title { String::new() } else { chart.title.clone() };
-    Screen::draw(&Chart { title, ..chart.clone() }, style, is_first, progress)
 }

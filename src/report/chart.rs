@@ -115,6 +115,8 @@ pub struct Chart {
     pub colour_bar: Option<ColourBar>,
     /// Whether it comes after the charts of all models, so that it does not take the settings of a run's first chart.
     pub is_supplement: bool,
+    /// Whether it is a row of pictures, much wider than it is high.
+    pub is_strip: bool,
     pub states: Option<States>,
     /// Whether each of its `states` can start a run of the dynamics.
     pub takes_starts: bool,
@@ -140,6 +142,7 @@ impl Chart {
             legend,
             colour_bar: None,
             is_supplement: false,
+            is_strip: false,
             states: None,
             takes_starts: false,
             clock: None,

@@ -40,20 +40,6 @@ export function button(text, onClick, attributes = {}) {
   return made;
 }
 
-/** @type {WeakMap<Element, string>} */
-const shownMarkup = new WeakMap();
-
-/**
- * Only for HTML and SVG from the engine, which has escaped the user's text.
- * @param {Element} target
- * @param {string} markup
- */
-export function setMarkup(target, markup) {
-  if (shownMarkup.get(target) === markup) return;
-  shownMarkup.set(target, markup);
-  target.innerHTML = markup;
-}
-
 /**
  * One of the engine's messages as a sentence, with what stands in backticks as code.
  * @param {string} message

@@ -8,8 +8,9 @@
  * @property {(file: string) => void} onDownload
  */
 
-import { button, element, setMarkup } from "./dom.js";
+import { button, element } from "./dom.js";
 import { latestOnly } from "./engine.js";
+import { setMarkup } from "./markup.js";
 
 /** In shares of the chart's side. */
 const KEY_STEP = 0.01;

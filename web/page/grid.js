@@ -20,7 +20,7 @@ function captionOf(grid, { key }) {
 
 /** @param {HTMLInputElement} input */
 function fit(input) {
-  input.style.minWidth = `${Math.max(input.value.length, LEAST_CHARACTERS) + 1}ch`;
+  input.style.minWidth = `${Math.max(input.value.length, LEAST_CHARACTERS) + (input.dataset.side ? 2 : 1)}ch`;
 }
 
 export class PayoffGrid {

@@ -42,7 +42,7 @@ const state = () => (workbench?.isEditing ? "busy" : runner.state);
 const currentRun = () => (state() === "current" ? results.run : null);
 
 function showCurrency() {
-  showState(state(), runner.fault, Boolean(results.run));
+  showState(state(), runner.fault, results.run?.id);
   results.setCurrent(state() === "current");
   if (menu.open) fillMenu();
 }
@@ -52,8 +52,9 @@ export function runAgain() {
 }
 
 /** @param {Gesture} gesture */
-function showChange({ isTyping }) {
+function showChange({ control, isTyping }) {
   if (!workbench) return;
+  results.isSliding = Boolean(control?.startsWith("slider."));
   const { draft, past, future } = workbench;
   runner.request(draft, isTyping);
   showText(draft.text);

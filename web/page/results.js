@@ -8,9 +8,10 @@
  * @property {() => void} onLost  The engine no longer has the run, because other tabs have used its place.
  */
 
-import { part, setMarkup } from "./dom.js";
+import { part } from "./dom.js";
 import { ask } from "./engine.js";
 import { FigureView } from "./figure.js";
+import { setMarkup } from "./markup.js";
 import { Player } from "./player.js";
 
 const TEXTS = /** @type {const} */ (["lead", "lesson", "answer", "warnings", "working", "further"]);
@@ -18,6 +19,8 @@ const TEXTS = /** @type {const} */ (["lead", "lesson", "answer", "warnings", "wo
 export class ResultsView {
   /** @type {{ id: string, results: Results } | null} */
   run = null;
+  /** Whether the last change came from a slider. */
+  isSliding = false;
   #isCurrent = false;
   /** @type {FigureView[]} */
   #figures = [];
@@ -60,6 +63,7 @@ export class ResultsView {
    */
   show(id, results) {
     this.run = { id, results };
+    if (!this.isSliding) part("answer").style.removeProperty("min-height");
     this.#showTitle(results.title);
     for (const id of TEXTS) setMarkup(part(id), results.html[id]);
     part("lesson-panel").hidden = !results.html.lesson;

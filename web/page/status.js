@@ -6,8 +6,8 @@
 import { button, byId, element, part, sentence } from "./dom.js";
 import { goToLine, markLine } from "./editor.js";
 
-/** Work that ends sooner would only make the bar flicker. The results fade after the same time. */
-const QUIET_MS = 300;
+/** Work that ends sooner would only make the page flicker. */
+const QUIET_MS = 200;
 const OLD = "The results below are old: they belong to the last version that ran.";
 
 const bar = byId("progress", HTMLProgressElement);
@@ -15,11 +15,14 @@ const bar = byId("progress", HTMLProgressElement);
 let shownState = null;
 /** @type {Fault | null} */
 let shownFault = null;
+/** @type {string | undefined} */
+let shownRun;
 let timer = 0;
 
 /** @type {(text: string, state: State) => void} */
 function say(text, state) {
   part("status").hidden = !text;
+  part("results").classList.toggle("old", Boolean(text) || state === "failed");
   part("status-text").textContent = text;
   bar.hidden = part("stop").hidden = state !== "busy";
   part("again").hidden = state === "busy";
@@ -28,19 +31,21 @@ function say(text, state) {
 /**
  * @param {State} state
  * @param {Fault | null} fault
- * @param {boolean} hasResults
+ * @param {string | undefined} run  That of the results on the page. During a drag, each new one starts the wait anew.
  */
-export function showState(state, fault, hasResults) {
+export function showState(state, fault, run) {
+  const hasResults = run !== undefined;
   if (fault !== shownFault) showFault(fault, hasResults);
   shownFault = fault;
-  if (state === shownState) return;
-  shownState = state;
+  if (state === shownState && run === shownRun) return;
+  if (shownState === "stopped") say(hasResults ? "Working…" : "", state);
+  [shownState, shownRun] = [state, run];
   part("results").dataset.state = state;
   part("results").setAttribute("aria-busy", String(state === "busy"));
   clearTimeout(timer);
   bar.removeAttribute("value");
-  say(state === "stopped" ? `Stopped. ${hasResults ? OLD : ""}` : "", state);
   if (state === "busy") timer = setTimeout(() => say("Working…", state), QUIET_MS);
+  else say(state === "stopped" ? `Stopped. ${hasResults ? OLD : ""}` : "", state);
 }
 
 /** @param {Progress} progress */

@@ -25,7 +25,7 @@ for (const { name } of ask({ kind: "lessons" }).flatMap((topic) => topic.lessons
     const { files } = ask({ kind: "run", id: name, scenario, widths: { shared: 500, whole: 1000 } });
     const seed = /^seed =/m.test(scenario.text) ? [] : ["--seed", "1"];
     execFileSync(PROGRAM, ["run", name, "--no-charts", "--out", out, ...seed], { stdio: "ignore" });
-    const native = readdirSync(join(out, name));
+    const native = readdirSync(join(out, name)).filter((file) => !file.startsWith("."));
     assert.deepEqual(
       files.filter((file) => !/\.(svg|gif|html)$/.test(file)),
       native.sort(),

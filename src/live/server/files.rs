@@ -31,6 +31,7 @@ const FILES: &[(&str, &str)] = embedded![
     "laboratory.js",
     "link.js",
     "main.js",
+    "markup.js",
     "notice.js",
     "parameters.js",
     "player.js",

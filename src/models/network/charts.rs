@@ -75,7 +75,7 @@ fn raster(snapshot: &Snapshot, lattice: &Lattice, strategies: usize, left: f64) 
 
 /// An early, a middle and the last generation.
 fn side_by_side(title: &str, names: &[String], lattice: &Lattice, snapshots: &[Snapshot]) -> Chart {
-    let mut chart = Chart { has_equal_units: true, ..Chart::picture("lattice", title) };
+    let mut chart = Chart { has_equal_units: true, is_strip: true, ..Chart::picture("lattice", title) };
     chart.tell("The lattice early in the run, halfway through it and at its end. Each cell is one individual, in the colour of its strategy.");
     let mut chosen = vec![snapshots.len() / 8, snapshots.len() / 2, snapshots.len() - 1];
     chosen.dedup();

@@ -74,7 +74,12 @@ fn phase_plane(title: &str, field: &FieldGame, window: Window) -> Chart {
 
 /// The four faces, unfolded into a strip.
 pub fn faces(title: &str, names: &[String], portrait: &Portrait, faces: &[Sheet]) -> Chart {
-    let mut chart = Chart { has_equal_units: true, is_supplement: true, ..Chart::picture("faces", title) };
+    let mut chart = Chart {
+        has_equal_units: true,
+        is_supplement: true,
+        is_strip: true,
+        ..Chart::picture("faces", title)
+    };
     chart.tell("The four faces of the tetrahedron, unfolded. Each triangle holds the populations that lack one strategy, and its corners are the pure populations. Stability is judged with all four strategies, so a point that attracts within its face is unstable if the fourth can invade.");
     let height = Plane::SIMPLEX.corners()[2].1;
     let corner = move |k: usize| (k as f64 / 2.0, (k % 2) as f64 * height);

@@ -144,9 +144,8 @@ impl<'a> Vocabulary<'a> {
         }
         let after = &text[inner.len()..];
         // A leading "- " is a subtraction from something that was not understood.
-        let expr = Expr::parse(inner)
-            .ok()
-            .filter(|_| inner.contains(|c| OPERATORS.contains(c)) && words[0] != "-")?;
+        let has_operator = inner.contains(|c| OPERATORS.contains(c)) && words[0] != "-";
+        let expr = has_operator.then(|| Expr::parse(inner))?.ok()?;
         let names = expr.names();
         let is_parameter = |name: &&str| self.parameters.contains(name);
         let has_strategy =
