@@ -13,6 +13,8 @@ mod tables;
 pub use game::Game;
 pub use graph::{Arena, ArenaSolution, Evaluation, solve_by_attractor, solve_by_minimax};
 pub use options::RunOptions;
+#[cfg(feature = "serve")]
+pub(crate) use options::STACK_BYTES;
 pub use rational::Rational;
 pub use report::{Report, Value};
 pub use scenario::{ExportFormat, Scenario};

@@ -6,7 +6,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 
 const MAX_THREADS: usize = 1024;
-const STACK_BYTES: usize = 16 << 20;
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 /// How to run. By default: all cores, with charts, and no files written.
 ///
@@ -25,7 +25,7 @@ pub struct RunOptions {
     pub(crate) control: Control,
     /// The most bytes of one file of a run that has no output folder.
     pub(crate) memory_limit: Option<usize>,
-    pub(crate) threads: usize,
+    threads: usize,
 }
 
 impl RunOptions {

@@ -2,8 +2,8 @@
 
 use super::arguments::ServeArguments;
 use crate::error::Result;
+use crate::live::Home;
 use crate::live::server::Server;
-use crate::live::{Home, Laboratory};
 use crate::scenario::examples;
 
 /// Serves until the process is ended. The address is all that goes to `print`, so that a script can read it.
@@ -14,7 +14,7 @@ pub fn run(arguments: &ServeArguments, print: fn(&str) -> Result<()>) -> Result<
     });
     // A slip inside the file is for the page to show, but a file that cannot be read is refused here.
     home.as_ref().map(Home::state).transpose()?;
-    let server = Server::bind(arguments.port.unwrap_or(0), Laboratory::new(home))?;
+    let server = Server::bind(arguments.port.unwrap_or(0), home)?;
     let address = server.address();
     print(&format!("{address}\n"))?;
     let is_opened = !arguments.no_open && open::that_detached(&address).is_ok();

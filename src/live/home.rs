@@ -9,6 +9,7 @@ use super::workpiece::Workpiece;
 use crate::error::Result;
 use crate::scenario::source::{self, MAX_TEXT_BYTES, path_inside};
 
+#[derive(Clone)]
 pub enum Home {
     Lesson(String),
     File(PathBuf),

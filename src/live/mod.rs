@@ -14,9 +14,6 @@ mod view;
 mod worker;
 mod workpiece;
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -32,8 +29,6 @@ use crate::api::RunOptions;
 use crate::error::{Error, Result, printable};
 use crate::report::chart::Point;
 
-/// The latest runs are kept for reading and playing, with room for a few tabs.
-const RUNS_KEPT: usize = 4;
 const MOST_TABLE_BYTES: usize = 128 << 20;
 
 /// `web/page/protocol.js` describes these and their answers for the page.
@@ -54,7 +49,8 @@ enum Request {
 #[derive(Default)]
 pub struct Laboratory {
     home: Option<Home>,
-    runs: Mutex<VecDeque<(String, Arc<View>)>>,
+    /// With the name that the page gave it, for the requests that read it, play it or fetch its files.
+    last_run: Option<(String, View)>,
 }
 
 impl Laboratory {
@@ -63,7 +59,7 @@ impl Laboratory {
     }
 
     /// Gives `{"ok": ...}` or `{"error": ...}` on one line. The `options` have the progress and the cancelling.
-    pub fn answer(&self, request: &[u8], options: RunOptions) -> String {
+    pub fn answer(&mut self, request: &[u8], options: RunOptions) -> String {
         let request = serde_json::from_slice(request).map_err(|cause| {
             Error::input(format!("the page's request cannot be read: {cause}")).help("reload the page")
         });
@@ -75,7 +71,7 @@ impl Laboratory {
         outcome.unwrap_or_else(|error| json!({ "error": fault(&error, scenario) }).to_string())
     }
 
-    fn serve(&self, request: &Request, options: RunOptions) -> Result<String> {
+    fn serve(&mut self, request: &Request, mut options: RunOptions) -> Result<String> {
         match request {
             Request::Lessons => ok(gallery::topics()),
             Request::Lesson { name } => ok(Workpiece::lesson(name)?),
@@ -89,11 +85,12 @@ impl Laboratory {
                 ok(json!({ "controls": Controls::of(&text, ranges), "text": text, "notes": notes }))
             }
             Request::Run { id, scenario, widths } => {
-                let options = RunOptions { memory_limit: Some(MOST_TABLE_BYTES), ..options };
+                self.last_run = None;
+                options.memory_limit = Some(MOST_TABLE_BYTES);
                 let report = scenario.scenario(self.home.as_ref().and_then(Home::folder))?.run(&options)?;
                 options.control.check()?;
                 let (view, shown) = options.on_threads(|| View::new(report, *widths, &options.control))?;
-                self.keep(id, view);
+                self.last_run = Some((id.clone(), view));
                 ok(shown)
             }
             Request::Read { id, figure, at } => ok(self.run(id)?.read(*figure, *at)),
@@ -102,15 +99,8 @@ impl Laboratory {
         }
     }
 
-    fn keep(&self, id: &str, view: View) {
-        let mut runs = self.runs.lock().unwrap_or_else(PoisonError::into_inner);
-        runs.truncate(RUNS_KEPT - 1);
-        runs.push_front((id.to_owned(), Arc::new(view)));
-    }
-
-    fn run(&self, id: &str) -> Result<Arc<View>> {
-        let runs = self.runs.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = runs.iter().find(|run| run.0 == id).map(|run| run.1.clone());
+    fn run(&self, id: &str) -> Result<&View> {
+        let found = self.last_run.as_ref().filter(|run| run.0 == id).map(|run| &run.1);
         found.ok_or_else(|| {
             Error::unfinished("the engine no longer holds these results").help("run the scenario again")
         })

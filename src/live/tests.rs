@@ -6,12 +6,12 @@ use super::{Home, Laboratory};
 use crate::api::{RunOptions, Scenario};
 use crate::scenario::examples;
 
-fn reply(laboratory: &Laboratory, request: Value) -> Value {
+fn reply(laboratory: &mut Laboratory, request: Value) -> Value {
     serde_json::from_str(&laboratory.answer(request.to_string().as_bytes(), RunOptions::new())).unwrap()
 }
 
 #[track_caller]
-fn ask(laboratory: &Laboratory, request: Value) -> Value {
+fn ask(laboratory: &mut Laboratory, request: Value) -> Value {
     let mut reply = reply(laboratory, request);
     assert!(reply["error"].is_null(), "{reply}");
     reply["ok"].take()
@@ -23,18 +23,18 @@ fn run_request(text: &str) -> Value {
 
 #[track_caller]
 fn run(text: &str) -> (Laboratory, Value) {
-    let laboratory = Laboratory::default();
-    let results = ask(&laboratory, run_request(text));
+    let mut laboratory = Laboratory::default();
+    let results = ask(&mut laboratory, run_request(text));
     (laboratory, results)
 }
 
 fn fault(text: &str) -> Value {
-    reply(&Laboratory::default(), run_request(text))["error"].take()
+    reply(&mut Laboratory::default(), run_request(text))["error"].take()
 }
 
 #[track_caller]
 fn edit(text: &str, edit: Value) -> Value {
-    ask(&Laboratory::default(), json!({ "kind": "edit", "text": text, "edit": edit, "ranges": {} }))
+    ask(&mut Laboratory::default(), json!({ "kind": "edit", "text": text, "edit": edit, "ranges": {} }))
 }
 
 #[track_caller]
@@ -56,7 +56,7 @@ fn reported(text: &str, pointer: &str) -> Value {
     serde_json::from_str::<Value>(&report.to_json()).unwrap().pointer(pointer).unwrap().clone()
 }
 
-fn read(laboratory: &Laboratory, results: &Value, name: &str, at: [f64; 2]) -> Value {
+fn read(laboratory: &mut Laboratory, results: &Value, name: &str, at: [f64; 2]) -> Value {
     let figure =
         results["figures"].as_array().unwrap().iter().position(|figure| figure["name"] == name).unwrap();
     ask(laboratory, json!({ "kind": "read", "id": "1", "figure": figure, "at": at }))
@@ -183,7 +183,7 @@ fn whatever_lists_the_strategies_follows_a_change() {
         assert!(changed.contains(part), "{changed}");
     }
     let twice = json!({ "kind": "edit", "text": text, "ranges": {}, "edit": { "kind": "rename", "side": side, "index": 0, "name": " B" } });
-    assert_eq!(reply(&Laboratory::default(), twice)["error"]["message"], "another strategy is named `B`");
+    assert_eq!(reply(&mut Laboratory::default(), twice)["error"]["message"], "another strategy is named `B`");
 }
 
 #[test]
@@ -222,19 +222,19 @@ fn an_error_names_its_line_and_its_control() {
 
 #[test]
 fn the_pointer_reads_what_the_model_says() {
-    let (laboratory, results) = run(lesson("hawk-dove"));
-    let reading = read(&laboratory, &results, "payoffs", [0.4, 0.4]);
+    let (mut laboratory, results) = run(lesson("hawk-dove"));
+    let reading = read(&mut laboratory, &results, "payoffs", [0.4, 0.4]);
     let hawks = number(&reading["rows"], "frequency of Hawk");
     assert!((number(&reading["rows"], "Hawk") - (2.0 - 3.5 * hawks)).abs() < 0.006);
     assert!((number(&reading["rows"], "Dove") - (1.0 - hawks)).abs() < 0.001);
     assert_eq!(reading["start"][0][0], (100.0 * hawks).round() as u64);
-    let late = read(&laboratory, &results, "frequencies", [0.6, 0.4]);
+    let late = read(&mut laboratory, &results, "frequencies", [0.6, 0.4]);
     assert_eq!((number(&late["rows"], "Hawk"), &late["start"]), (0.4, &Value::Null));
-    assert_eq!(read(&laboratory, &results, "payoffs", [0.0, 1.0]), Value::Null);
+    assert_eq!(read(&mut laboratory, &results, "payoffs", [0.0, 1.0]), Value::Null);
 
     let grid = "[sweep]\ngrid = { R = { from = 1, to = 3, count = 3 }, P = { from = 4, to = 8, count = 5 } }\n[expect]";
-    let (laboratory, results) = run(&lesson("hawk-dove").replace("[expect]", grid));
-    let rows = read(&laboratory, &results, "heatmap", [0.45, 0.3])["rows"].take();
+    let (mut laboratory, results) = run(&lesson("hawk-dove").replace("[expect]", grid));
+    let rows = read(&mut laboratory, &results, "heatmap", [0.45, 0.3])["rows"].take();
     let share = number(&rows, rows[2][0].as_str().unwrap());
     assert!((share - number(&rows, "R") / number(&rows, "P")).abs() < 0.003, "{rows}");
 }
@@ -242,23 +242,23 @@ fn the_pointer_reads_what_the_model_says() {
 #[test]
 fn a_clicked_start_is_drawn_where_it_was_clicked() {
     for (name, chart) in [("rps-good", "simplex"), ("chicken-two-queues", "square")] {
-        let (laboratory, results) = run(lesson(name));
-        let reading = read(&laboratory, &results, chart, [0.42, 0.45]);
+        let (mut laboratory, results) = run(lesson(name));
+        let reading = read(&mut laboratory, &results, chart, [0.42, 0.45]);
         let bead = reading["overlay"].as_str().unwrap().lines().nth(1).unwrap().to_owned();
         let text = edited(lesson(name), [json!({ "kind": "start", "shares": reading["start"] })]);
-        let frame = ask(&run(&text).0, json!({ "kind": "frame", "id": "1", "player": 0, "step": 0 }));
+        let frame = ask(&mut run(&text).0, json!({ "kind": "frame", "id": "1", "player": 0, "step": 0 }));
         assert!(frame["figures"][0]["overlay"].as_str().unwrap().contains(&bead), "{name}: {bead} {frame}");
     }
 }
 
 #[test]
 fn a_run_and_a_lattice_can_be_stepped_through() {
-    let frame = |laboratory: &Laboratory, step: u64| {
+    let frame = |laboratory: &mut Laboratory, step: u64| {
         reply(laboratory, json!({ "kind": "frame", "id": "1", "player": 0, "step": step }))
     };
-    let (laboratory, results) = run(&lesson("hawk-dove").replace("time = 40", "time = 2"));
+    let (mut laboratory, results) = run(&lesson("hawk-dove").replace("time = 40", "time = 2"));
     assert_eq!(results["players"], json!([{ "run": "the dynamics", "steps": 201 }]));
-    let halfway = frame(&laboratory, 100)["ok"].take();
+    let halfway = frame(&mut laboratory, 100)["ok"].take();
     let expected = reported(&lesson("hawk-dove").replace("time = 40", "time = 1"), "/dynamics/final/0")
         .as_f64()
         .unwrap();
@@ -266,13 +266,13 @@ fn a_run_and_a_lattice_can_be_stepped_through() {
         halfway["time"] == "time 1" && (number(&halfway["rows"], "Hawk") - expected).abs() < 0.001,
         "{halfway}"
     );
-    assert!(frame(&laboratory, 201)["error"].is_object());
+    assert!(frame(&mut laboratory, 201)["error"].is_object());
 
     let game = "game = { strategies = ['C', 'D'], payoffs = [[1, 0], [1.9, 0]] }";
-    let (laboratory, results) =
+    let (mut laboratory, results) =
         run(&format!("{game}\nnetwork = {{ lattice = [9, 9], update = 'imitate-best', generations = 3 }}"));
     assert_eq!(results["players"][0]["steps"], 4);
-    let [first, second] = [0, 1].map(|step| frame(&laboratory, step)["ok"].take());
+    let [first, second] = [0, 1].map(|step| frame(&mut laboratory, step)["ok"].take());
     assert_eq!(
         (&first["figures"][0]["svg"], &second["time"]),
         (&results["figures"][0]["svg"], &json!("generation 1"))
@@ -282,17 +282,18 @@ fn a_run_and_a_lattice_can_be_stepped_through() {
 
 #[test]
 fn a_download_is_the_file_of_the_command_line() {
-    let (laboratory, results) = run(lesson("hawk-dove"));
+    let (mut laboratory, results) = run(lesson("hawk-dove"));
     let mut scenario = Scenario::example("hawk-dove").unwrap();
     scenario.set_seed(1);
     let report = scenario.run(&RunOptions::new()).unwrap();
     assert_eq!(results["files"], json!(report.file_names()));
     for name in ["report.json", "frequencies.csv", "payoffs.svg"] {
-        let base64 = ask(&laboratory, json!({ "kind": "file", "id": "1", "name": name }));
+        let base64 = ask(&mut laboratory, json!({ "kind": "file", "id": "1", "name": name }));
         assert_eq!(super::decoded(name, base64.as_str().unwrap()).ok(), report.file(name), "{name}");
     }
     assert!(
-        reply(&laboratory, json!({ "kind": "file", "id": "2", "name": "report.json" }))["error"].is_object()
+        reply(&mut laboratory, json!({ "kind": "file", "id": "2", "name": "report.json" }))["error"]
+            .is_object()
     );
 }
 
@@ -306,17 +307,17 @@ fn no_file_outside_the_folder_is_read() {
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(&outside, folder.join("link.csv")).unwrap();
-    let laboratory = Laboratory::new(Some(Home::File(folder.join("s.toml"))));
+    let mut laboratory = Laboratory::new(Some(Home::File(folder.join("s.toml"))));
     let request = |name: &str| run_request(&format!("game.file = '{name}'"));
-    assert!(reply(&laboratory, request("./data/m.csv"))["ok"].is_object());
+    assert!(reply(&mut laboratory, request("./data/m.csv"))["ok"].is_object());
     for name in ["../m.csv", "data/../../m.csv", "link.csv", outside.to_str().unwrap()] {
         assert!(
-            reply(&laboratory, request(name))["error"].to_string().contains("reads no other folder"),
+            reply(&mut laboratory, request(name))["error"].to_string().contains("reads no other folder"),
             "{name}"
         );
     }
     assert!(
-        reply(&Laboratory::default(), request("Cargo.toml"))["error"]
+        reply(&mut Laboratory::default(), request("Cargo.toml"))["error"]
             .to_string()
             .contains("drop it on the page")
     );

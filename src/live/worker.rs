@@ -3,7 +3,6 @@
 #![allow(unsafe_code, reason = "exporting and importing functions is a foreign boundary")]
 
 use std::cell::RefCell;
-use std::sync::LazyLock;
 
 use super::Laboratory;
 use crate::api::RunOptions;
@@ -15,9 +14,8 @@ unsafe extern "C" {
     safe fn reply(answer: *const u8, length: usize);
 }
 
-static LABORATORY: LazyLock<Laboratory> = LazyLock::new(Laboratory::default);
-
 thread_local! {
+    static LABORATORY: RefCell<Laboratory> = RefCell::default();
     static REQUEST: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -34,6 +32,6 @@ extern "C" fn egtlab_reserve(length: usize) -> *mut u8 {
 extern "C" fn egtlab_answer() {
     let options = RunOptions::new()
         .on_progress(|task, done, total| progress(task.as_ptr(), task.len(), done as f64, total as f64));
-    let answer = LABORATORY.answer(&REQUEST.take(), options);
+    let answer = LABORATORY.with_borrow_mut(|laboratory| laboratory.answer(&REQUEST.take(), options));
     reply(answer.as_ptr(), answer.len());
 }

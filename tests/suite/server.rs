@@ -4,6 +4,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
+use tungstenite::WebSocket;
+use tungstenite::client::IntoClientRequest;
+
 use crate::{Desk, HAWK_DOVE};
 
 struct Server {
@@ -23,25 +26,30 @@ impl Server {
         Self { child, host: parts[2].to_owned(), token: parts[3].to_owned() }
     }
 
-    fn send(&self, request_line: &str, headers: &str, body: &str) -> String {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        let length = body.len();
-        let request = format!(
-            "{request_line} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
-        );
-        // A server that refuses a request may hang up before it has heard all of it.
-        let _ = stream.write_all(request.as_bytes());
-        let mut response = Vec::new();
-        let _ = stream.read_to_end(&mut response);
-        String::from_utf8(response).unwrap()
+    /// The response to a request with these headers.
+    fn get_with(&self, path: &str, headers: &str) -> String {
+        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        response
     }
 
     fn get(&self, path: &str) -> String {
-        self.send(&format!("GET {path}"), &format!("Host: {}", self.host), "")
+        self.get_with(path, &format!("Host: {}", self.host))
     }
 
-    fn ask(&self, headers: &str, body: &str) -> String {
-        self.send(&format!("POST /{}/engine", self.token), headers, body)
+    fn connect(&self, token: &str, origin: &str) -> Option<WebSocket<TcpStream>> {
+        let mut request = format!("ws://{}/{token}/engine", self.host).into_client_request().unwrap();
+        request.headers_mut().insert("Origin", origin.parse().unwrap());
+        tungstenite::client(request, TcpStream::connect(&self.host).unwrap()).ok().map(|opened| opened.0)
+    }
+
+    /// The answer, or `None` if the server hangs up.
+    fn ask(&self, request: &str) -> Option<String> {
+        let mut socket = self.connect(&self.token, &format!("http://{}", self.host)).unwrap();
+        socket.send(request.into()).ok()?;
+        let replies = std::iter::from_fn(|| socket.read().ok()?.into_text().ok());
+        replies.map(|reply| reply.to_string()).find(|reply| !reply.starts_with("{\"progress"))
     }
 }
 
@@ -67,7 +75,7 @@ fn only_its_own_page_with_its_own_token_is_answered() {
     {
         assert_eq!(status(&server.get(&path)), "403", "{path}");
     }
-    let asked = |headers: String| status(&server.ask(&headers, r#"{"kind":"lessons"}"#)).to_owned();
+    let asked = |headers: String| status(&server.get_with(&format!("/{token}/"), &headers)).to_owned();
     let port = host.trim_start_matches("127.0.0.1:");
     assert_eq!(asked(format!("Host: {host}\r\nOrigin: http://{host}")), "200");
     assert_eq!(asked(format!("Host: localhost:{port}")), "200");
@@ -75,7 +83,9 @@ fn only_its_own_page_with_its_own_token_is_answered() {
     assert_eq!(asked(format!("Host: {}", other.host)), "403");
     for origin in ["null", "http://example.invalid", &format!("http://{}", other.host)] {
         assert_eq!(asked(format!("Host: {host}\r\nOrigin: {origin}")), "403", "{origin}");
+        assert!(server.connect(token, origin).is_none(), "{origin}");
     }
+    assert!(server.connect(&other.token, &format!("http://{host}")).is_none());
 }
 
 #[test]
@@ -84,7 +94,7 @@ fn it_has_the_files_of_the_page_and_no_others() {
     let server = Server::start(desk.write("s.toml", HAWK_DOVE), &["s.toml"]);
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/page")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let expected = if name.contains("worker") { "404" } else { "200" };
+        let expected = if name == "worker.js" { "404" } else { "200" };
         assert_eq!(status(&server.get(&format!("/{}/{name}", server.token))), expected, "{name}");
     }
     for name in ["s.toml", "../s.toml", "%2e%2e%2fs.toml"] {
@@ -93,17 +103,17 @@ fn it_has_the_files_of_the_page_and_no_others() {
     let run = serde_json::json!({
         "kind": "run", "id": "", "scenario": { "name": "s", "text": HAWK_DOVE }, "widths": { "shared": 1, "whole": 1e9 },
     });
-    assert!(server.ask(&format!("Host: {}", server.host), &run.to_string()).contains("is an ESS"));
+    assert!(server.ask(&run.to_string()).unwrap().contains("is an ESS"));
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
 }
 
 #[test]
 fn a_request_that_is_huge_or_makes_no_sense_is_refused() {
     let server = Server::start(&Desk::new(), &[]);
-    let host = format!("Host: {}", server.host);
-    assert_eq!(status(&server.ask(&host, &" ".repeat((24 << 20) + 1))), "413");
-    assert!(server.ask(&host, r#"{"kind":"run"}"#).contains("cannot be read"));
-    assert!(server.ask(&host, r#"{"kind":"home"}"#).contains(r#"{"ok":null}"#));
+    let padded = |length: usize| r#"{"kind":"home"}"#.to_owned() + &" ".repeat(length - 15);
+    assert_eq!(server.ask(&padded((24 << 20) + 1)), None);
+    assert_eq!(server.ask(&padded(24 << 20)).unwrap(), r#"{"ok":null}"#);
+    assert!(server.ask(r#"{"kind":"run"}"#).unwrap().contains("cannot be read"));
 }
 
 #[test]

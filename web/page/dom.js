@@ -41,6 +41,15 @@ export function button(text, onClick, attributes = {}) {
 }
 
 /**
+ * Setting even the same text would make the browser lay it out again.
+ * @param {Node} target
+ * @param {string} text
+ */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/**
  * One of the engine's messages as a sentence, with what stands in backticks as code.
  * @param {string} message
  * @returns {(Node | string)[]}

@@ -1,11 +1,16 @@
 // Asks the engine, wherever it runs.
 
-/** @import { Exchanges, Fault, Options, Transport } from "./protocol.js" */
+/** @import { Exchanges, Fault, Options } from "./protocol.js" */
+
+import { Lane } from "./lane.js";
+import { toServer } from "./to-server.js";
+import { toWorker } from "./to-worker.js";
 
 export const isServed = document.documentElement.dataset.engine === "server";
 
-/** @type {Promise<{ send: Transport }>} */
-const transport = isServed ? import("./to-server.js") : import("./to-workers.js");
+const connect = isServed ? toServer : toWorker;
+// Edits have an engine of their own, so that the controls go on working during a long run.
+const [edits, runs] = [new Lane(connect), new Lane(connect)];
 
 class Refusal extends Error {
   /** @param {Fault} fault */
@@ -23,7 +28,7 @@ class Refusal extends Error {
  * @returns {Promise<Exchanges[Kind][1]>}
  */
 export async function ask(kind, fields, options = {}) {
-  const reply = await (await transport).send({ kind, ...fields }, options);
+  const reply = await ("id" in fields ? runs : edits).send({ kind, ...fields }, options);
   if ("ok" in reply) return /** @type {Exchanges[Kind][1]} */ (reply.ok);
   throw new Refusal("error" in reply ? reply.error : { message: "the engine stopped without an answer" });
 }

@@ -3,7 +3,7 @@
 /** @import { Controls, Grid, Matrix, Side } from "./protocol.js" */
 /** @import { Editing } from "./workbench.js" */
 
-import { button, byId, element, part, showValue } from "./dom.js";
+import { button, byId, element, part, setText, showValue } from "./dom.js";
 
 const PLAIN = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 const NOUNS = { strategies: "strategy", rows: "row", columns: "column" };
@@ -93,9 +93,7 @@ export class PayoffGrid {
   /** @type {(side: Side, index: number) => HTMLElement} */
   #label(side, index) {
     const label = element("span");
-    this.#updates.push((grid) => {
-      label.textContent = namesOf(grid, side)[index];
-    });
+    this.#updates.push((grid) => setText(label, namesOf(grid, side)[index]));
     return label;
   }
 

@@ -3,7 +3,7 @@
 /** @import { Controls, Parameter } from "./protocol.js" */
 /** @import { Editing } from "./workbench.js" */
 
-import { byId, element, showValue } from "./dom.js";
+import { byId, element, setText, showValue } from "./dom.js";
 import { tell } from "./notice.js";
 
 class Row {
@@ -54,15 +54,16 @@ class Row {
    * @param {Set<string>} inUse
    */
   show({ about, text, value, range, note }, inUse) {
-    this.about.textContent = about;
-    this.note.textContent = note;
+    setText(this.about, about);
+    setText(this.note, note ?? "");
     this.note.hidden = !note;
     this.track.hidden = !range;
     this.element.classList.toggle("formula", Boolean(note));
     showValue(this.box, text, inUse);
     if (!range) return;
     [this.slider.min, this.slider.max, this.slider.step] = [range.from, range.to, range.step].map(String);
-    [this.ends[0].textContent, this.ends[1].textContent] = [this.slider.min, this.slider.max];
+    setText(this.ends[0], this.slider.min);
+    setText(this.ends[1], this.slider.max);
     this.slider.setAttribute("aria-valuetext", text);
     if (!inUse.has(this.slider.dataset.control ?? "")) this.slider.value = String(value);
   }

@@ -68,9 +68,9 @@
  */
 
 /**
- * A way to reach the engine. It gives the last reply, and rejects if the engine cannot be reached or is aborted.
  * @typedef {{ signal?: AbortSignal, onProgress?: (progress: Progress) => void }} Options
- * @typedef {(request: { kind: keyof Exchanges }, options: Options) => Promise<Reply>} Transport
+ * @typedef {{ post: (request: string) => void, close: () => void }} Line
+ * @typedef {(onMessage: (reply: string) => void, onLost: (cause: Error) => void) => Promise<Line>} Connect
  */
 
 export {};

@@ -5,7 +5,7 @@
  * @typedef {object} Listener
  * @property {(shares: number[][]) => void} onStart
  * @property {(file: string) => void} onDownload
- * @property {() => void} onLost  The engine no longer has the run, because other tabs have used its place.
+ * @property {() => void} onLost  The engine no longer has the run, because the line to it was lost.
  */
 
 import { part } from "./dom.js";
@@ -36,6 +36,7 @@ export class ResultsView {
     new ResizeObserver(() => {
       answer.style.minHeight = `${answer.getBoundingClientRect().height}px`;
     }).observe(answer);
+    for (const id of ["lesson-panel", "further-panel"]) part(id).addEventListener("toggle", () => this.#showTexts());
     addEventListener("resize", () => answer.style.removeProperty("min-height"));
   }
 
@@ -50,7 +51,7 @@ export class ResultsView {
   clear(name) {
     this.run = null;
     this.#showTitle(name);
-    for (const id of TEXTS) setMarkup(part(id), "");
+    this.#showTexts();
     part("lesson-panel").hidden = part("further-panel").hidden = true;
     part("answer").style.removeProperty("min-height");
     this.#showFigures([]);
@@ -65,7 +66,7 @@ export class ResultsView {
     this.run = { id, results };
     if (!this.isSliding) part("answer").style.removeProperty("min-height");
     this.#showTitle(results.title);
-    for (const id of TEXTS) setMarkup(part(id), results.html[id]);
+    this.#showTexts();
     part("lesson-panel").hidden = !results.html.lesson;
     part("command-hint").hidden = !results.html.lesson.includes("<code>egtlab ");
     part("further-panel").hidden = !results.html.further;
@@ -83,9 +84,16 @@ export class ResultsView {
     for (const view of [...this.#figures, ...this.#players]) view.refresh();
   }
 
+  #showTexts() {
+    // What is folded away waits until it is opened.
+    const shown = TEXTS.filter((id) => !part(id).closest("details:not([open])"));
+    for (const id of TEXTS) setMarkup(part(id), shown.includes(id) ? (this.run?.results.html[id] ?? "") : "");
+  }
+
   /** @param {string} title */
   #showTitle(title) {
-    if (part("title").textContent !== title) part("title").textContent = title;
+    if (part("title").textContent === title) return;
+    part("title").textContent = title;
     document.title = `${title} · egtlab`;
   }
 

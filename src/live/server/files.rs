@@ -13,7 +13,7 @@ macro_rules! embedded {
     };
 }
 
-/// All of `web/page` but the two files of the worker.
+/// All of `web/page` but `worker.js`.
 const FILES: &[(&str, &str)] = embedded![
     "address.js",
     "bytes.js",
@@ -29,6 +29,7 @@ const FILES: &[(&str, &str)] = embedded![
     "icon.svg",
     "index.html",
     "laboratory.js",
+    "lane.js",
     "link.js",
     "main.js",
     "markup.js",
@@ -41,6 +42,7 @@ const FILES: &[(&str, &str)] = embedded![
     "status.js",
     "style.css",
     "to-server.js",
+    "to-worker.js",
     "uploads.js",
     "workbench.js",
 ];

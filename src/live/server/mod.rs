@@ -1,40 +1,26 @@
 //! The server behind `egtlab serve`. It has the page's files, and passes its requests to the engine.
 
+mod conversation;
 mod files;
 mod guard;
 
-use std::convert::Infallible;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use axum::body::{Body, Bytes};
-use axum::extract::{DefaultBodyLimit, Path, State};
-use axum::http::header::CONTENT_TYPE;
-use axum::response::IntoResponse;
-use axum::routing::{get, post};
+use axum::extract::Path;
+use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use serde_json::json;
-use tokio::sync::mpsc;
 
 use guard::Guard;
 
-use super::Laboratory;
-use crate::api::RunOptions;
+use super::Home;
 use crate::error::{Error, Result};
-
-/// Room for the 16 MiB of data files that the page takes, in base 64, and for the scenario.
-const MOST_REQUEST_BYTES: usize = 24 << 20;
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-/// Further requests wait for one of these threads.
-const MOST_AT_ONCE: usize = 16;
 
 pub struct Server {
     listener: TcpListener,
     guard: Guard,
-    laboratory: Laboratory,
+    home: Option<Home>,
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {
@@ -43,7 +29,7 @@ fn failure(cause: impl std::fmt::Display) -> Error {
 
 impl Server {
     /// Port 0 stands for any free one.
-    pub fn bind(port: u16, laboratory: Laboratory) -> Result<Self> {
+    pub fn bind(port: u16, home: Option<Home>) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
             Error::input(match cause.kind() {
                 std::io::ErrorKind::AddrInUse => format!("port {port} is already in use by another program"),
@@ -52,7 +38,7 @@ impl Server {
             .help("choose another with --port, or leave --port out to take any free one")
         })?;
         let guard = Guard::new(listener.local_addr().map_err(failure)?.port()).map_err(failure)?;
-        Ok(Self { listener, guard, laboratory })
+        Ok(Self { listener, guard, home })
     }
 
     pub fn address(&self) -> String {
@@ -66,9 +52,8 @@ impl Server {
                 "/{token}/{name}",
                 get(async |Path((_, name)): Path<(String, String)>| files::response(&name)),
             )
-            .route("/{token}/engine", post(ask))
-            .with_state(Arc::new(self.laboratory))
-            .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
+            .route("/{token}/engine", get(conversation::begin))
+            .with_state(self.home)
             .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::check));
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         let serving = async {
@@ -78,35 +63,7 @@ impl Server {
                 .tap_io(|stream| _ = stream.set_nodelay(true));
             axum::serve(listener, routes).await
         };
-        let runtime = runtime.enable_all().max_blocking_threads(MOST_AT_ONCE).build().map_err(failure)?;
+        let runtime = runtime.enable_all().build().map_err(failure)?;
         runtime.block_on(serving).map_err(failure)
     }
-}
-
-/// Cancels the work when the page hangs up, as it does when a newer request replaces this one.
-struct Caller(Arc<AtomicBool>);
-
-impl Drop for Caller {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
-}
-
-/// Answers in lines of JSON: any number on the progress, and then the answer.
-async fn ask(State(laboratory): State<Arc<Laboratory>>, request: Bytes) -> impl IntoResponse {
-    let ((sender, mut lines), caller) = (mpsc::channel(4), Caller(Arc::default()));
-    let (reporter, due) = (sender.clone(), Mutex::new(Instant::now() + PROGRESS_INTERVAL));
-    let options = RunOptions::new().cancel_on(caller.0.clone()).on_progress(move |task, done, total| {
-        if let Some(mut due) = due.try_lock().ok().filter(|due| Instant::now() >= **due) {
-            *due = Instant::now() + PROGRESS_INTERVAL;
-            let _ = reporter
-                .try_send(json!({ "progress": { "task": task, "done": done, "total": total } }).to_string());
-        }
-    });
-    tokio::task::spawn_blocking(move || sender.blocking_send(laboratory.answer(&request, options)));
-    let stream = futures_util::stream::poll_fn(move |context| {
-        let _waiting = &caller;
-        lines.poll_recv(context).map(|line| line.map(|line| Ok::<_, Infallible>(line + "\n")))
-    });
-    ([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(stream))
 }
