@@ -34,8 +34,8 @@ for (const [form, start] of Object.entries(FORMS)) {
     const page = await browser.newPage({ viewport: { width: 1366, height: 900 } });
     await page.goto(`${host.address}#lesson=${lesson}`);
     await settled(page);
-    // Nobody reaches for the slider within a second, and the browser is still starting.
-    await page.waitForTimeout(1000);
+    // The browser itself is still starting.
+    await page.waitForTimeout(3000);
     const times = [];
     for (let move = 1; move <= MOVES; move++) times.push(await page.evaluate(timeMove, (move / 10).toFixed(1)));
     const sorted = times.toSorted((a, b) => a - b);

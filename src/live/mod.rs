@@ -89,7 +89,7 @@ impl Laboratory {
                 options.memory_limit = Some(MOST_TABLE_BYTES);
                 let report = scenario.scenario(self.home.as_ref().and_then(Home::folder))?.run(&options)?;
                 options.control.check()?;
-                let (view, shown) = options.on_threads(|| View::new(report, *widths, &options.control))?;
+                let (view, shown) = View::new(report, *widths, &options.control)?;
                 self.last_run = Some((id.clone(), view));
                 ok(shown)
             }

@@ -1,6 +1,5 @@
 //! The results of one run as the page shows them, and what it may then ask about them.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -91,7 +90,7 @@ impl View {
             ))
         };
         let (screens, figures): (Vec<Screen>, Vec<Figure>) =
-            charts.par_iter().map(draw).collect::<Result<Vec<_>>>()?.into_iter().unzip();
+            charts.iter().map(draw).collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let players = players(document, &screens);
         let shown = Shown {
             title: printable(&document.title),
