@@ -78,6 +78,9 @@ impl<'a> Parser<'a> {
     }
 
     fn expected(&self, what: &str) -> Error {
+        if self.text.trim().is_empty() {
+            return Error::input("this value is empty").help("write a number or a formula");
+        }
         let found = match self.rest.trim_start() {
             "" => "at its end".to_owned(),
             rest => format!("before `{}`", shorten(rest, 12)),

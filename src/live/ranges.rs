@@ -11,6 +11,8 @@ use crate::scenario::sliders::StatedRange;
 const LEAST_STOPS: f64 = 100.0;
 /// Below this, a value is a small rate, for which a slider up to 1 would be too coarse.
 const SMALL: f64 = 0.05;
+/// In steps, how far rounding may put a value from its stop.
+const ON_A_STOP: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Range {
@@ -68,8 +70,14 @@ impl Range {
         stated: Option<&StatedRange>,
         shown: Option<&Self>,
     ) -> Option<Self> {
+        let fresh = Self::around(value, is_whole);
         let still_fits = |range: &&Self| {
-            range.is_usable() && (range.from..=range.to).contains(&value) && (!is_whole || range.step == 1.0)
+            let stops = (value - range.from) / range.step;
+            let is_fine_enough = (stops - stops.round()).abs() < ON_A_STOP || range.step <= fresh.step;
+            range.is_usable()
+                && (range.from..=range.to).contains(&value)
+                && is_fine_enough
+                && (!is_whole || range.step == 1.0)
         };
         let range = match stated {
             Some(StatedRange { from, to, step, .. }) => Self {
@@ -77,7 +85,7 @@ impl Range {
                 to: to.float(),
                 step: step.as_ref().map_or_else(|| step_for((to - from).float(), is_whole), Real::float),
             },
-            None => shown.filter(still_fits).copied().unwrap_or_else(|| Self::around(value, is_whole)),
+            None => shown.filter(still_fits).copied().unwrap_or(fresh),
         };
         Some(range).filter(Self::is_usable)
     }
@@ -109,9 +117,10 @@ mod tests {
     }
 
     #[test]
-    fn a_range_holds_still_until_the_value_leaves_it() {
+    fn a_range_holds_still_until_it_cannot_show_the_value() {
         let shown = range(0.0, 10.0, 0.1);
         assert_eq!(Range::choose(10.0, false, None, Some(&shown)), Some(shown));
         assert_eq!(Range::choose(11.0, false, None, Some(&shown)), Some(range(0.0, 50.0, 0.5)));
+        assert_eq!(Range::choose(2.0, false, None, Some(&range(0.0, 500.0, 5.0))), Some(shown));
     }
 }

@@ -195,7 +195,8 @@ fn a_start_joins_those_that_are_listed() {
     assert!(lone.ends_with("[dynamics]\ninitial = [[0.2, 0.8]]\ncolumn_initial = [[1, 0]]\n"), "{lone}");
     let third = edited(&format!("{game}dynamics.initial = [[1, 0], [0, 1]] # two"), [start()]);
     assert!(
-        third.contains("[0, 1], [0.2, 0.8]] # two") && third.contains("[[0.5, 0.5], [0.5, 0.5], [1, 0]]"),
+        third.contains("[0, 1], [0.2, 0.8]] # two")
+            && third.contains("[[\"1/2\", \"1/2\"], [\"1/2\", \"1/2\"], [1, 0]]"),
         "{third}"
     );
     assert_eq!(reported(&third, "/dynamics/runs").as_array().unwrap().len(), 3);
@@ -321,4 +322,91 @@ fn no_file_outside_the_folder_is_read() {
             .to_string()
             .contains("drop it on the page")
     );
+}
+
+const GAME: &str = "game = { strategies = ['A', 'B'], payoffs = [[0, 3], [1, 2]] }\n";
+
+#[test]
+fn a_click_keeps_the_even_start_that_was_left_unsaid() {
+    let text =
+        edited(&format!("{GAME}dynamics.time = 5"), [json!({ "kind": "start", "shares": [[20, 80]] })]);
+    assert!(text.contains(r#"initial = [["1/2", "1/2"], [0.2, 0.8]]"#), "{text}");
+}
+
+#[test]
+fn a_reference_stays_with_its_strategy_through_any_renaming() {
+    let rename = |side, index, name| json!({ "kind": "rename", "side": side, "index": index, "name": name });
+    let lattice = format!("{GAME}network.centre = 'B'\nexpect.network.mean.'Mr. A' = 1");
+    let swapped = edited(
+        &lattice,
+        [rename("strategies", 1, "X"), rename("strategies", 0, "Mr. A"), rename("strategies", 0, "B")],
+    );
+    assert!(swapped.contains("centre = \"X\"") && swapped.contains("# expect."), "{swapped}");
+
+    let roles = "game = { rows = ['U', 'D'], columns = ['L', 'R'], payoffs = [[1, 0], [0, 2]], zero_sum = true }\n\
+                 [dynamics]\ntime = 2\n[[dynamics.introduce]]\ntime = 1\nstrategy = 'L'\nshare = 0.5\n";
+    let mut text = roles.to_owned();
+    for change in [
+        rename("rows", 0, "L"),
+        rename("rows", 0, "Up"),
+        rename("rows", 0, "L"),
+        rename("columns", 0, "Left"),
+    ] {
+        text = edited(&text, [change]);
+        assert_eq!(reported(&text, "/dynamics/column_final"), reported(roles, "/dynamics/column_final"));
+    }
+
+    let repeated = format!("{GAME}repeated.cooperate = 'A'\ndynamics.introduce = [{{ strategy = 'A' }}]");
+    let moved = edited(&repeated, [rename("strategies", 0, "C")]);
+    assert!(moved.contains("cooperate = \"C\"") && moved.contains("strategy = 'A'"), "{moved}");
+}
+
+#[test]
+fn removing_a_strategy_invents_no_mixed_type_and_keeps_the_size() {
+    let text = "game = { strategies = ['A', 'B', 'C'], payoffs = [[1, 2, 3], [4, 5, 6], [7, 8, 9]], mixed.M = [0, 0, 1] }\n\
+                dynamics.initial = [0, 0, 1, 0]\npopulation.simulation.initial_counts = [2, 3, 5, 0]";
+    let removed = edit(text, json!({ "kind": "remove", "side": "strategies", "index": 2 }));
+    for part in ["mixed.M = [0, 0]", r#"initial = ["1/3", "1/3", "1/3"]"#, r#"["2 + 5", 3, 0]"#] {
+        assert!(removed["text"].as_str().unwrap().contains(part), "{removed}");
+    }
+    assert!(removed["notes"].to_string().contains("now an even mix"));
+}
+
+#[test]
+fn logarithmic_axes_bars_and_sampled_points_are_read_as_data() {
+    let (mut laboratory, results) = run(&format!("{GAME}charts.log_x = true"));
+    let rows = read(&mut laboratory, &results, "payoffs", [0.7, 0.4])["rows"].take();
+    let share = number(&rows, "frequency of A");
+    assert!(share > 0.1 && (number(&rows, "A") - (3.0 - 3.0 * share)).abs() < 0.02, "{rows}");
+
+    let (mut laboratory, results) = run(lesson("war-of-attrition"));
+    let [high, low] =
+        [0.2, 0.7].map(|down| read(&mut laboratory, &results, "distribution", [0.3, down])["rows"].take());
+    let ess = reported(lesson("war-of-attrition"), "/analysis/ess/0");
+    let shares = ess
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|share| share.as_str().unwrap().parse::<crate::Rational>().unwrap().to_f64());
+    let read_share = number(&high, "frequency at the ESS");
+    assert!(
+        high == low && shares.into_iter().any(|share| (share / read_share - 1.0).abs() < 0.005),
+        "{high}"
+    );
+
+    let population = "population = { size = 10, process = 'fermi', selection = 'w', invasion = { invader = 'A', resident = 'B', runs = 50 } }";
+    let (mut laboratory, results) =
+        run(&format!("parameters.w = 1\n{GAME}{population}\nsweep.grid.w = [1, 2, 3]"));
+    let rows = read(&mut laboratory, &results, "sweep", [0.6, 0.4])["rows"].take();
+    assert!(number(&rows, "w") == 2.0 && rows.as_array().unwrap().len() == 3, "{rows}");
+}
+
+#[test]
+fn stacked_frequencies_sum_to_one_at_an_introduction() {
+    let text = "game = { values = [1, 2, 3, 4, 5, 6, 7, 8], payoff = '-x*(x == y)', strategies = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'] }\n\
+                dynamics = { time = 10, introduce = [{ time = 5, strategy = 'H', share = 0.5 }] }";
+    let rows =
+        ask(&mut run(text).0, json!({ "kind": "frame", "id": "1", "player": 0, "step": 100 }))["rows"].take();
+    let total: f64 = "ABCDEFGH".chars().map(|name| number(&rows, &name.to_string())).sum();
+    assert!((total - 1.0).abs() < 0.005 && number(&rows, "H") > 0.5, "{rows}");
 }

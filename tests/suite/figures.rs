@@ -151,7 +151,7 @@ fn the_mix_is_unstable_between_two_populations() {
             .split("points=\"")
             .nth(1)
             .unwrap()
-            .split_whitespace()
+            .split([' ', '"'])
             .filter_map(|point| point.split_once(','));
         let (across, up): (Vec<_>, Vec<_>) = points.unzip();
         across[0] != across[1] && up[0] != up[1]

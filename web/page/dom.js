@@ -31,7 +31,7 @@ export function element(tag, attributes = {}, ...children) {
 
 /**
  * @param {string} text
- * @param {() => void} onClick
+ * @param {(event: MouseEvent) => void} onClick
  * @param {Record<string, string>} attributes
  */
 export function button(text, onClick, attributes = {}) {
@@ -39,6 +39,15 @@ export function button(text, onClick, attributes = {}) {
   made.addEventListener("click", onClick);
   return made;
 }
+
+/**
+ * The second click of a double click would land on whatever the first one has moved there.
+ * @param {(event: MouseEvent) => void} action
+ * @returns {(event: MouseEvent) => void}
+ */
+export const firstClickOnly = (action) => (event) => {
+  if (event.detail < 2) action(event);
+};
 
 /**
  * Setting even the same text would make the browser lay it out again.
@@ -55,7 +64,7 @@ export function setText(target, text) {
  * @returns {(Node | string)[]}
  */
 export function sentence(message) {
-  const whole = message.charAt(0).toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? " " : ". ");
+  const whole = message.replace(/^(?!egtlab)./, (first) => first.toUpperCase()) + (/[.?]$/.test(message) ? " " : ". ");
   return whole.split("`").map((piece, index) => (index % 2 ? element("code", {}, piece) : piece));
 }
 

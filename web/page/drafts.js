@@ -6,12 +6,16 @@
  * @typedef {object} Origin
  * @property {string} id
  * @property {string} original  The text that Reset goes back to.
+ * @property {string[]} past  The texts for Undo and for Redo, the nearest last.
+ * @property {string[]} future
  * @property {"lesson" | "home" | "other"} source
  * @typedef {Linked & Origin} Draft
  */
 
 const PREFIX = "egtlab-draft-";
 const FILES_PREFIX = "egtlab-files-";
+/** So many steps of Undo outlast a reload, if their texts are not longer than this. */
+const [STEPS_STORED, LONGEST_STORED] = [8, 50_000];
 
 /** @type {Map<string, Draft>} Also those that are too large for the browser to store. */
 const inMemory = new Map();
@@ -25,7 +29,7 @@ export const freshId = () => crypto.getRandomValues(new Uint32Array(2)).join("-"
  * @returns {Draft}
  */
 export function newDraft({ name, text, files = {}, ranges = {} }, source) {
-  return { id: freshId(), name, text, files, ranges, original: text, source };
+  return { id: freshId(), name, text, files, ranges, original: text, past: [], future: [], source };
 }
 
 /** @param {Draft} draft */
@@ -47,8 +51,11 @@ function store(key, value) {
 /** @param {Draft} draft */
 export function save(draft) {
   inMemory.set(draft.id, draft);
+  /** @param {string[]} texts */
+  const recent = (texts) => texts.slice(-STEPS_STORED).filter((text) => text.length <= LONGEST_STORED);
   // An older text would win over the address, which has the newer one.
-  if (!store(PREFIX + draft.id, { ...draft, files: {} })) stored((storage) => storage.removeItem(PREFIX + draft.id));
+  if (!store(PREFIX + draft.id, { ...draft, files: {}, past: recent(draft.past), future: recent(draft.future) }))
+    stored((storage) => storage.removeItem(PREFIX + draft.id));
 }
 
 /**

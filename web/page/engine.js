@@ -34,6 +34,12 @@ export async function ask(kind, fields, options = {}) {
 }
 
 /**
+ * Whether the engine gave this error, so that it can still be reached.
+ * @param {unknown} error
+ */
+export const isRefusal = (error) => error instanceof Refusal;
+
+/**
  * @param {unknown} error
  * @returns {Fault}
  */

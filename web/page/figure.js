@@ -4,11 +4,12 @@
 /**
  * @typedef {object} Listener
  * @property {(at: [number, number]) => Promise<Reading | null>} read
+ * @property {() => Promise<boolean>} waitUntilCurrent  Gives up after a moment.
  * @property {(shares: number[][]) => void} onStart
  * @property {(file: string) => void} onDownload
  */
 
-import { button, element } from "./dom.js";
+import { button, element, firstClickOnly } from "./dom.js";
 import { latestOnly } from "./engine.js";
 import { setMarkup } from "./markup.js";
 
@@ -61,7 +62,10 @@ export class FigureView {
     // A finger leaves as soon as it lifts, and the reading should stay.
     this.#plot.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#moveTo(null));
     this.#plot.addEventListener("blur", () => this.#moveTo(null));
-    this.#plot.addEventListener("click", (event) => this.#pick(this.#placeOf(event)));
+    this.#plot.addEventListener(
+      "click",
+      firstClickOnly((event) => this.#pick(this.#placeOf(event))),
+    );
     this.#plot.addEventListener("keydown", (event) => this.#press(event));
   }
 
@@ -112,7 +116,8 @@ export class FigureView {
   /** @param {[number, number]} at */
   async #pick(at) {
     this.#moveTo(at);
-    const start = (await this.#listener.read(at))?.start;
+    if (!this.#plot.classList.contains("takes-starts") || !(await this.#listener.waitUntilCurrent())) return;
+    const start = this.element.isConnected && (await this.#listener.read(at))?.start;
     if (start) this.#listener.onStart(start);
   }
 

@@ -3,7 +3,7 @@
 /** @import { Controls, Grid, Matrix, Side } from "./protocol.js" */
 /** @import { Editing } from "./workbench.js" */
 
-import { button, byId, element, part, setText, showValue } from "./dom.js";
+import { button, byId, element, firstClickOnly, part, setText, showValue } from "./dom.js";
 
 const PLAIN = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 const NOUNS = { strategies: "strategy", rows: "row", columns: "column" };
@@ -20,7 +20,7 @@ function captionOf(grid, { key }) {
 
 /** @param {HTMLInputElement} input */
 function fit(input) {
-  input.style.minWidth = `${Math.max(input.value.length, LEAST_CHARACTERS) + (input.dataset.side ? 2 : 1)}ch`;
+  input.style.minWidth = `${Math.max(input.value.length, LEAST_CHARACTERS) + (input.dataset.side ? 1.5 : 1)}ch`;
 }
 
 export class PayoffGrid {
@@ -63,7 +63,13 @@ export class PayoffGrid {
     /** @type {Side[]} */
     const sides = grid.columns ? ["rows", "columns"] : ["strategies"];
     const tables = grid.matrices.map((_, index) => element("div", { class: "sheet" }, this.#table(grid, index)));
-    const adders = sides.map((side) => button(`Add a ${NOUNS[side]}`, () => this.#add(side), { "data-adds": side }));
+    const adders = sides.map((side) =>
+      button(
+        `Add a ${NOUNS[side]}`,
+        firstClickOnly(() => this.#add(side)),
+        { "data-adds": side },
+      ),
+    );
     this.#fields.replaceChildren(...tables, element("div", { class: "adders" }, ...(grid.isResizable ? adders : [])));
   }
 
@@ -99,17 +105,27 @@ export class PayoffGrid {
 
   /** @type {(grid: Grid, side: Side, index: number) => HTMLElement} */
   #name(grid, side, index) {
+    const control = `${side}.${index}`;
     const input = element("input", {
       ...PLAIN,
       "data-side": side,
+      "data-control": control,
       "aria-label": `Name of ${NOUNS[side]} ${index + 1}`,
     });
-    input.addEventListener("input", () => fit(input));
-    input.addEventListener("change", async () => {
-      if (!(await this.#edit({ kind: "rename", side, index, name: input.value })))
-        input.value = input.dataset.shown ?? "";
+    /** @param {boolean} isTentative */
+    const rename = (isTentative) =>
+      this.#edit({ kind: "rename", side, index, name: input.value }, { control, isTentative, isTyping: true });
+    input.addEventListener("input", () => {
+      fit(input);
+      rename(true);
     });
-    const remove = button("×", () => this.#remove(side, index), { class: "quiet" });
+    // A name that is blank or taken is refused aloud only once the typing is over.
+    input.addEventListener("change", () => input.value.trim() === input.dataset.shown || rename(false));
+    const remove = button(
+      "×",
+      firstClickOnly(() => this.#remove(side, index)),
+      { class: "quiet" },
+    );
     remove.hidden = !grid.isResizable || namesOf(grid, side).length === 1;
     this.#updates.push((current, inUse) => {
       const name = namesOf(current, side)[index];

@@ -10,7 +10,7 @@ import { onTyping, scrollToGame, showText } from "./editor.js";
 import { isServed } from "./engine.js";
 import { PayoffGrid } from "./grid.js";
 import { fitsInLink, pack } from "./link.js";
-import { complain, tell } from "./notice.js";
+import { complain, dismiss, tell } from "./notice.js";
 import { Parameters } from "./parameters.js";
 import { ResultsView } from "./results.js";
 import { Runner } from "./runner.js";
@@ -44,6 +44,7 @@ const currentRun = () => (state() === "current" ? results.run : null);
 function showCurrency() {
   showState(state(), runner.fault, results.run?.id);
   results.setCurrent(state() === "current");
+  if (["failed", "stopped"].includes(state())) results.pause();
   if (menu.open) fillMenu();
 }
 
@@ -55,13 +56,14 @@ export function runAgain() {
 function showChange({ control, isTyping }) {
   if (!workbench) return;
   results.isSliding = Boolean(control?.startsWith("slider."));
-  const { draft, past, future } = workbench;
+  const { draft } = workbench;
   runner.request(draft, isTyping);
   showText(draft.text);
   showDataFiles(workbench);
-  byId("undo", HTMLButtonElement).disabled = past.length === 0;
-  byId("redo", HTMLButtonElement).disabled = future.length === 0;
-  byId("reset", HTMLButtonElement).disabled = draft.text === draft.original;
+  // A button that is really disabled would drop the keyboard's focus.
+  part("undo").setAttribute("aria-disabled", String(draft.past.length === 0));
+  part("redo").setAttribute("aria-disabled", String(draft.future.length === 0));
+  part("reset").setAttribute("aria-disabled", String(draft.text === draft.original));
   writeAddressSoon(draft);
 }
 
@@ -80,6 +82,13 @@ function showDataFiles(owner) {
   part("data-files").replaceChildren(...items);
 }
 
+/** The controls go back to what the text says. Running it again shows whether the engine is still there. */
+function restoreControls() {
+  for (const input of document.querySelectorAll("input")) input.value = input.dataset.shown ?? input.value;
+  for (const panel of panels) panel.show(workbench?.controls ?? null, new Set());
+  runAgain();
+}
+
 /** @param {Draft} draft */
 export function open(draft) {
   close();
@@ -89,6 +98,7 @@ export function open(draft) {
   workbench = new Workbench(draft, {
     onChange: showChange,
     onActivity: showCurrency,
+    onRefusal: restoreControls,
     onControls(controls, inUse) {
       for (const panel of panels) panel.show(controls, inUse);
       part("keep-first").hidden = (controls?.starts ?? 0) < 2;
@@ -121,8 +131,10 @@ function fillMenu() {
     part("download-list").replaceChildren(...downloadMenu(workbench.draft, currentRun()?.results ?? null, saveFile));
 }
 
-/** @param {Draft} draft */
-async function share(draft) {
+/** @param {Workbench} owner */
+async function share(owner) {
+  const { draft } = owner;
+  await owner.settle();
   await writeAddress(draft);
   // The address of a followed file holds no text, and would show whatever the file says later.
   const link = location.hash === HOME ? new URL(await pack(draft), location.href).href : location.href;
@@ -141,19 +153,30 @@ async function share(draft) {
 const actions = {
   undo: () => workbench?.undo(),
   redo: () => workbench?.redo(),
-  reset: () => workbench?.setText(workbench.draft.original),
+  reset: () => workbench?.reset(),
   stop: () => runner.stop(),
   again: runAgain,
   "keep-first": () => edit({ kind: "keep_first_start" }),
-  share: () => workbench && share(workbench.draft).catch(complain),
+  share: () => workbench && share(workbench).catch(complain),
 };
-for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", action);
+for (const [id, action] of Object.entries(actions)) {
+  part(id).addEventListener("click", () => {
+    dismiss();
+    action();
+  });
+}
 
 onTyping((text) => workbench?.setText(text, { control: "text", isTyping: true }));
 menu.addEventListener("toggle", fillMenu);
-addEventListener("click", ({ target }) => {
-  menu.open &&= target instanceof Node && menu.contains(target) && !(target instanceof HTMLButtonElement);
-});
-addEventListener("keydown", ({ key }) => {
-  menu.open &&= key !== "Escape";
-});
+/** The keyboard's focus would otherwise vanish with the menu. */
+function closeMenu() {
+  if (menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
+  menu.open = false;
+}
+for (const kind of ["click", "focusin"]) {
+  addEventListener(kind, ({ target }) => {
+    const isChosen = kind === "click" && target instanceof HTMLButtonElement;
+    if (isChosen || !(target instanceof Node && menu.contains(target))) closeMenu();
+  });
+}
+addEventListener("keydown", ({ key }) => key === "Escape" && closeMenu());

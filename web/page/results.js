@@ -12,8 +12,10 @@ import { part } from "./dom.js";
 import { ask } from "./engine.js";
 import { FigureView } from "./figure.js";
 import { setMarkup } from "./markup.js";
+import { tell } from "./notice.js";
 import { Player } from "./player.js";
 
+const CLICK_PATIENCE_MS = 1500;
 const TEXTS = /** @type {const} */ (["lead", "lesson", "answer", "warnings", "working", "further"]);
 
 export class ResultsView {
@@ -84,6 +86,18 @@ export class ResultsView {
     for (const view of [...this.#figures, ...this.#players]) view.refresh();
   }
 
+  pause() {
+    for (const player of this.#players) player.pause();
+  }
+
+  /** A click may come just after an edit, before its run has ended. */
+  async #waitUntilCurrent() {
+    const due = Date.now() + CLICK_PATIENCE_MS;
+    while (!this.#isCurrent && Date.now() < due) await new Promise(requestAnimationFrame);
+    if (!this.#isCurrent) tell("This chart is old, so no run was started. Click again once it is up to date.");
+    return this.#isCurrent;
+  }
+
   #showTexts() {
     // What is folded away waits until it is opened.
     const shown = TEXTS.filter((id) => !part(id).closest("details:not([open])"));
@@ -103,7 +117,7 @@ export class ResultsView {
       this.#figures = figures.map(({ name }, figure) => {
         /** @param {[number, number]} at */
         const read = (at) => this.#about((id) => ask("read", { id, figure, at }));
-        return new FigureView(name, { ...this.#listener, read });
+        return new FigureView(name, { ...this.#listener, read, waitUntilCurrent: () => this.#waitUntilCurrent() });
       });
       part("figures").replaceChildren(...this.#figures.map((view) => view.element));
     }
@@ -116,7 +130,7 @@ export class ResultsView {
   /** @param {Results["players"]} players */
   #showPlayers(players) {
     if (players.map(({ run }) => run).join() !== this.#players.map(({ run }) => run).join()) {
-      for (const player of this.#players) player.pause();
+      this.pause();
       this.#players = players.map(({ run }, index) => new Player(run, (step) => this.#showFrame(index, step)));
       part("players").replaceChildren(...this.#players.map((player) => player.element));
     }

@@ -22,10 +22,14 @@ let timer = 0;
 /** @type {(text: string, state: State) => void} */
 function say(text, state) {
   part("status").hidden = !text;
-  part("results").classList.toggle("old", Boolean(text) || state === "failed");
+  part("laboratory").classList.toggle("old", Boolean(text) || state === "failed");
+  // An error belongs to an earlier text once a later one has run for a while.
+  if (text) showFault(null, false);
+  const hadFocus = part("status").contains(document.activeElement);
   part("status-text").textContent = text;
   bar.hidden = part("stop").hidden = state !== "busy";
   part("again").hidden = state === "busy";
+  if (hadFocus) part(text ? (state === "busy" ? "stop" : "again") : "title").focus({ preventScroll: true });
 }
 
 /**

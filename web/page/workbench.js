@@ -5,17 +5,19 @@
 /**
  * @typedef {object} Gesture
  * @property {string} [control]  Changes in a row by one control are merged, and undone together.
+ * @property {boolean} [isTentative]  Whether a refusal may pass unmentioned, since the user is still typing.
  * @property {boolean} [isTyping]  Whether more is likely to come, so that the run should wait a moment.
  * @typedef {object} Listener
  * @property {(gesture: Gesture) => void} onChange  The text or the files are new.
  * @property {(controls: Controls | null, inUse: Set<string>) => void} onControls
+ * @property {() => void} onRefusal  A control shows a value that did not reach the text.
  * @property {() => void} onActivity  `isEditing` may have changed.
  * @typedef {(edit: Edit, gesture?: Gesture) => Promise<boolean>} Editing  Gives whether the edit was made.
  * @typedef {{ edit: Edit | null, gesture: Gesture, settle: (isDone: boolean) => void }} Job
  */
 
 import { save, saveFiles } from "./drafts.js";
-import { ask } from "./engine.js";
+import { ask, isRefusal } from "./engine.js";
 import { complain, tell } from "./notice.js";
 
 /** A pause of this length begins a new step for Undo. */
@@ -25,10 +27,6 @@ const MOST_UNDONE = 200;
 export class Workbench {
   /** @type {Controls | null} */
   controls = null;
-  /** @type {string[]} */
-  past = [];
-  /** @type {string[]} */
-  future = [];
   /** @type {Listener | null} */
   #listener;
   /** @type {Job[]} The first is with the engine. */
@@ -70,12 +68,22 @@ export class Workbench {
     this.#enqueue(null, { control: "text" });
   }
 
+  /** Resolves once the edits made so far are in the text. */
+  settle() {
+    return this.#enqueue(null, {});
+  }
+
+  reset() {
+    this.draft.ranges = {};
+    this.setText(this.draft.original);
+  }
+
   undo() {
-    this.#travel(this.past, this.future);
+    this.#travel(this.draft.past, this.draft.future);
   }
 
   redo() {
-    this.#travel(this.future, this.past);
+    this.#travel(this.draft.future, this.draft.past);
   }
 
   /** @param {Record<string, string>} files */
@@ -108,9 +116,9 @@ export class Workbench {
     if (text === this.draft.text) return;
     const { control, time } = this.#lastChange;
     if (gesture.control !== control || Date.now() - time > PAUSE_MS)
-      this.past = [...this.past.slice(-MOST_UNDONE), this.draft.text];
+      this.draft.past = [...this.draft.past.slice(-MOST_UNDONE), this.draft.text];
     this.#lastChange = { control: gesture.control ?? "", time: Date.now() };
-    this.future = [];
+    this.draft.future = [];
     this.#commit(text, gesture);
   }
 
@@ -142,7 +150,9 @@ export class Workbench {
   async #work() {
     for (let job = this.#jobs[0]; job; job = this.#jobs[0]) {
       const isDone = await this.#attempt(job).catch((error) => {
+        if (job.gesture.isTentative && isRefusal(error)) return false;
         complain(error);
+        if (job.edit) this.#listener?.onRefusal();
         return false;
       });
       this.#jobs.shift();

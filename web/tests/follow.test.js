@@ -35,3 +35,16 @@ test("the page follows a saved scenario and its data, and keeps its own edit for
   await verdict("A");
   assert.match(await page.locator("#text").inputValue(), /^parameters.k = 4\n/);
 });
+
+test("once the server has gone, no control shows a value that the results do not have", async (t) => {
+  const [server, browser] = await Promise.all([startServer("hawk-dove"), startBrowser()]);
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(server.address);
+  await settled(page);
+  server.stop();
+  await page.getByRole("textbox", { name: "R", exact: true }).fill("9");
+  await settled(page, "failed");
+  assert.match(await page.getByRole("alert").textContent(), /^egtlab does not answer/);
+  assert.equal(await page.getByRole("textbox", { name: "R", exact: true }).inputValue(), "2");
+});

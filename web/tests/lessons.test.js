@@ -19,6 +19,13 @@ test("the whole site is under 2.5 MB compressed", () => {
   assert.ok(sizes.reduce((total, size) => total + size) < 2_500_000);
 });
 
+test("sizes that overflow 32 bits are refused as they are natively", () => {
+  const game = "game = { strategies = ['A', 'B'], payoffs = [[0, 3], [1, 2]] }";
+  const text = `${game}\nnetwork = { lattice = [65536, 65537], update = 'imitate-best' }`;
+  const request = { kind: "run", id: "", scenario: { name: "s", text }, widths: { shared: 500, whole: 1000 } };
+  assert.throws(() => ask(request), /past the limit/);
+});
+
 for (const { name } of ask({ kind: "lessons" }).flatMap((topic) => topic.lessons)) {
   test(`${name} has the same report and tables in WebAssembly`, () => {
     const scenario = ask({ kind: "lesson", name });

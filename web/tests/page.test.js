@@ -243,6 +243,34 @@ for (const [form, start] of Object.entries(FORMS)) {
       }
     });
 
+    test("a double click acts once, and a click just after typing is not lost", async (t) => {
+      const page = await open(t, "#lesson=bourgeois");
+      await settled(page);
+      await field(page, "Name of strategy 3").fill("Owner");
+      await plot(page, "simplex").dblclick({ position: { x: 170, y: 200 } });
+      await page.getByText("from all 4 starts").waitFor();
+      await page.getByRole("button", { name: "Remove Hawk" }).dblclick({ delay: 60 });
+      await plot(page, "payoffs").waitFor();
+      assert.match(await text(page), /strategies = \["Dove", "Owner"\]/);
+      await page.reload();
+      await press(page, "Undo");
+      assert.match(await text(page), /strategies = \["Hawk", "Dove", "Owner"\]/);
+    });
+
+    test("a mended error goes away during long work, and a slider's range recovers", async (t) => {
+      const page = await open(t, "#lesson=hawk-dove");
+      await field(page, "R").fill("200");
+      await page.waitForSelector('[data-control="slider.R"][max="500"]');
+      await press(page, "Reset");
+      await page.waitForSelector('[data-control="slider.R"][max="10"]');
+      await field(page, "R").fill("");
+      await page.getByText("This value is empty").waitFor();
+      await page.locator("#text").fill(ENDLESS);
+      await press(page, "Stop");
+      assert.ok((await page.getByRole("alert").isHidden()) && (await page.locator("#faulty-line").isHidden()));
+      assert.equal(await page.locator(":focus").textContent(), "Run again");
+    });
+
     test("a link of format 1 keeps opening", async (t) => {
       const page = await open(
         t,

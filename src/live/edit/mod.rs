@@ -1,5 +1,7 @@
 //! Changes to a scenario's text, as the page's controls ask for them. Comments and layout stay as they are.
 
+mod expectations;
+mod renaming;
 mod starts;
 mod strategies;
 mod values;
@@ -65,7 +67,7 @@ pub fn apply(text: &str, edit: &Edit) -> Result<(String, Vec<String>)> {
             );
         }
         Edit::Rename { side, index, name } => {
-            strategies::rename(&mut document, *side, *index, name, &mut notes)?
+            renaming::rename(&mut document, *side, *index, name, &mut notes)?
         }
         Edit::Add { side } => strategies::add(&mut document, *side, &mut notes)?,
         Edit::Remove { side, index } => strategies::remove(&mut document, *side, *index, &mut notes)?,

@@ -1,12 +1,11 @@
-//! Adding, removing and renaming a strategy, with everything else in the scenario that lists the strategies.
+//! Adding and removing a strategy, with everything else in the scenario that lists the strategies.
 
 use serde::Deserialize;
-use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Array, DocumentMut, Item, KeyMut, Value};
+use toml_edit::{Array, DocumentMut, Item, Value};
 
-use super::no_such_place;
 use super::values::{self, item_at, list_at, number_or_formula, replace};
-use crate::error::{Error, Result, shorten};
+use super::{expectations, no_such_place};
+use crate::error::{Error, Result};
 use crate::expr::parse_number;
 use crate::live::controls::MOST_STRATEGIES;
 use crate::math::rational::sum;
@@ -22,12 +21,10 @@ pub enum Side {
     Columns,
 }
 
-/// The keys whose value is the name of a strategy.
-const NAMING_KEYS: [&str; 4] = ["strategy", "invader", "resident", "cooperate"];
 const SHORT_DECIMAL_DIGITS: usize = 4;
 
 impl Side {
-    fn names(self, document: &mut DocumentMut) -> Result<&mut Array> {
+    pub fn names(self, document: &mut DocumentMut) -> Result<&mut Array> {
         let key = match self {
             Self::Strategies => "strategies",
             Self::Rows => "rows",
@@ -39,19 +36,16 @@ impl Side {
     /// The keys that hold one list of shares of these strategies, or several.
     fn shares(self) -> &'static [&'static [&'static str]] {
         match self {
-            Self::Strategies => &[
-                &["dynamics", "initial"],
-                &["dynamics", "column_initial"],
-                &["analysis", "test"],
-                &["network", "initial"],
-            ],
+            Self::Strategies => {
+                &[&["dynamics", "initial"], &["dynamics", "column_initial"], TESTS, &["network", "initial"]]
+            }
             Self::Rows => &[&["dynamics", "initial"]],
             Self::Columns => &[&["dynamics", "column_initial"]],
         }
     }
 }
 
-fn has_name(names: &Array, name: &str) -> bool {
+pub fn has_name(names: &Array, name: &str) -> bool {
     names.iter().any(|known| known.as_str().map(str::trim) == Some(name))
 }
 
@@ -90,6 +84,7 @@ fn each_mix(
     has_any
 }
 
+const TESTS: &[&str] = &["analysis", "test"];
 const COUNTS: &[&str] = &["population", "simulation", "initial_counts"];
 const MUTATION: &[&str] = &["dynamics", "mutation"];
 
@@ -124,7 +119,7 @@ pub fn add(document: &mut DocumentMut, side: Side, notes: &mut Vec<String>) -> R
     if each_mix(document, side, index, add_zero) {
         notes.push("The new strategy has a share of 0 in the starts that were already listed.".to_owned());
     }
-    retire_expectations(document, notes);
+    expectations::retire(document, notes);
     Ok(())
 }
 
@@ -144,118 +139,76 @@ pub fn remove(document: &mut DocumentMut, side: Side, index: usize, notes: &mut 
             each_vector(matrix, index + 1, &mut drop_item);
         }
     }
-    list_at(document, COUNTS).into_iter().for_each(|counts| each_vector(counts, index + 1, &mut drop_item));
+    if let Some(colours) = list_at(document, &["charts", "colors"]).filter(|_| side == Side::Strategies) {
+        each_vector(colours, index + 1, &mut drop_item);
+    }
+    if let Some(counts) = list_at(document, COUNTS) {
+        hand_over(counts, index, notes);
+    }
+    // A start has to be somewhere. Any other mix that is left with nothing is for the run to refuse.
+    let mut is_evened = false;
+    for path in side.shares().iter().filter(|path| **path != TESTS) {
+        let mut fill = |start: &mut Array| is_evened |= even_out_if_only(start, index);
+        list_at(document, path).into_iter().for_each(|starts| each_vector(starts, index + 1, &mut fill));
+    }
+    let mut is_rescaled = false;
     list_at(document, MUTATION)
         .into_iter()
-        .for_each(|matrix| each_vector(matrix, 1, &mut |row| _ = rescale(row)));
-    list_at(document, &["charts", "colors"])
-        .into_iter()
-        .for_each(|colours| each_vector(colours, index + 1, &mut drop_item));
-    let mut has_rescaled = false;
+        .for_each(|rows| each_vector(rows, 1, &mut |row| is_rescaled |= rescale(row)));
     each_mix(document, side, index + 1, |shares| {
         drop_item(shares);
-        has_rescaled |= rescale(shares);
+        is_rescaled |= rescale(shares);
     });
-    if has_rescaled {
-        notes.push("The shares of the remaining strategies were scaled to sum to 1.".to_owned());
-    }
-    retire_expectations(document, notes);
+    notes.extend(
+        is_rescaled.then(|| "The shares of the remaining strategies were scaled to sum to 1.".to_owned()),
+    );
+    notes.extend(is_evened.then(|| "A start that had only this strategy is now an even mix.".to_owned()));
+    expectations::retire(document, notes);
     Ok(())
 }
 
-fn literal(value: &Value) -> Option<Q> {
-    let text = value.as_str().map_or_else(|| value.clone().decorated("", "").to_string(), str::to_owned);
-    let (top, bottom) = text.split_once('/').unwrap_or((&text, "1"));
-    let bottom = parse_number(bottom.trim()).ok().filter(Q::is_above_zero)?;
-    Some(parse_number(top.trim()).ok()? / bottom)
+/// A number or a formula, without its quotes and comments.
+fn written(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.clone().decorated("", "").to_string(), str::to_owned)
 }
 
-/// Makes shares that are plain numbers sum to 1, and says whether that changed them. If none is left, they are even.
+/// The shares, if they are all plain numbers or fractions, and none is negative.
+fn literals(shares: &Array) -> Option<Vec<Q>> {
+    let literal = |text: String| {
+        let (top, bottom) = text.split_once('/').unwrap_or((&text, "1"));
+        let bottom = parse_number(bottom.trim()).ok().filter(Q::is_above_zero)?;
+        Some(parse_number(top.trim()).ok().filter(|top| !top.is_below_zero())? / bottom)
+    };
+    shares.iter().map(written).map(literal).collect()
+}
+
+/// Gives every strategy the weight 1 if only the one at `index` had any, and says whether that was so.
+fn even_out_if_only(shares: &mut Array, index: usize) -> bool {
+    let is_only = literals(shares).is_some_and(|weights| sum(&weights) == weights[index]);
+    shares.iter_mut().filter(|_| is_only).for_each(|share| replace(share, 1.into()));
+    is_only
+}
+
+/// Makes plain shares sum to 1, and says whether that changed them.
 fn rescale(shares: &mut Array) -> bool {
-    let Some(mut weights) = shares.iter().map(literal).collect::<Option<Vec<Q>>>() else { return false };
-    if sum(&weights).is_one() || weights.iter().any(Q::is_below_zero) {
+    let weights = literals(shares).unwrap_or_default();
+    let total = sum(&weights);
+    if total.is_zero() || total.is_one() {
         return false;
     }
-    if weights.iter().all(Q::is_zero) {
-        weights.fill(Q::ONE);
-    }
-    let total = sum(&weights);
     for (old, share) in shares.iter_mut().zip(weights.iter().map(|weight| weight / &total)) {
-        replace(
-            old,
-            number_or_formula(
-                &exact_decimal(&share, SHORT_DECIMAL_DIGITS).unwrap_or_else(|| share.to_string()),
-            ),
-        );
+        let text = exact_decimal(&share, SHORT_DECIMAL_DIGITS).unwrap_or_else(|| share.to_string());
+        replace(old, number_or_formula(&text));
     }
     true
 }
 
-pub fn rename(
-    document: &mut DocumentMut,
-    side: Side,
-    index: usize,
-    new: &str,
-    notes: &mut Vec<String>,
-) -> Result<()> {
-    let (names, new) = (side.names(document)?, new.trim());
-    let old = names.get(index).and_then(Value::as_str).ok_or_else(no_such_place)?.to_owned();
-    if old == new {
-        return Ok(());
+/// Removes a head count, and adds it to the first that remains, so that the population keeps its size.
+fn hand_over(counts: &mut Array, index: usize, notes: &mut Vec<String>) {
+    let Some(removed) = counts.get(index).map(written) else { return };
+    values::remove(counts, index);
+    if let Some(first) = counts.get_mut(0).filter(|_| removed != "0") {
+        replace(first, format!("{} + {removed}", written(first)).into());
+        notes.push("Those who started with this strategy now start with the first one.".to_owned());
     }
-    if new.is_empty() {
-        return Err(Error::input("a strategy needs a name").help("type one"));
-    }
-    if has_name(names, new) {
-        return Err(Error::input(format!("another strategy is named `{}`", shorten(new, 60)))
-            .help("give each its own name"));
-    }
-    replace(names.get_mut(index).ok_or_else(no_such_place)?, new.into());
-    // The same name in the other role may be the one that is meant.
-    let is_shared = [Side::Rows, Side::Columns]
-        .iter()
-        .any(|other| other.names(document).is_ok_and(|names| has_name(names, &old)));
-    if expectations(document)
-        .is_some_and(|text| text.split(|c: char| ".=\"'".contains(c)).any(|word| word.trim() == old))
-    {
-        retire_expectations(document, notes);
-    }
-    if !is_shared {
-        Renaming { old: &old, new }.visit_document_mut(document);
-    }
-    Ok(())
-}
-
-struct Renaming<'a> {
-    old: &'a str,
-    new: &'a str,
-}
-
-impl VisitMut for Renaming<'_> {
-    fn visit_table_like_kv_mut(&mut self, key: KeyMut, item: &mut Item) {
-        match item.as_value_mut() {
-            _ if key.get() == "parameters" => {}
-            Some(name) if NAMING_KEYS.contains(&key.get()) && name.as_str() == Some(self.old) => {
-                replace(name, self.new.into())
-            }
-            _ => visit_mut::visit_table_like_kv_mut(self, key, item),
-        }
-    }
-}
-
-/// The text of `[expect]`, with the comments in and above it.
-fn expectations(document: &DocumentMut) -> Option<String> {
-    let ((key, item), mut alone) = (document.get_key_value("expect")?, DocumentMut::new());
-    alone.insert_formatted(key, item.clone());
-    Some(alone.to_string())
-}
-
-/// Predictions about the old strategies could no longer even be compared, so they become comments.
-fn retire_expectations(document: &mut DocumentMut, notes: &mut Vec<String>) {
-    let Some(text) = expectations(document) else { return };
-    document.remove("expect");
-    let comments: String = text.trim().lines().map(|line| format!("# {line}\n")).collect();
-    let end = document.trailing().as_str().unwrap_or_default().to_owned();
-    document.set_trailing(format!("\n{comments}{end}"));
-    notes.push("The scenario's predictions were about the old strategies, so they are now comments and are not checked.".to_owned());
 }

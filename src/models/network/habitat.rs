@@ -72,7 +72,7 @@ pub fn read(table: Field, reading: &mut Reading) -> Result<Habitat> {
 fn read_lattice(table: Field, field: Field) -> Result<Lattice> {
     let sides = field.exactly(2, "of width and height", |side| side.size(1..=MAX_NODES))?;
     let (width, height, wraps) = (sides[0], sides[1], table.setting("wrap")?.flag()?);
-    if width * height > MAX_NODES {
+    if width.saturating_mul(height) > MAX_NODES {
         return Err(field.locate(Error::limit("the size of this lattice", format!("{MAX_NODES} cells"))));
     }
     if width * height < 2 || wraps && width.min(height) < 3 {

@@ -4,7 +4,8 @@ use std::f64::consts::LN_10;
 
 use super::bitmap::cell;
 use crate::engines::portrait::Plane;
-use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Scale, States, Swatch};
+use crate::math::point::part_way;
+use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Scale, States, Stroke, Swatch};
 use crate::report::prose;
 
 /// The yellow at the top of the colour bar. A black bead would look like a rest point.
@@ -28,28 +29,75 @@ pub struct Readout {
 
 pub fn at(chart: &Chart, layers: &[Layer], point: Point) -> Option<Readout> {
     let mut readout = match &chart.states {
-        Some(States::Line) => {
-            let state = hundredths(&[point.0, 1.0 - point.0]);
-            let mut readout = column(chart, layers, (share(state[0]), point.1));
-            readout.rows[0].1 = prose::decimal(share(state[0]));
-            return Some(Readout { state: Some(vec![state]), ..readout });
-        }
+        Some(States::Line) => return Some(on_line(chart, layers, point)),
         Some(States::Triangle(names)) => in_triangle(names, point)?,
         Some(States::Square) => in_square(chart, point),
         None if !chart.has_axes => Readout::default(),
-        None if let Some(bar) = bar(chart, layers, point) => return Some(bar),
-        None => {
-            let is_map =
-                chart.has_equal_units || chart.clock.is_none() && fill(chart, layers, point).is_some();
-            let has_paths = !chart.tracks.is_empty() || chart.colour_bar.is_some();
-            match (!is_map && !has_paths).then(|| column(chart, layers, point)) {
-                Some(readout) if readout.rows.len() > 1 => return Some(readout),
-                _ => coordinates(chart, layers, point),
-            }
+        None if let Some(bar) = level_bar(chart, layers, point) => return Some(bar),
+        None if is_map(chart, layers) => {
+            let middle = layers.iter().find_map(|layer| match layer {
+                Layer::Raster(raster) => Some(cell(raster, point)?.1),
+                _ => None,
+            });
+            coordinates(chart, middle.unwrap_or(point))
         }
+        None => return on_curves(chart, layers, point),
     };
     readout.rows.extend(fill(chart, layers, point));
     (!readout.rows.is_empty()).then_some(readout)
+}
+
+/// Whether every place in the chart means something, and not only those on its curves.
+fn is_map(chart: &Chart, layers: &[Layer]) -> bool {
+    let is_filled = |layer: &Layer| match layer {
+        Layer::Raster(_) => true,
+        Layer::Markers { marker: Marker::Dot, .. } => chart.clock.is_some(),
+        _ => false,
+    };
+    chart.has_equal_units
+        || !chart.tracks.is_empty()
+        || chart.colour_bar.is_some()
+        || layers.iter().any(is_filled)
+}
+
+fn on_line(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
+    let is_logarithmic = chart.x.scale == Scale::Log10;
+    let frequency = if is_logarithmic { libm::exp10(x).max(share(1)) } else { x };
+    let state = hundredths(&[frequency, 1.0 - frequency]);
+    let frequency = share(state[0]);
+    let mut readout =
+        column(chart, layers, (if is_logarithmic { libm::log10(frequency) } else { frequency }, y));
+    readout.rows[0].1 = prose::decimal(frequency);
+    Readout { state: Some(vec![state]), ..readout }
+}
+
+/// Where a chart has values only at some places, the nearest of those is read.
+fn on_curves(chart: &Chart, layers: &[Layer], (x, y): Point) -> Option<Readout> {
+    let tops = layers.iter().flat_map(|layer| match layer {
+        Layer::Markers { points, marker: Marker::Dot | Marker::Disc, .. } if is_curve(layers, points) => {
+            points.clone()
+        }
+        Layer::Area { outlines, .. } if chart.clock.is_none() => {
+            outlines.iter().filter_map(|bar| top(bar)).collect()
+        }
+        _ => Vec::new(),
+    });
+    let nearest = tops.min_by(|a, b| (a.0 - x).abs().total_cmp(&(b.0 - x).abs()));
+    let readout = column(chart, layers, (nearest.map_or(x, |top| top.0), y));
+    if readout.rows.len() > 1 { Some(readout) } else { nearest.map(|top| coordinates(chart, top)) }
+}
+
+/// Whether the marks are those of a line's points, or the tops of stems.
+fn is_curve(layers: &[Layer], marks: &[Point]) -> bool {
+    let ends_alike =
+        |layer: &Layer| matches!(layer, Layer::Line { points, .. } if points.last() == marks.last());
+    marks.len() > 1 && layers.iter().any(ends_alike)
+}
+
+/// The middle of an upright bar's top.
+fn top(outline: &[Point]) -> Option<Point> {
+    let [_, left, right, _] = *outline else { return None };
+    Some(part_way(left, right, 0.5))
 }
 
 fn share(hundredths: u32) -> f64 {
@@ -92,8 +140,12 @@ fn in_square(chart: &Chart, (x, y): Point) -> Readout {
 }
 
 fn value(axis: &Axis, coordinate: f64) -> String {
+    // On a short axis far from zero, the first digits are the same everywhere.
+    let shared_digits =
+        axis.range.map_or(0.0, |(from, to)| libm::log10((coordinate / (to - from)).abs()).round());
+    let digits = DIGITS + shared_digits.clamp(0.0, 12.0) as usize;
     match &axis.scale {
-        Scale::Linear => format!("≈ {}", prose::significant(coordinate, DIGITS)),
+        Scale::Linear => format!("≈ {}", prose::significant(coordinate, digits)),
         Scale::Log10 => format!("≈ {}", prose::from_log_to(coordinate * LN_10, DIGITS)),
         Scale::Names(names) => {
             names.get(coordinate.round() as usize).or(names.last()).cloned().unwrap_or_default()
@@ -105,17 +157,7 @@ fn row(axis: &Axis, coordinate: f64) -> (String, String) {
     (axis.label.clone(), value(axis, coordinate))
 }
 
-/// Those of the point, of the middle of the cell that it lies in, or of the nearest top of a stem.
-fn coordinates(chart: &Chart, layers: &[Layer], point: Point) -> Readout {
-    let gap = |top: &Point| (top.0 - point.0).abs();
-    let nearest = layers.iter().find_map(|layer| match layer {
-        Layer::Raster(raster) => Some(cell(raster, point)?.1),
-        Layer::Markers { points, ink: Ink::Series(_), marker: Marker::Disc } => {
-            points.iter().copied().min_by(|a, b| gap(a).total_cmp(&gap(b)))
-        }
-        _ => None,
-    });
-    let (x, y) = nearest.unwrap_or(point);
+fn coordinates(chart: &Chart, (x, y): Point) -> Readout {
     Readout {
         rows: vec![row(&chart.x, x), row(&chart.y, y)],
         beads: vec![((x, y), HIGHLIGHT)],
@@ -124,15 +166,17 @@ fn coordinates(chart: &Chart, layers: &[Layer], point: Point) -> Readout {
 }
 
 /// The horizontal bar that is level with the point.
-fn bar(chart: &Chart, layers: &[Layer], (_, y): Point) -> Option<Readout> {
-    let (Scale::Linear, Scale::Names(_), None) = (&chart.x.scale, &chart.y.scale, &chart.colour_bar) else {
+fn level_bar(chart: &Chart, layers: &[Layer], (_, y): Point) -> Option<Readout> {
+    let (Scale::Linear | Scale::Log10, Scale::Names(_), None) =
+        (&chart.x.scale, &chart.y.scale, &chart.colour_bar)
+    else {
         return None;
     };
     let length = layers.iter().find_map(|layer| match layer {
-        Layer::Label { at, .. } if at.1 == y.round() => Some(at.0),
+        Layer::Label { at, text, .. } if at.1 == y.round() => Some(text),
         _ => None,
     })?;
-    Some(Readout { rows: vec![(value(&chart.y, y), value(&chart.x, length))], ..Readout::default() })
+    Some(Readout { rows: vec![(value(&chart.y, y), format!("≈ {length}"))], ..Readout::default() })
 }
 
 /// The heights at which a line passes `x`, including at its last point.
@@ -162,15 +206,18 @@ pub fn column(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
     for layer in layers {
         match layer {
             Layer::Line { points, ink, stroke } => {
+                let is_data = matches!(ink, Ink::Series(_)) || *stroke == Stroke::Solid;
                 let label = legend_label(chart, *ink, Swatch::Line(*stroke))
-                    .or_else(|| matches!(ink, Ink::Series(_)).then(|| chart.y.label.clone()));
+                    .or_else(|| is_data.then(|| chart.y.label.clone()));
                 curves.extend(
                     label.zip(crossings(points, x).last()).map(|(label, height)| (label, height, *ink)),
                 );
             }
             Layer::Area { outlines, ink } if chart.clock.is_some() => {
-                let heights = || outlines.iter().flat_map(|outline| crossings(outline, x));
-                let ends = heights().reduce(f64::min).zip(heights().reduce(f64::max));
+                // A band's outline runs along its floor and back along its roof. At a jump, the later side counts.
+                let (floor, roof) =
+                    outlines.first().map_or((&[][..], &[][..]), |band| band.split_at(band.len() / 2));
+                let ends = crossings(floor, x).last().zip(crossings(roof, x).next());
                 let label = legend_label(chart, *ink, Swatch::Area);
                 rows.extend(label.zip(ends).map(|(label, (low, high))| (label, value(&chart.y, high - low))));
             }
@@ -179,7 +226,8 @@ pub fn column(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
     }
     if curves.len() > MOST_CURVES {
         curves.sort_by(|a, b| (a.1 - y).abs().total_cmp(&(b.1 - y).abs()));
-        curves.truncate(MOST_CURVES);
+        let are_alike = curves.iter().all(|curve| curve.0 == curves[0].0);
+        curves.truncate(if are_alike { 1 } else { MOST_CURVES });
     }
     rows.extend(curves.iter().map(|(label, height, _)| (label.clone(), value(&chart.y, *height))));
     let beads = curves.into_iter().map(|(_, height, ink)| ((x, height), ink)).collect();

@@ -49,6 +49,9 @@ impl Screen {
         let mut canvas = Canvas::new(&style);
         let plots =
             layout::compose(&mut canvas, &chart, progress).map_err(|cause| failure(chart.name, cause))?;
+        if let Some(Plot { x, y, .. }) = plots.first() {
+            (chart.x.range, chart.y.range) = (Some((x.from, x.to)), Some((y.from, y.to)));
+        }
         // The page's security policy allows no inline style, and its stylesheet says the same.
         Ok((Self { chart, style, plots }, canvas.finish().text.replace(PIXELATED, "")))
     }
