@@ -145,9 +145,16 @@ pub fn remove(document: &mut DocumentMut, side: Side, index: usize, notes: &mut 
     if let Some(counts) = list_at(document, COUNTS) {
         hand_over(counts, index, notes);
     }
+    if let Some(tests) = list_at(document, TESTS).filter(|_| side == Side::Strategies) {
+        for place in (0..tests.len()).rev() {
+            if tests.get(place).and_then(Value::as_array).is_some_and(|mix| has_only(mix, index)) {
+                values::remove(tests, place);
+            }
+        }
+    }
     // A start has to be somewhere. Any other mix that is left with nothing is for the run to refuse.
     let mut is_evened = false;
-    for path in side.shares().iter().filter(|path| **path != TESTS) {
+    for path in side.shares() {
         let mut fill = |start: &mut Array| is_evened |= even_out_if_only(start, index);
         list_at(document, path).into_iter().for_each(|starts| each_vector(starts, index + 1, &mut fill));
     }
@@ -182,9 +189,13 @@ fn literals(shares: &Array) -> Option<Vec<Q>> {
     shares.iter().map(written).map(literal).collect()
 }
 
+fn has_only(shares: &Array, index: usize) -> bool {
+    literals(shares).is_some_and(|weights| weights.get(index) == Some(&sum(&weights)))
+}
+
 /// Gives every strategy the weight 1 if only the one at `index` had any, and says whether that was so.
 fn even_out_if_only(shares: &mut Array, index: usize) -> bool {
-    let is_only = literals(shares).is_some_and(|weights| sum(&weights) == weights[index]);
+    let is_only = has_only(shares, index);
     shares.iter_mut().filter(|_| is_only).for_each(|share| replace(share, 1.into()));
     is_only
 }
