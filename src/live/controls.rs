@@ -10,6 +10,7 @@ use crate::math::Real;
 use crate::report::prose;
 use crate::run::{KEYS, named_files};
 use crate::scenario::field::Field;
+use crate::scenario::grid::is_swept;
 use crate::scenario::node::{Entry, Kind, Node};
 use crate::scenario::parameters::{Parameters, Scope};
 use crate::scenario::schema::Shape;
@@ -106,9 +107,8 @@ fn parameters(root: &Arc<Node>, shown: &Ranges) -> Vec<Parameter> {
             Kind::Number(value) => Some(value),
             _ => scope.as_ref().map(|scope| &scope.values[index]),
         };
-        let is_swept = root.get("sweep").and_then(|sweep| sweep.get("grid")?.get(name)).is_some();
         let note = match value {
-            _ if is_swept => Some("The sweep runs through its values.".to_owned()),
+            _ if is_swept(root, name) => Some("The sweep runs through its values.".to_owned()),
             Some(value) if is_formula(node) => Some(format!("This formula gives {}.", prose::exact(value))),
             _ => None,
         };

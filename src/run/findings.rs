@@ -12,6 +12,7 @@ use crate::report::table::Store;
 use crate::report::{Document, FORMAT, Section, Value, prose, record};
 use crate::scenario::charts;
 use crate::scenario::field::Field;
+use crate::scenario::grid::is_swept;
 use crate::scenario::parameters::Scope;
 use crate::scenario::typed::Typed;
 
@@ -64,9 +65,8 @@ pub fn chart_setup<'a>(template: &Template, Document { title, style, .. }: &'a D
 }
 
 fn fixed_parameters(root: Field) -> Section {
-    let is_swept = |name: &str| root.get("sweep").and_then(|sweep| sweep.get("grid")?.get(name)).is_some();
     let (scope, typed) = (root.scope, Typed::new(root.scope));
-    let fixed = scope.parameters.names.iter().enumerate().filter(|(_, name)| !is_swept(name));
+    let fixed = scope.parameters.names.iter().enumerate().filter(|(_, name)| !is_swept(root.node, name));
     let setting = |(index, name): (usize, &String)| {
         format!("{name} = {}", typed.echo(scope.parameters.definition(index), &scope.values[index]))
     };

@@ -1,7 +1,7 @@
 //! `[sweep]`: a grid of parameter values.
 
 use super::field::Field;
-use super::node::Entry;
+use super::node::{Entry, Node};
 use super::schema::{Key, NUMBERS, Shape, key};
 use super::typed::Typed;
 use crate::error::{Error, Result};
@@ -79,6 +79,11 @@ impl Grid {
             .map(|(axis, index)| (axis.parameter, axis.value(index)))
             .collect()
     }
+}
+
+/// Whether the scenario `root` sweeps the parameter `name`.
+pub fn is_swept(root: &Node, name: &str) -> bool {
+    root.get("sweep").and_then(|sweep| sweep.get("grid")?.get(name)).is_some()
 }
 
 pub fn read(table: Field) -> Result<Grid> {

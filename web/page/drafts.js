@@ -40,12 +40,10 @@ export const isEdited = (draft) => draft.text !== draft.original || Object.keys(
  * @param {object} value
  */
 function store(key, value) {
-  try {
-    sessionStorage.setItem(key, JSON.stringify(value));
+  return stored((storage) => {
+    storage.setItem(key, JSON.stringify(value));
     return true;
-  } catch {
-    return false;
-  }
+  });
 }
 
 /** @param {Draft} draft */

@@ -111,8 +111,8 @@ export class Parameters {
       this.#list.replaceChildren(...this.#rows.map((row) => row.element), this.#remark);
     }
     for (const [index, parameter] of parameters.entries()) this.#rows[index].show(parameter, inUse);
-    this.#remark.textContent =
-      unlisted > 0 ? `${unlisted} more are in the scenario's text.` : "This scenario has no parameters.";
+    const remark = unlisted > 0 ? `${unlisted} more are in the scenario's text.` : "This scenario has no parameters.";
+    setText(this.#remark, remark);
     this.#remark.hidden = parameters.length > 0 && unlisted === 0;
   }
 

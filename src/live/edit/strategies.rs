@@ -181,12 +181,8 @@ fn written(value: &Value) -> String {
 
 /// The shares, if they are all plain numbers or fractions, and none is negative.
 fn literals(shares: &Array) -> Option<Vec<Q>> {
-    let literal = |text: String| {
-        let (top, bottom) = text.split_once('/').unwrap_or((&text, "1"));
-        let bottom = parse_number(bottom.trim()).ok().filter(Q::is_above_zero)?;
-        Some(parse_number(top.trim()).ok().filter(|top| !top.is_below_zero())? / bottom)
-    };
-    shares.iter().map(written).map(literal).collect()
+    let literal = |share| parse_number(&written(share)).ok().filter(|share| !share.is_below_zero());
+    shares.iter().map(literal).collect()
 }
 
 fn has_only(shares: &Array, index: usize) -> bool {
