@@ -13,7 +13,7 @@ pub enum Scale {
     Names(Vec<String>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub label: String,
     /// `None` fits the data.
@@ -35,6 +35,7 @@ impl Axis {
 pub enum Swatch {
     Line(Stroke),
     Marker(Marker),
+    ErrorBar,
     Area,
     Node(Outline),
 }
@@ -46,7 +47,7 @@ pub struct LegendEntry {
     pub ink: Ink,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ColourBar {
     pub axis: Axis,
     /// Equal bands, from the start of the axis.
@@ -60,11 +61,21 @@ impl ColourBar {
     }
 }
 
-/// One of several small plots that share a chart's axes.
+/// One of several small plots in a chart.
 #[derive(Clone, Debug)]
 pub struct Panel {
     pub heading: String,
     pub layers: Vec<Layer>,
+    /// `None` if the panels share the chart's axes. Either all have one, or none has.
+    pub frame: Option<Frame>,
+}
+
+/// A panel's own axes.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub x: Axis,
+    pub y: Axis,
+    pub colour_bar: Option<ColourBar>,
 }
 
 /// The states of a population that the places in a chart stand for.
@@ -162,7 +173,37 @@ impl Chart {
 
     /// Makes a panel of the layers that were added since the last one.
     pub fn close_panel(&mut self, heading: impl Into<String>) {
-        self.panels.push(Panel { heading: heading.into(), layers: std::mem::take(&mut self.layers) });
+        self.panels.push(Panel {
+            heading: heading.into(),
+            layers: std::mem::take(&mut self.layers),
+            frame: None,
+        });
+    }
+
+    pub fn has_separate_panels(&self) -> bool {
+        self.panels.iter().any(|panel| panel.frame.is_some())
+    }
+
+    /// One of its panels as a chart, with the heading for a title.
+    pub fn alone(&self, panel: &Panel) -> Self {
+        let shared = || Frame { x: self.x.clone(), y: self.y.clone(), colour_bar: self.colour_bar.clone() };
+        let Frame { x, y, colour_bar } = panel.frame.clone().unwrap_or_else(shared);
+        Self {
+            has_axes: self.has_axes,
+            has_equal_units: self.has_equal_units,
+            needs_linear_y: self.needs_linear_y,
+            layers: panel.layers.clone(),
+            legend: self.legend.clone(),
+            colour_bar,
+            states: self.states.clone(),
+            ..Self::new(self.name, &panel.heading, x, y)
+        }
+    }
+
+    /// What the legend calls this mark.
+    pub fn label_of(&self, ink: Ink, swatch: Swatch) -> Option<&str> {
+        let entry = self.legend.iter().find(|entry| entry.ink == ink && entry.swatch == swatch)?;
+        Some(&entry.label)
     }
 
     pub fn area(&mut self, outline: Vec<Point>, ink: Ink) {

@@ -11,6 +11,11 @@ pub enum Ink {
     Tint(usize),
     /// The fill of an area that belongs to no single strategy, in a colour that none of them has.
     Category(usize),
+    /// One of so many curves of a sweep, from dark to light; `[charts] colors` overrides it.
+    Curve {
+        index: usize,
+        count: usize,
+    },
     /// A place from 0 to 1 on the colour bar.
     Shade(f64),
     /// The same on a bar so light that lines can be drawn over it.
@@ -94,6 +99,22 @@ pub struct Raster {
     pub cells: Vec<u8>,
     pub inks: Vec<Ink>,
     pub corners: [Point; 2],
+    /// The number behind each cell, if the inks only round it. Otherwise it is empty.
+    pub values: Vec<f64>,
+}
+
+impl Raster {
+    pub fn rows(&self) -> usize {
+        self.cells.len().checked_div(self.columns).unwrap_or(0)
+    }
+
+    pub fn middle(&self, column: usize, row: usize) -> Point {
+        let [first, last] = self.corners;
+        let along = |from: f64, to: f64, index: usize, cells: usize| {
+            from + (to - from) * (index as f64 + 0.5) / cells as f64
+        };
+        (along(first.0, last.0, column, self.columns), along(first.1, last.1, row, self.rows()))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +129,11 @@ pub enum Layer {
         points: Vec<Point>,
         ink: Ink,
         marker: Marker,
+    },
+    /// Each is a line between the two ends of an interval, with a short stroke across each end.
+    ErrorBars {
+        bars: Vec<[Point; 2]>,
+        ink: Ink,
     },
     /// Arrows of one small size, each centred on a point and along a direction.
     Arrows {
@@ -157,6 +183,7 @@ impl Layer {
         match self {
             Self::Line { points, .. } | Self::Markers { points, .. } => points.iter_mut().for_each(place),
             Self::Area { outlines, .. } => outlines.iter_mut().flatten().for_each(place),
+            Self::ErrorBars { bars, .. } => bars.iter_mut().flatten().for_each(place),
             Self::Label { at, .. } => place(at),
             Self::Arrows { arrows: all, .. } | Self::Heads { heads: all, .. } => {
                 for (at, along) in all {

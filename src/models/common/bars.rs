@@ -1,14 +1,12 @@
 //! A number for each strategy or outcome, as horizontal bars.
 
 use super::axes::short_number;
-use crate::report::chart::{Axis, Chart, Ink, Scale, Side, Stroke};
+use crate::report::chart::{Axis, Chart, Ink, Layer, Scale, Side, Stroke, Swatch};
 use crate::report::prose;
 
 const MOST_BARS: usize = 20;
 /// Half the thickness of a bar, in the distance from one to the next.
 const HALF: f64 = 0.34;
-/// The same of the stroke that ends an error bar.
-const CAP: f64 = 0.1;
 /// Beyond the longest bar, as a share of the axis.
 const ROOM_FOR_NUMBERS: f64 = 0.15;
 
@@ -47,11 +45,11 @@ pub fn with_labels(
         let (low, high) = (place as f64 - HALF, place as f64 + HALF);
         chart.area(vec![(0.0, low), (values[i], low), (values[i], high), (0.0, high)], ink(i));
         let middle = place as f64;
-        if let Some([left, right]) = interval(i) {
-            chart.line(vec![(left, middle), (right, middle)], Ink::Black, Stroke::Thin);
-            for end in [left, right] {
-                chart.line(vec![(end, middle - CAP), (end, middle + CAP)], Ink::Black, Stroke::Thin);
-            }
+        if let Some(ends) = interval(i) {
+            chart
+                .layers
+                .push(Layer::ErrorBars { bars: vec![ends.map(|end| (end, middle))], ink: Ink::Black });
+            chart.explain("95% confidence interval", Swatch::ErrorBar, Ink::Black);
         }
         let (end, side) =
             if values[i] < 0.0 { (reach(i)[0], Side::Left) } else { (reach(i)[1], Side::Right) };

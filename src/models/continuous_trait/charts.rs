@@ -43,6 +43,7 @@ fn invasibility(
         cells: invades.entries().iter().copied().map(u8::from).collect(),
         inks: vec![Ink::White, Ink::Tint(1)],
         corners: [(low, low), (high, high)],
+        values: Vec::new(),
     }));
     chart.line(vec![(low, low), (high, high)], Ink::Black, Stroke::Thin);
     chart.explain("the mutant invades", Swatch::Area, Ink::Tint(1));

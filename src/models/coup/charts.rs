@@ -36,6 +36,7 @@ fn heat_map(title: &str, matchups: &Matchups) -> Chart {
         cells: (0..chances.len() as u8).collect(),
         inks: chances.iter().map(|chance| chance.map_or(Ink::White, Ink::Shade)).collect(),
         corners: [(-0.5, -0.5), (far_edge, far_edge)],
+        values: chances.iter().map(|chance| chance.unwrap_or(f64::NAN)).collect(),
     }));
     for (cell, chance) in chances.into_iter().enumerate() {
         let label = chance.map_or("-".to_owned(), |chance| prose::significant(chance, 3));

@@ -139,6 +139,7 @@ fn raster(snapshot: &Snapshot, lattice: &Lattice, strategies: usize, left: f64) 
         cells,
         inks: (0..strategies).map(Ink::Series).chain([Ink::White]).collect(),
         corners: [(left, 0.0), (left + drawn_width(lattice), lattice.height as f64)],
+        values: Vec::new(),
     }
 }
 

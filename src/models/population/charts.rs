@@ -157,6 +157,9 @@ fn stationary_on_the_simplex(title: &str, names: &[String], stationary: &Station
         cells: (0..PIXELS * PIXELS).map(shade).collect(),
         inks: shades.chain([Ink::White]).collect(),
         corners: [(0.0, 0.0), (1.0, 0.75f64.sqrt())],
+        values: (0..PIXELS * PIXELS)
+            .map(|pixel| state_at(pixel, size).map_or(f64::NAN, |state| libm::exp10(log10_chances[state])))
+            .collect(),
     };
     let mut chart = triangle("stationary", title, names);
     chart.tell(STATIONARY);

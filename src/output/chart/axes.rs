@@ -195,7 +195,13 @@ impl<'a> ColourBar<'a> {
         let width = BAR_WIDTH * canvas.unit;
         let bar = Rect { left: beside.right + width, right: beside.right + 2.0 * width, ..beside };
         let cells = (0..=u8::MAX).take(self.inks.len()).collect();
-        let shades = Raster { columns: 1, cells, inks: self.inks.to_vec(), corners: [(0.0, 0.0); 2] };
+        let shades = Raster {
+            columns: 1,
+            cells,
+            inks: self.inks.to_vec(),
+            corners: [(0.0, 0.0); 2],
+            values: Vec::new(),
+        };
         canvas.image(
             &bitmap::raster_png(&shades, &canvas.palette, canvas.least_image_side, [false; 2])?,
             bar,

@@ -38,21 +38,17 @@ pub fn encode_png(
 }
 
 /// The number of whole rows.
-pub fn rows(raster: &Raster) -> usize {
-    raster.cells.len().checked_div(raster.columns).unwrap_or(0)
-}
-
 /// The ink of the cell that holds the point, and the middle of that cell.
 pub fn cell(raster: &Raster, point: Point) -> Option<(Ink, Point)> {
     let [first, last] = raster.corners;
     let locate = |at: f64, from: f64, to: f64, cells: usize| {
         let share = Some((at - from) / (to - from)).filter(|share| (0.0..=1.0).contains(share))?;
-        let index = ((share * cells as f64) as usize).min(cells.checked_sub(1)?);
-        Some((index, from + (to - from) * (index as f64 + 0.5) / cells as f64))
+        Some(((share * cells as f64) as usize).min(cells.checked_sub(1)?))
     };
-    let (column, x) = locate(point.0, first.0, last.0, raster.columns)?;
-    let (row, y) = locate(point.1, first.1, last.1, rows(raster))?;
-    Some((*raster.inks.get(usize::from(raster.cells[row * raster.columns + column]))?, (x, y)))
+    let column = locate(point.0, first.0, last.0, raster.columns)?;
+    let row = locate(point.1, first.1, last.1, raster.rows())?;
+    let ink = raster.inks.get(usize::from(raster.cells[row * raster.columns + column]))?;
+    Some((*ink, raster.middle(column, row)))
 }
 
 /// A colour for every value that a cell can have.
@@ -68,7 +64,7 @@ pub fn raster_png(
     least_side: usize,
     [is_mirrored, is_upended]: [bool; 2],
 ) -> Result<Vec<u8>, Cause> {
-    let (colours, columns, rows) = (cell_colours(raster, palette), raster.columns, rows(raster));
+    let (colours, columns, rows) = (cell_colours(raster, palette), raster.columns, raster.rows());
     let [across, down] = [columns, rows].map(|cells| least_side.div_ceil(cells.max(1)));
     let mut pixels = Vec::with_capacity(3 * raster.cells.len() * across * down);
     for y in 0..rows * down {
@@ -89,7 +85,7 @@ pub fn animate(animation: &Animation, style: &ChartStyle, progress: Progress) ->
 }
 
 fn encode_gif(frames: &[Raster], palette: &Palette, progress: Progress) -> Result<Vec<u8>, Cause> {
-    let shape = |raster: &Raster| (raster.columns, rows(raster));
+    let shape = |raster: &Raster| (raster.columns, raster.rows());
     let (columns, rows) = frames.first().map(shape).filter(|shape| shape.1 > 0).ok_or("it has no cells")?;
     if frames.iter().any(|raster| shape(raster) != (columns, rows)) {
         return Err("its frames differ in size".into());

@@ -29,6 +29,13 @@ pub fn draw(
             Layer::Line { points, ink, stroke } => draw_line(canvas, plot, points, *ink, *stroke),
             Layer::Area { outlines, ink } => draw_area(canvas, plot, outlines, *ink),
             Layer::Markers { points, ink, marker } => draw_markers(canvas, plot, points, *ink, *marker),
+            Layer::ErrorBars { bars, ink } => {
+                for ends in bars {
+                    for piece in clip_line(&ends.map(|end| plot.place(end)), plot.window()) {
+                        marks::error_bar(canvas, [piece[0], piece[piece.len() - 1]], *ink);
+                    }
+                }
+            }
             Layer::Arrows { arrows, ink } => {
                 for &(at, along) in arrows {
                     if let Some((centre, direction)) = plot.place_if_shown(at).zip(plot.direction(along)) {
@@ -142,7 +149,7 @@ fn draw_markers(canvas: &mut Canvas, plot: &Plot, points: &[Point], ink: Ink, ma
 fn draw_raster(canvas: &mut Canvas, plot: &Plot, raster: &Raster) -> Result<(), Cause> {
     let [first, last] = raster.corners.map(|corner| plot.place(corner));
     let rect = Rect::between(first, last);
-    if bitmap::rows(raster) > 0 && raster.corners.into_iter().all(is_finite) && rect.overlaps(plot.area) {
+    if raster.rows() > 0 && raster.corners.into_iter().all(is_finite) && rect.overlaps(plot.area) {
         let png = bitmap::raster_png(
             raster,
             &canvas.palette,

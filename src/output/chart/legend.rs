@@ -110,6 +110,7 @@ fn draw_swatch(canvas: &mut Canvas, swatch: Swatch, ink: Ink, (x, y): Point, wid
         Swatch::Line(stroke) => {
             return marks::line(canvas, &[(x - width / 2.0, y), (x + width / 2.0, y)], ink, stroke);
         }
+        Swatch::ErrorBar => return marks::error_bar(canvas, [(x, y - 7.0 * unit), (x, y + 7.0 * unit)], ink),
         Swatch::Marker(marker) => return marks::marker(canvas, (x, y), marker, colour),
         Swatch::Area => Rect::around((x, y), width, 14.0 * unit).corners(),
         Swatch::Node(outline) => {

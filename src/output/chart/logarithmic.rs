@@ -32,7 +32,7 @@ impl Direction {
         let has_raster = chart.all_layers().any(|layer| matches!(layer, Layer::Raster(_)));
         let has_names = matches!(self.pick(&chart.x, &chart.y).scale, Scale::Names(_));
         let needs_linear = chart.has_equal_units || self == Self::Vertical && chart.needs_linear_y;
-        chart.has_axes && !has_raster && !has_names && !needs_linear
+        chart.has_axes && !chart.has_separate_panels() && !has_raster && !has_names && !needs_linear
     }
 }
 
@@ -49,7 +49,7 @@ pub fn logarithm_warnings(first: &Chart, style: &ChartStyle) -> Vec<String> {
     let warning = |direction: Direction| {
         let (key, axis, name) =
             (direction.pick("log_x", "log_y"), direction.pick(&first.x, &first.y), first.name);
-        if !direction.is_allowed(first) {
+        if !direction.is_allowed(first) && axis.scale != Scale::Log10 {
             return Some(format!(
                 "`{key}` was not applied, because the first chart, `{name}`, cannot have a logarithmic axis; a chart of frequencies over time can"
             ));
@@ -77,6 +77,7 @@ fn lift_layer(layer: &mut Layer, direction: Direction) {
     match layer {
         Layer::Line { points, .. } | Layer::Markers { points, .. } => points.iter_mut().for_each(lift),
         Layer::Area { outlines, .. } => outlines.iter_mut().flatten().for_each(lift),
+        Layer::ErrorBars { bars, .. } => bars.iter_mut().flatten().for_each(lift),
         Layer::Arrows { arrows, .. } | Layer::Heads { heads: arrows, .. } => {
             for (at, along) in arrows {
                 *direction.coordinate(along) /= *direction.coordinate(at) * LN_10;

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::canvas::{Canvas, Pen};
-use super::geometry::{bearing, left_of, step};
+use super::geometry::{bearing, heading, left_of, step};
 use super::palette::{Colour, WHITE};
 use crate::report::chart::{Ink, Marker, Point, Stroke};
 
@@ -32,6 +32,15 @@ pub fn line(canvas: &mut Canvas, points: &[Point], ink: Ink, stroke: Stroke) {
     canvas.line(points, pen);
     if stroke == Stroke::Hollow {
         canvas.line(points, Pen::solid(WHITE, 0.55 * pen.width));
+    }
+}
+
+pub fn error_bar(canvas: &mut Canvas, ends: [Point; 2], ink: Ink) {
+    let Some(along) = heading(ends[0], ends[1]) else { return };
+    let pen = Pen { width: 1.4 * canvas.unit, ..pen(canvas, ink, Stroke::Thin) };
+    canvas.line(&ends, pen);
+    for end in ends {
+        canvas.line(&[-4.0, 4.0].map(|length| step(end, left_of(along), length * canvas.unit)), pen);
     }
 }
 

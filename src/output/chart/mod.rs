@@ -28,6 +28,7 @@ mod readout;
 mod restyle;
 #[cfg(feature = "live")]
 mod screen;
+mod single;
 #[cfg(all(test, feature = "png"))]
 mod tests;
 mod ticks;

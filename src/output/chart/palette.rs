@@ -20,6 +20,8 @@ const SERIES: [u32; 12] = [
 const CATEGORIES: [u32; 8] = [0xb5afd2, 0xd9c89e, 0x9c8672, 0x7f939e, 0xe6e2b8, 0x6f6785, 0xb7c2a5, 0x685a4e];
 /// Evenly spaced colours of viridis, the scale by Nathaniel Smith and Stéfan van der Walt.
 const VIRIDIS: [u32; 8] = [0x440154, 0x46327f, 0x365c8d, 0x277f8f, 0x1fa288, 0x4ac26e, 0xa0db39, 0xfee825];
+/// The yellow beyond this place on that scale is too faint for a line.
+const LIGHTEST_CURVE: f64 = 0.8;
 /// The dark end of the pale colour bar, which starts at white.
 const PALE: Colour = [0xcd, 0xbd, 0x96];
 
@@ -40,6 +42,9 @@ impl Palette {
                 let tone = from_hex(CATEGORIES[index % CATEGORIES.len()]);
                 mix(tone, BLACK, if (index / CATEGORIES.len()).is_multiple_of(2) { 0.0 } else { 0.4 })
             }
+            Ink::Curve { index, count } => self.chosen.get(index).copied().unwrap_or_else(|| {
+                self.colour(Ink::Shade(LIGHTEST_CURVE * index as f64 / (count.max(2) - 1) as f64))
+            }),
             Ink::Pale(place) => mix(WHITE, PALE, place.clamp(0.0, 1.0)),
             Ink::Shade(place) if place.is_nan() => FAINT,
             Ink::Shade(place) => {

@@ -1,34 +1,103 @@
-//! Small plots in a grid, which share their axes.
+//! Small plots in a grid.
 
-use super::axes::{self, Ruler};
+use super::axes::{self, ColourBar, Ruler};
 use super::canvas::{Anchor, Canvas};
 use super::font::{self, LINE};
 use super::geometry::Rect;
 use super::guides::Guides;
-use super::layers;
 use super::palette::BLACK;
 use super::plot::Plot;
 use super::progress::{Cause, Progress};
-use crate::report::chart::Chart;
+use super::{layers, single};
+use crate::report::chart::{Chart, Point};
 
-/// The width over the height that suits a time series best.
-const ASPECT: f64 = 2.4;
+/// The width over the height that suits a time series best, and that which suits other plots.
+const SERIES_ASPECT: f64 = 2.4;
+const ASPECT: f64 = 1.3;
 /// In units of the canvas, the least room between two panels.
 const GAP: f64 = 14.0;
+/// A panel with axes of its own has smaller type and marks, down to this share of their size.
+const LEAST_SCALE: f64 = 0.55;
 
 /// The number of columns that makes the panels largest, with a preference for full rows.
-fn columns(count: usize, room: Rect) -> usize {
+fn columns(chart: &Chart, room: Rect) -> usize {
+    let (count, Plot { x, y, .. }) = (chart.panels.len(), Plot::new(chart, room));
+    let aspect = match chart.clock {
+        _ if chart.has_equal_units => (x.length() / y.length()).abs(),
+        Some(_) => SERIES_ASPECT,
+        None => ASPECT,
+    };
     let merit = |&columns: &usize| {
         let rows = count.div_ceil(columns);
-        let side = (room.width() / columns as f64 / ASPECT).min(room.height() / rows as f64);
+        let side = (room.width() / columns as f64 / aspect).min(room.height() / rows as f64);
         side * count as f64 / (rows * columns) as f64
     };
     (1..=count).max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(1)
 }
 
-pub fn draw(canvas: &mut Canvas, chart: &Chart, room: Rect, progress: Progress) -> Result<Vec<Plot>, Cause> {
-    let (count, spans) = (chart.panels.len(), Plot::new(chart, room));
-    let columns = columns(count, room);
+pub fn draw(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    mut room: Rect,
+    progress: Progress,
+) -> Result<Vec<Plot>, Cause> {
+    if let Some(bar) = &chart.colour_bar {
+        let bar = ColourBar::new(canvas, bar, 0.8 * room.height());
+        room.right -= bar.width(canvas);
+        bar.draw(canvas, Rect::around(room.centre(), room.width(), 0.8 * room.height()))?;
+    }
+    if chart.has_separate_panels() {
+        draw_separate(canvas, chart, room, progress)
+    } else {
+        draw_shared(canvas, chart, room, progress)
+    }
+}
+
+fn draw_heading(canvas: &mut Canvas, heading: &str, (x, top): Point, size: f64, width: f64) {
+    let (heading, size) = font::fit(heading, size, 0.8 * size, width);
+    canvas.text(&heading, (x, top + 0.6 * size * LINE), size, Anchor::Middle, BLACK);
+}
+
+fn draw_separate(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    room: Rect,
+    progress: Progress,
+) -> Result<Vec<Plot>, Cause> {
+    let (count, columns) = (chart.panels.len(), columns(chart, room));
+    let (unit, gap, size) = (canvas.unit, GAP * canvas.unit, canvas.small_type());
+    let width = (room.width() + gap) / columns as f64;
+    let height = (room.height() + gap) / count.div_ceil(columns) as f64;
+    canvas.unit *= (count as f64).sqrt().sqrt().recip().max(LEAST_SCALE);
+    let mut plots = Vec::new();
+    for (index, panel) in chart.panels.iter().enumerate() {
+        let left = room.left + width * (index % columns) as f64;
+        let top = room.top + height * (index / columns) as f64;
+        let cell = Rect {
+            left,
+            top: top + 1.3 * size * LINE,
+            right: left + width - gap,
+            bottom: top + height - gap,
+        };
+        let plot = single::draw(canvas, &chart.alone(panel), cell, &|share| {
+            progress((index as f64 + share) / count as f64)
+        })?;
+        // A picture may not fill its cell, and its heading stays near it.
+        let lowered = (plot.area.top - 3.0 * size * LINE).max(top);
+        draw_heading(canvas, &panel.heading, (plot.area.centre().0, lowered), size, width - gap);
+        plots.push(plot);
+    }
+    canvas.unit = unit;
+    Ok(plots)
+}
+
+fn draw_shared(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    room: Rect,
+    progress: Progress,
+) -> Result<Vec<Plot>, Cause> {
+    let (count, spans, columns) = (chart.panels.len(), Plot::new(chart, room), columns(chart, room));
     let rows = count.div_ceil(columns);
     let guides: Vec<Guides> =
         chart.panels.iter().map(|panel| Guides::new(canvas, &panel.layers, &spans)).collect();
@@ -60,9 +129,13 @@ pub fn draw(canvas: &mut Canvas, chart: &Chart, room: Rect, progress: Progress) 
             progress((index as f64 + share) / count as f64)
         })?;
         guides.draw(canvas, &plot);
-        let (heading, size) = font::fit(&panel.heading, size, 0.8 * size, width + gap);
-        let at = (plot.frame.centre().0, plot.frame.top - above + 0.6 * size * LINE);
-        canvas.text(&heading, at, size, Anchor::Middle, BLACK);
+        draw_heading(
+            canvas,
+            &panel.heading,
+            (plot.frame.centre().0, plot.frame.top - above),
+            size,
+            width + gap,
+        );
         plots.push(plot);
     }
     axes::draw_titles(canvas, frame(columns - 1).union(frame(columns * (rows - 1))), &x, &y);

@@ -79,6 +79,7 @@ pub fn extents(chart: &Chart) -> [Option<(f64, f64)>; 2] {
                 points.iter().for_each(&mut include);
             }
             Layer::Area { outlines, .. } => outlines.iter().flatten().for_each(&mut include),
+            Layer::ErrorBars { bars, .. } => bars.iter().flatten().for_each(&mut include),
             Layer::Arrows { arrows, .. } | Layer::Heads { heads: arrows, .. } => {
                 for (at, _) in arrows.iter() {
                     include(at);
@@ -111,7 +112,7 @@ pub struct Plot {
 impl Plot {
     pub fn new(chart: &Chart, room: Rect) -> Self {
         let [x, y] = extents(chart);
-        let has_raster = chart.layers.iter().any(|layer| matches!(layer, Layer::Raster(_)));
+        let has_raster = chart.all_layers().any(|layer| matches!(layer, Layer::Raster(_)));
         let margin = if chart.has_axes && !has_raster { 0.03 } else { 0.0 };
         Self { x: Span::of(&chart.x, x, 0.0), y: Span::of(&chart.y, y, margin), area: room, frame: room }
     }

@@ -189,14 +189,6 @@ fn crossings(points: &[Point], x: f64) -> impl Iterator<Item = f64> {
     points.windows(2).filter_map(height).filter(|height| height.is_finite())
 }
 
-fn legend_label(chart: &Chart, ink: Ink, swatch: Swatch) -> Option<String> {
-    chart
-        .legend
-        .iter()
-        .find(|entry| entry.ink == ink && entry.swatch == swatch)
-        .map(|entry| entry.label.clone())
-}
-
 /// The position along the horizontal axis, and every curve and stacked band there.
 pub fn column(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
     let is_whole = chart.clock.is_some_and(|clock| clock.is_discrete) && chart.x.scale == Scale::Linear;
@@ -207,7 +199,9 @@ pub fn column(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
         match layer {
             Layer::Line { points, ink, stroke } => {
                 let is_data = matches!(ink, Ink::Series(_)) || *stroke == Stroke::Solid;
-                let label = legend_label(chart, *ink, Swatch::Line(*stroke))
+                let label = chart
+                    .label_of(*ink, Swatch::Line(*stroke))
+                    .map(str::to_owned)
                     .or_else(|| is_data.then(|| chart.y.label.clone()));
                 curves.extend(
                     label.zip(crossings(points, x).last()).map(|(label, height)| (label, height, *ink)),
@@ -218,7 +212,7 @@ pub fn column(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
                 let (floor, roof) =
                     outlines.first().map_or((&[][..], &[][..]), |band| band.split_at(band.len() / 2));
                 let ends = crossings(floor, x).last().zip(crossings(roof, x).next());
-                let label = legend_label(chart, *ink, Swatch::Area);
+                let label = chart.label_of(*ink, Swatch::Area).map(str::to_owned);
                 rows.extend(label.zip(ends).map(|(label, (low, high))| (label, value(&chart.y, high - low))));
             }
             _ => {}
@@ -250,7 +244,7 @@ fn fill(chart: &Chart, layers: &[Layer], point: Point) -> Option<(String, String
         _ => None,
     })?;
     let (Ink::Shade(shade), Some(bar)) = (ink, &chart.colour_bar) else {
-        return Some((legend_label(chart, ink, Swatch::Area)?, String::new()));
+        return Some((chart.label_of(ink, Swatch::Area).map(str::to_owned)?, String::new()));
     };
     let (low, high) = bar.axis.range?;
     let (label, value) = row(&bar.axis, low + shade * (high - low));

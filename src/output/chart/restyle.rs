@@ -2,7 +2,7 @@
 
 use super::logarithmic;
 use crate::error::printable;
-use crate::report::chart::{Chart, ChartStyle, Layer, Scale, States};
+use crate::report::chart::{Axis, Chart, ChartStyle, ColourBar, Frame, Layer, Scale, States};
 
 pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
     let mut chart = chart.clone();
@@ -10,9 +10,12 @@ pub fn apply(chart: &Chart, style: &ChartStyle, is_first: bool) -> Chart {
         *text = printable(&replace_words(text, &style.words));
     }
     if is_first {
-        for (axis, label) in [(&mut chart.x, &style.x_label), (&mut chart.y, &style.y_label)] {
-            if let Some(label) = label {
-                axis.label = printable(label);
+        let frames = chart.panels.iter_mut().filter_map(|panel| panel.frame.as_mut());
+        for (x, y) in frames.map(|frame| (&mut frame.x, &mut frame.y)).chain([(&mut chart.x, &mut chart.y)]) {
+            for (axis, label) in [(x, &style.x_label), (y, &style.y_label)] {
+                if let Some(label) = label {
+                    axis.label = printable(label);
+                }
             }
         }
         logarithmic::apply(&mut chart, style);
@@ -47,16 +50,20 @@ fn is_at(phrase: &str, text: &str, at: usize) -> bool {
     !phrase.is_empty() && text[at..].starts_with(phrase) && is_boundary(at) && is_boundary(at + phrase.len())
 }
 
-fn texts(chart: &mut Chart) -> Vec<&mut String> {
-    let mut texts = vec![&mut chart.title];
-    for axis in
-        [&mut chart.x, &mut chart.y].into_iter().chain(chart.colour_bar.as_mut().map(|bar| &mut bar.axis))
-    {
+fn axis_texts<'a>(x: &'a mut Axis, y: &'a mut Axis, bar: &'a mut Option<ColourBar>) -> Vec<&'a mut String> {
+    let mut texts = Vec::new();
+    for axis in [x, y].into_iter().chain(bar.as_mut().map(|bar| &mut bar.axis)) {
         texts.push(&mut axis.label);
         if let Scale::Names(names) = &mut axis.scale {
             texts.extend(names);
         }
     }
+    texts
+}
+
+fn texts(chart: &mut Chart) -> Vec<&mut String> {
+    let mut texts = vec![&mut chart.title];
+    texts.extend(axis_texts(&mut chart.x, &mut chart.y, &mut chart.colour_bar));
     texts.extend(chart.legend.iter_mut().map(|entry| &mut entry.label));
     if let Some(States::Triangle(names)) = &mut chart.states {
         texts.extend(names);
@@ -65,6 +72,9 @@ fn texts(chart: &mut Chart) -> Vec<&mut String> {
     for panel in &mut chart.panels {
         texts.push(&mut panel.heading);
         layers.extend(&mut panel.layers);
+        if let Some(Frame { x, y, colour_bar }) = &mut panel.frame {
+            texts.extend(axis_texts(x, y, colour_bar));
+        }
     }
     for layer in layers {
         match layer {
@@ -76,6 +86,7 @@ fn texts(chart: &mut Chart) -> Vec<&mut String> {
             }
             Layer::Line { .. }
             | Layer::Markers { .. }
+            | Layer::ErrorBars { .. }
             | Layer::Arrows { .. }
             | Layer::Heads { .. }
             | Layer::Area { .. }
@@ -110,7 +121,7 @@ fn replace_words(text: &str, words: &[(String, String)]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::chart::{Axis, Ink, Stroke};
+    use crate::report::chart::{Ink, Stroke};
 
     #[test]
     fn whole_words_are_replaced_once_and_longest_first() {

@@ -67,8 +67,12 @@ impl Screen {
         let within = |reach: f64| self.plots.iter().position(|plot| plot.area.grown(reach).contains(pointer));
         let index = within(0.0).or_else(|| within(REACH))?;
         let plot = &self.plots[index];
-        let readout =
-            readout::at(&self.chart, self.layers(index), plot.point_at(plot.area.nearest(pointer)))?;
+        let alone = self.chart.has_separate_panels().then(|| self.chart.alone(&self.chart.panels[index]));
+        let readout = readout::at(
+            alone.as_ref().unwrap_or(&self.chart),
+            self.layers(index),
+            plot.point_at(plot.area.nearest(pointer)),
+        )?;
         mark(&mut canvas, plot, &readout);
         Some(Reading { readout, overlay: canvas.finish().text })
     }

@@ -30,7 +30,7 @@ fn small() -> ChartStyle {
 }
 
 fn raster(cells: Vec<u8>, corners: [Point; 2]) -> Raster {
-    Raster { columns: 2, cells, inks: vec![Ink::Series(0), Ink::White], corners }
+    Raster { columns: 2, cells, inks: vec![Ink::Series(0), Ink::White], corners, values: Vec::new() }
 }
 
 #[test]
@@ -127,6 +127,7 @@ fn every_layer(a: f64, b: f64) -> Vec<Layer> {
         Layer::Line { points: points.clone(), ink, stroke: Stroke::Dashed },
         Layer::Markers { points: points.clone(), ink, marker: Marker::Dot },
         Layer::Arrows { arrows: vec![((a, b), (b, a))], ink },
+        Layer::ErrorBars { bars: vec![[(a, b), (a, a)], [(b, b); 2]], ink },
         Layer::Heads { heads: vec![((a, b), (b, a))], ink, stroke: Stroke::Thin },
         Layer::Area { outlines: vec![points.clone(), Vec::new()], ink: Ink::Pale(a) },
         Layer::Raster(raster(vec![0, 1, 9], [(a, a), (b, b)])),

@@ -73,7 +73,7 @@ fn map(
         chart.explain("no single value", Swatch::Area, Ink::Faint);
     }
     let corners = [(x.ends.0, y.ends.0), (x.ends.1, y.ends.1)];
-    chart.layers.push(Layer::Raster(Raster { columns: x.cells, cells, inks, corners }));
+    chart.layers.push(Layer::Raster(Raster { columns: x.cells, cells, inks, corners, values: Vec::new() }));
     if !failures.is_empty() {
         let step = failures.len().div_ceil(MOST_FAILURES_MARKED);
         chart.markers(failures.into_iter().step_by(step).collect(), Ink::Black, Marker::Dot);
