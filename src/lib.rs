@@ -47,8 +47,8 @@ mod stopwatch;
 mod testing;
 
 pub use api::{
-    Arena, ArenaSolution, Evaluation, ExportFormat, Game, Rational, Report, RunOptions, Scenario, Value,
-    solve_by_attractor, solve_by_minimax,
+    Arena, ArenaSolution, Evaluation, ExportFormat, Game, Rational, Report, RunOptions, Scenario,
+    SweepCollector, Value, solve_by_attractor, solve_by_minimax,
 };
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;

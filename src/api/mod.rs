@@ -15,6 +15,7 @@ pub use graph::{Arena, ArenaSolution, Evaluation, solve_by_attractor, solve_by_m
 pub use options::RunOptions;
 #[cfg(feature = "serve")]
 pub(crate) use options::STACK_BYTES;
+pub use ranges::SweepCollector;
 pub use rational::Rational;
 pub use report::{Report, Value};
 pub use scenario::{ExportFormat, Scenario};

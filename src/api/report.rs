@@ -5,7 +5,7 @@ use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::folder::Folder;
 use crate::output::on_demand::OnDemand;
-use crate::output::{drawing, json, page, pictures, summary};
+use crate::output::{chart, drawing, json, page, pictures, summary};
 use crate::report::formats::ChartFormat;
 use crate::report::table::Store;
 use crate::report::{self, Document, Section, stored};
@@ -82,8 +82,8 @@ pub struct Report {
 impl Report {
     /// Opens a stored report: the folder of a run with its files, or a JSON file alone.
     ///
-    /// It has every value, but its vectors are reached by position alone, its charts come in
-    /// alphabetical order, and its summary is only a heading, since the text is in `report.html`.
+    /// It has every value, but its charts come in alphabetical order and have no [data](Self::chart_data),
+    /// and its summary is only a heading, since the text is in `report.html`.
     ///
     /// ```
     /// # let out = tempfile::tempdir().unwrap();
@@ -92,7 +92,7 @@ impl Report {
     ///
     /// Scenario::example("hawk-dove")?.run(&RunOptions::new().output(out))?;
     /// let report = Report::open(out.join("hawk-dove"))?;
-    /// assert_eq!(report.get("analysis.ess.0.0"), Some(Value::Exact("2/5".parse()?)));
+    /// assert_eq!(report.get("analysis.ess.0.Hawk"), Some(Value::Exact("2/5".parse()?)));
     /// # Ok::<(), egtlab::Error>(())
     /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
@@ -148,7 +148,8 @@ impl Report {
         folder: Option<Folder>,
         options: &RunOptions,
     ) -> Self {
-        let Findings { document, has_failed_expectation, stopped, is_cut_short } = findings;
+        let Findings { mut document, has_failed_expectation, stopped, is_cut_short } = findings;
+        report::labels::add(&mut document.data);
         let (file_names, chart_names) = (Vec::new(), Vec::new());
         let mut report = Self {
             document,
@@ -302,6 +303,22 @@ impl Report {
             None => page::svg_in(&String::from_utf8_lossy(&self.file(pictures::PAGE)?), name),
         });
         String::from_utf8(bytes?).ok()
+    }
+
+    /// What one of [`Self::chart_names`] draws, for drawing it anew: a table for each kind of mark, such as
+    /// `lines` or `cells`, with a list for each of its columns. A stored report has none.
+    ///
+    /// ```
+    /// use egtlab::{RunOptions, Scenario, Value};
+    ///
+    /// let report = Scenario::example("hawk-dove")?.run(&RunOptions::new())?;
+    /// let Some(Value::Table(tables)) = report.chart_data("frequencies") else { panic!() };
+    /// assert!(tables.iter().any(|(kind, _)| kind == "lines"));
+    /// # Ok::<(), egtlab::Error>(())
+    /// ```
+    pub fn chart_data(&self, name: &str) -> Option<Value> {
+        let chart = self.document.charts.iter().find(|chart| chart.name == name)?;
+        Some(public(&chart::data(chart, &self.document.style)))
     }
 }
 

@@ -96,6 +96,18 @@ impl Scenario {
         self.template.set(name, value)
     }
 
+    /// Gives the contents of a file that the scenario names, so that it is not looked for on the disk.
+    ///
+    /// ```
+    /// let mut scenario = egtlab::Scenario::from_toml("game.file = 'game.csv'")?;
+    /// scenario.add_file("game.csv", ",A,B\nA,0,3\nB,1,2\n");
+    /// assert!(scenario.export(egtlab::ExportFormat::Csv)?.ends_with("B,1,2\n"));
+    /// # Ok::<(), egtlab::Error>(())
+    /// ```
+    pub fn add_file(&mut self, name: &str, contents: impl Into<Vec<u8>>) {
+        self.template.inputs = self.template.inputs.with_file(name, contents.into()).into();
+    }
+
     /// Overrides the scenario's seed.
     pub fn set_seed(&mut self, seed: u64) {
         self.template.seed = Some(seed);

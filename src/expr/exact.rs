@@ -48,7 +48,7 @@ pub fn rounded(value: &Q) -> Q {
     to_digits(value, ROUNDED_DIGITS)
 }
 
-fn to_digits(value: &Q, digits: usize) -> Q {
+pub fn to_digits(value: &Q, digits: usize) -> Q {
     if value.is_zero() {
         return Q::ZERO;
     }

@@ -9,7 +9,7 @@ mod symbolic;
 mod tree;
 
 pub use compile::{Compiler, Operand};
-pub use exact::{Exact, ROUNDED_DIGITS, check_size, rounded};
+pub use exact::{Exact, ROUNDED_DIGITS, check_size, rounded, to_digits};
 pub use parse::{is_name, parse_number};
 pub use program::{Boundary, Decision, Program, Register};
 pub use symbolic::Symbolic;

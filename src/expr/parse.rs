@@ -35,7 +35,7 @@ pub fn is_name(text: &str) -> bool {
 
 /// A signed decimal literal or a fraction of two, exactly.
 pub fn parse_number(text: &str) -> Result<Q> {
-    let mut parser = Parser { text, rest: text, depth: 0 };
+    let mut parser = Parser::new(text, false);
     let is_negative = parser.take(&MINUS_SIGNS);
     let _ = is_negative || parser.take(&["+"]);
     let mut value = parser.literal()?;
@@ -48,12 +48,16 @@ pub fn parse_number(text: &str) -> Result<Q> {
 
 impl Expr {
     pub fn parse(text: &str) -> Result<Self> {
-        parse(text)
+        parse(Parser::new(text, false))
+    }
+
+    /// Here a name may be a dotted path, such as `analysis.ess.1.'Tit-for-tat'`. The quotes are not part of it.
+    pub fn parse_with_paths(text: &str) -> Result<Self> {
+        parse(Parser::new(text, true))
     }
 }
 
-fn parse(text: &str) -> Result<Expr> {
-    let mut parser = Parser { text, rest: text, depth: 0 };
+fn parse(mut parser: Parser) -> Result<Expr> {
     let expr = parser.comparison()?;
     parser.finish()?;
     Ok(expr)
@@ -63,9 +67,14 @@ struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
     depth: usize,
+    has_paths: bool,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, has_paths: bool) -> Self {
+        Self { text, rest: text, depth: 0, has_paths }
+    }
+
     fn take(&mut self, spellings: &[&str]) -> bool {
         self.rest = self.rest.trim_start();
         spellings.iter().find_map(|s| self.rest.strip_prefix(s)).map(|rest| self.rest = rest).is_some()
@@ -165,7 +174,22 @@ impl<'a> Parser<'a> {
             return self.literal().map(Expr::Number);
         }
         let name = self.take_while(is_name_character);
-        if self.take(&["("]) { self.call(name) } else { Ok(Expr::Name(name.to_owned())) }
+        if self.take(&["("]) { self.call(name) } else { self.path(name).map(Expr::Name) }
+    }
+
+    fn path(&mut self, first: &str) -> Result<String> {
+        let mut path = first.to_owned();
+        while self.has_paths && self.take(&["."]) {
+            let step = match ["'", "\""].into_iter().find(|quote| self.take(&[quote])) {
+                Some(quote) => {
+                    let step = self.take_while(|c| !quote.contains(c));
+                    self.take(&[quote]).then_some(step).ok_or_else(|| self.expected("a closing quote"))?
+                }
+                None => self.take_while(is_name_character),
+            };
+            path.extend([".", step]);
+        }
+        Ok(path)
     }
 
     fn call(&mut self, name: &str) -> Result<Expr> {

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod formats;
+pub mod labels;
 mod layer;
 pub mod notation;
 pub mod origin;

@@ -34,7 +34,7 @@ pub fn significant(value: f64, digits: usize) -> String {
 
 /// The significant digits that show the width of an interval to two.
 pub fn interval_digits([low, high]: [f64; 2]) -> usize {
-    (2.0 + libm::log10(high / (high - low)).ceil()).clamp(3.0, 15.0) as usize
+    (2.0 + libm::log10(high.max(-low) / (high - low)).ceil()).clamp(3.0, 15.0) as usize
 }
 
 /// A standard error of 0 does not mean certainty: the runs were too few to differ.

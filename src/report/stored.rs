@@ -6,7 +6,7 @@ use dashu_int::{IBig, UBig};
 use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{FORMAT, Value, newer_format};
+use super::{FORMAT, Value, labels, newer_format};
 use crate::error::{Error, Result};
 use crate::math::Q;
 
@@ -36,6 +36,7 @@ pub fn parse_report(bytes: &[u8], what: &str, exact: &[String]) -> Result<Value>
     }
     restore_exact(&mut data, "", exact, false)
         .map_err(|key| damaged(what, format!("`{key}` holds something other than a fraction")))?;
+    labels::restore(&mut data);
     Ok(data)
 }
 

@@ -153,6 +153,8 @@ pub enum Store {
         limit: usize,
     },
     Folder(PathBuf),
+    /// For a run of which only the charts are wanted.
+    Nowhere,
 }
 
 impl Store {
@@ -167,7 +169,7 @@ impl Store {
     pub fn folder(&self) -> Option<&Path> {
         match self {
             Self::Folder(folder) => Some(folder),
-            Self::Memory { .. } => None,
+            Self::Memory { .. } | Self::Nowhere => None,
         }
     }
 
@@ -206,6 +208,7 @@ impl Store {
                 let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
                 entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
             }
+            Self::Nowhere => Vec::new(),
         };
         names.sort();
         names
@@ -217,6 +220,7 @@ impl Store {
                 files.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
             }
             Self::Folder(folder) => std::fs::read(folder.join(name)).ok(),
+            Self::Nowhere => None,
         }
     }
 }
@@ -254,6 +258,10 @@ impl Table<'_> {
                 limit >> 20
             ))
             .help("ask for fewer rows, or use `egtlab run`, which writes them to the disk")),
+            Store::Nowhere => {
+                self.rows.bytes.clear();
+                Ok(())
+            }
             _ => Ok(()),
         }
     }

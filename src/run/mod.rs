@@ -21,7 +21,7 @@ pub use template::Template;
 pub use {bare::read_scenario, keys::KEYS, template::named_files};
 
 use crate::error::Result;
-use crate::scenario::{grid, sliders};
+use crate::scenario::sliders;
 
 pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
     let scope = template.parameters.scope(&[])?.under(settings.control);
@@ -29,8 +29,8 @@ pub fn run(template: &Template, settings: &Settings) -> Result<Findings> {
     check_tables(root)?;
     expect::check_tables(root)?;
     root.optional("sliders", sliders::read)?;
-    match root.optional("sweep", grid::read)? {
-        Some(grid) => sweep::run(template, &scope, &grid, settings),
+    match root.get("sweep") {
+        Some(_) => sweep::run(template, settings),
         None => single::run(template, &scope, settings),
     }
 }

@@ -33,6 +33,7 @@ impl Template {
             let commas = axis.value.commas_between_digits();
             let is_doubtful = commas.contains(&true)
                 && commas.contains(&false)
+                && !axis.value.source.text[axis.value.span.clone()].contains('.')
                 && !commas.windows(2).any(|pair| pair[0] && pair[1]);
             is_doubtful.then(|| {
                 format!("`{}` was read as {} values; {DECIMAL_CURE}", axis.value.path, commas.len() + 1)

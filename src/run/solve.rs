@@ -31,10 +31,16 @@ impl Executor<'_> {
         let mut outputs: Vec<Box<dyn Any>> = Vec::new();
         for job in &checked.jobs {
             let table = job.table();
+            let own_paths: Vec<&str>;
             let wanted = match purpose {
                 Purpose::Report { .. } => Wanted::All,
-                Purpose::SweepPoint { .. } => {
-                    Wanted::Expected(root.get("expect").and_then(|expect| expect.get(table.report_key)))
+                Purpose::SweepPoint { plotted, .. } => {
+                    let within = plotted
+                        .iter()
+                        .filter_map(|path| path.strip_prefix(table.report_key)?.strip_prefix('.'));
+                    own_paths = within.collect();
+                    let expected = root.get("expect").and_then(|expect| expect.get(table.report_key));
+                    Wanted::Named { expected, plotted: &own_paths }
                 }
             };
             let context =

@@ -72,6 +72,13 @@ impl Template {
         named_files(&self.root)
     }
 
+    /// The same as [`Self::fingerprint`], with the files hashed only once, as they are parsed only once.
+    pub fn lasting_fingerprint(&self) -> Result<String> {
+        let key =
+            format!("{:?}{}", self.parameters.replacements().collect::<Vec<_>>(), self.root.source.text);
+        Ok(String::clone(&*self.inputs.cached(&key, || self.fingerprint())?))
+    }
+
     /// A hash of all that the results depend on, but the seed.
     pub fn fingerprint(&self) -> Result<String> {
         let mut hasher = Sha256::new();

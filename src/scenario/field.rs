@@ -9,13 +9,15 @@ use super::parameters::Scope;
 use crate::error::{Error, Result, shorten};
 use crate::expr::Expr;
 use crate::game::Names;
-use crate::math::rational::sum;
+use crate::math::rational::{normalised, sum};
 use crate::math::{Matrix, Q, Real};
 use crate::named::Named;
 use crate::report::prose;
 use crate::slips::{DECIMAL_CURE, PAIR_CURE};
 
 pub const MAX_STRATEGIES: usize = 1000;
+/// Weights whose sum is this near to 1 were only rounded, perhaps to single precision.
+const ROUNDED_WEIGHTS: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
@@ -236,7 +238,7 @@ impl<'a> Field<'a> {
         distinct_names(self.list()?.map(|item| Ok((item.text()?.to_owned(), item.node))), self.node)
     }
 
-    /// Weights for `n` strategies, scaled to sum to 1 with a warning if they do not.
+    /// Weights for `n` strategies, scaled to sum to 1 with a warning if they miss it by more than rounding.
     pub fn weights(self, n: usize, warnings: &mut Vec<String>) -> Result<Vec<Q>> {
         self.scaled(self.exactly(n, "strategy", Self::not_negative)?, "", warnings)
     }
@@ -253,6 +255,9 @@ impl<'a> Field<'a> {
         if total.is_one() {
             return Ok(weights);
         }
+        if (&total - Q::ONE).float().abs() < ROUNDED_WEIGHTS {
+            return Ok(normalised(&weights));
+        }
         let opening = format!("the weights{whose} in `{}` sum to ", self.path());
         match warnings.iter_mut().rfind(|last| last.starts_with(&opening)) {
             // A thousand starts must not give a thousand warnings.
@@ -264,7 +269,7 @@ impl<'a> Field<'a> {
                 warnings.push(format!("{opening}{}, and were scaled to sum to 1", prose::fraction(&total)))
             }
         }
-        Ok(weights.into_iter().map(|weight| weight / &total).collect())
+        Ok(normalised(&weights))
     }
 
     /// The cells of a list of rows.

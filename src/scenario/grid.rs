@@ -2,73 +2,94 @@
 
 use super::field::Field;
 use super::node::{Entry, Node};
-use super::schema::{Key, NUMBERS, Shape, key};
+use super::schema::{Key, Literal, NAMES, Shape, key};
 use super::typed::Typed;
+use super::values::{MAX_VALUES, Rounding, SCALED_VALUES, Values};
 use crate::error::{Error, Result};
 use crate::math::Q;
-use crate::report::notation::Notation;
+use crate::report::notation::{Notation, decimal_share};
 
-const MAX_POINTS: u64 = 1_000_000_000;
-
-const RANGE: &[Key] = &[
-    key("from", Shape::Number, "the first value"),
-    key("to", Shape::Number, "the last value"),
-    key("count", Shape::Count, "how many evenly spaced values, the ends included"),
-];
-
-pub const VALUES: Shape = Shape::Either(&[NUMBERS, Shape::Table(RANGE)]);
+const MAX_REPEATS: u64 = 100_000;
 
 pub const KEYS: &[Key] = &[
-    key("grid", Shape::Map(&VALUES), "for each swept parameter, a list or { from, to, count }"),
-    key("plot", Shape::Text, "the column of sweep.csv to chart"),
+    key("grid", Shape::Map(&SCALED_VALUES), "for each swept parameter, a list or { from, to, count }"),
+    key("repeats", Shape::Count, "how often each point is run, with new random numbers")
+        .or(Literal::Integer(1)),
+    key(
+        "plot",
+        Shape::Either(&[Shape::Text, NAMES, Shape::Map(&Shape::Text)]),
+        "what to chart: a column of sweep.csv or an expression, a list of such, or a table that names each",
+    ),
+    key("lines", Shape::Text, "the parameter that gets a curve for each of its values"),
+    key(
+        "panels",
+        Shape::Text,
+        "a chart to draw for each point, or the parameter that gets a panel for each value",
+    ),
 ];
-
-pub enum Values {
-    Listed(Vec<Q>),
-    Even { from: Q, step: Q },
-}
-
-impl Values {
-    pub fn at(&self, index: u64) -> Q {
-        match self {
-            Self::Listed(values) => values[index as usize].clone(),
-            Self::Even { from, step } => from + step * Q::from(index),
-        }
-    }
-}
 
 pub struct GridAxis {
     pub name: String,
     pub parameter: usize,
-    pub count: u64,
     pub values: Values,
-    pub notation: Notation,
+    notation: Notation,
 }
 
 impl GridAxis {
+    pub fn count(&self) -> u64 {
+        self.values.count()
+    }
+
     pub fn value(&self, index: u64) -> Q {
         self.values.at(index)
     }
 
     /// A value in the form in which the axis was typed.
     pub fn shown(&self, index: u64) -> String {
-        self.notation.show(&self.value(index))
+        match self.value(index) {
+            value if self.values.rounding() == Some(Rounding::Digits) && !value.is_int() => {
+                decimal_share(&value)
+            }
+            value => self.notation.show(&value),
+        }
+    }
+
+    /// As in "R = 2".
+    pub fn setting(&self, index: u64) -> String {
+        format!("{} = {}", self.name, self.shown(index))
     }
 }
 
+/// A point is a value of each swept parameter, and a run is one repeat of a point. Both are numbered from 0.
 pub struct Grid {
     pub axes: Vec<GridAxis>,
     pub points: u64,
-    pub plot: Option<String>,
+    pub repeats: u64,
+    /// Whether the tables have the column `repeat`.
+    pub states_repeats: bool,
 }
 
 impl Grid {
+    pub fn runs(&self) -> u64 {
+        self.points * self.repeats
+    }
+
+    /// The point of a run, and which of its repeats the run is.
+    pub fn split(&self, run: u64) -> (u64, u64) {
+        (run / self.repeats, run % self.repeats)
+    }
+
     /// A point's place along each axis; the last varies fastest.
     pub fn indices(&self, point: u64) -> impl Iterator<Item = u64> {
         self.axes.iter().scan(self.points, move |block, axis| {
-            *block /= axis.count;
-            Some(point / *block % axis.count)
+            *block /= axis.count();
+            Some(point / *block % axis.count())
         })
+    }
+
+    /// How many points lie between two neighbouring values of an axis.
+    pub fn step(&self, axis: usize) -> u64 {
+        self.axes[axis + 1..].iter().map(GridAxis::count).product()
     }
 
     /// The swept parameters, with their values at a point.
@@ -79,6 +100,12 @@ impl Grid {
             .map(|(axis, index)| (axis.parameter, axis.value(index)))
             .collect()
     }
+
+    /// The values of the `chosen` axes at a point, as in "R = 2".
+    pub fn settings(&self, point: u64, chosen: impl Fn(usize) -> bool) -> Vec<String> {
+        let places = self.indices(point).enumerate().filter(|(axis, _)| chosen(*axis));
+        places.map(|(axis, index)| self.axes[axis].setting(index)).collect()
+    }
 }
 
 /// Whether the scenario `root` sweeps the parameter `name`.
@@ -86,22 +113,27 @@ pub fn is_swept(root: &Node, name: &str) -> bool {
     root.get("sweep").and_then(|sweep| sweep.get("grid")?.get(name)).is_some()
 }
 
-pub fn read(table: Field) -> Result<Grid> {
-    let grid = table.require("grid", "{ R = [1, 2, 3] }")?;
-    let (mut axes, mut points) = (Vec::new(), 1u64);
+/// `is_allowed` says whether the rest of the scenario can be read with these values of the parameters.
+pub fn read(table: Field, is_allowed: impl Fn(&[(usize, Q)]) -> bool) -> Result<Grid> {
+    let (grid, stated) = (table.require("grid", "{ R = [1, 2, 3] }")?, table.get("repeats"));
+    let repeats = table.setting("repeats")?.count(1..=MAX_REPEATS)?;
+    let (mut axes, mut runs) = (Vec::new(), repeats);
     for entry in grid.node.entries() {
         let field = grid.with(&entry.value);
-        let axis = read_axis(entry, field)?;
-        points = points.saturating_mul(axis.count);
-        if points > MAX_POINTS {
-            let error = Error::limit("the size of the grid", format!("{MAX_POINTS} points"));
-            return Err(field.locate(error.help("use fewer values")));
+        let axis = read_axis(entry, field, stated.is_some())?;
+        runs = runs.saturating_mul(axis.count());
+        if runs > MAX_VALUES {
+            let what =
+                if repeats > 1 { "the size of the grid, with its repeats," } else { "the size of the grid" };
+            return Err(
+                field.locate(Error::limit(what, format!("{MAX_VALUES} points")).help("use fewer values"))
+            );
         }
         axes.push(axis);
     }
     // A value that used a swept parameter would silently take its default.
     let swept: Vec<usize> = axes.iter().map(|axis| axis.parameter).collect();
-    for value in grid.descendants() {
+    for value in grid.descendants().chain(stated) {
         if table.scope.parameters.depends_on(value.node, &swept)? {
             return Err(value.error(
                 "the grid cannot use a parameter that is itself swept",
@@ -112,26 +144,30 @@ pub fn read(table: Field) -> Result<Grid> {
     if axes.is_empty() {
         return Err(grid.error("the grid is empty", "name a parameter and its values, as in `R = [1, 2, 3]`"));
     }
-    Ok(Grid { axes, points, plot: table.optional("plot", Field::text)?.map(str::to_owned) })
+    let corner = |index: fn(&GridAxis) -> u64| -> Vec<(usize, Q)> {
+        axes.iter().map(|axis| (axis.parameter, axis.value(index(axis)))).collect()
+    };
+    let corners = [corner(|_| 0), corner(|axis| axis.count() - 1)];
+    for (place, axis) in axes.iter_mut().enumerate() {
+        axis.values.round_if_needed(|value| {
+            corners.clone().into_iter().any(|mut values| {
+                values[place].1 = value.clone();
+                is_allowed(&values)
+            })
+        });
+    }
+    Ok(Grid {
+        points: axes.iter().map(GridAxis::count).product(),
+        axes,
+        repeats,
+        states_repeats: stated.is_some(),
+    })
 }
 
-/// A list or `{ from, to, count }`, with the number of its values.
-pub fn read_values(field: Field) -> Result<(u64, Values)> {
-    if field.is_list() {
-        return Ok((field.list()?.len() as u64, Values::Listed(field.each(Field::number)?)));
-    }
-    let count = field.require("count", "11")?.count(1..=MAX_POINTS)?;
-    let (from, to) = (field.require("from", "0")?.number()?, field.require("to", "1")?.number()?);
-    if count == 1 && from != to {
-        return Err(field.error("one value cannot include both ends", "raise `count`, or give a list"));
-    }
-    Ok((count, Values::Even { step: (to - &from) / Q::from(count.max(2) - 1), from }))
-}
-
-fn read_axis(entry: &Entry, field: Field) -> Result<GridAxis> {
+fn read_axis(entry: &Entry, field: Field, has_repeats: bool) -> Result<GridAxis> {
     let (name, parameters) = (&entry.key, field.scope.parameters);
     let parameter = parameters.find(name).map_err(|error| entry.locate(error))?;
-    if ["status", "reason", "item"].contains(&name.as_str()) {
+    if ["status", "reason", "item"].contains(&name.as_str()) || has_repeats && name == "repeat" {
         return Err(field
             .error(format!("`{name}` is the name of a column of the sweep's own"), "rename the parameter"));
     }
@@ -141,19 +177,14 @@ fn read_axis(entry: &Entry, field: Field) -> Result<GridAxis> {
             "set another parameter, or edit the grid",
         ));
     }
-    let (count, values) = read_values(field)?;
-    if count == 0 {
+    let values = Values::read(field)?;
+    if values.count() == 0 {
         return Err(field.error(format!("`{name}` has no value to take"), "list at least one"));
     }
     // Evenly spaced values read best as decimals, unless a fraction was typed for an end.
-    let typed = Typed::new(field.scope).notation_of(Some(field));
-    let notation = match &values {
-        Values::Even { .. }
-            if field.entries().all(|(_, end)| end.number().is_ok_and(|value| value.is_int())) =>
-        {
-            Notation::Decimals
-        }
-        _ => typed,
-    };
-    Ok(GridAxis { name: name.clone(), parameter, count, values, notation })
+    let has_whole_ends =
+        values.spacing().is_some() && [0, values.count() - 1].iter().all(|&k| values.at(k).is_int());
+    let notation =
+        if has_whole_ends { Notation::Decimals } else { Typed::new(field.scope).notation_of(Some(field)) };
+    Ok(GridAxis { name: name.clone(), parameter, values, notation })
 }

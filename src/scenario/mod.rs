@@ -16,5 +16,6 @@ pub mod source;
 pub mod symbolic;
 mod syntax;
 pub mod typed;
+pub mod values;
 
 pub use import::gambit_labels;

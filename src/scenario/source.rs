@@ -125,17 +125,19 @@ fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
 
 type Parsed = BTreeMap<(String, TypeId), Result<Arc<dyn Any + Send + Sync>>>;
 
-/// Where the files that a scenario names are looked for.
+/// Where on the disk the files that a scenario names are looked for.
 #[derive(Clone)]
 enum Origin {
     /// Relative to this folder, or anywhere else on the disk.
     Disk(PathBuf),
-    /// Among the files that came with the scenario, and otherwise inside the `folder`, if there is one.
-    Confined { carried: BTreeMap<String, Vec<u8>>, folder: Option<PathBuf> },
+    /// Inside this folder only, if there is one.
+    Confined(Option<PathBuf>),
 }
 
 /// The files beside a scenario. Each is parsed once, however many points a sweep has.
 pub struct Inputs {
+    /// Those that came with the scenario, which are looked at first.
+    carried: BTreeMap<String, Arc<Vec<u8>>>,
     origin: Origin,
     parsed: Mutex<Parsed>,
 }
@@ -157,40 +159,49 @@ pub fn path_inside(folder: &Path, name: &str) -> Option<PathBuf> {
 
 impl Inputs {
     pub fn in_folder(folder: &Path) -> Self {
-        Self { origin: Origin::Disk(folder.to_owned()), parsed: Mutex::default() }
+        Self { carried: BTreeMap::new(), origin: Origin::Disk(folder.to_owned()), parsed: Mutex::default() }
     }
 
     pub fn confined(carried: BTreeMap<String, Vec<u8>>, folder: Option<PathBuf>) -> Self {
-        Self { origin: Origin::Confined { carried, folder }, parsed: Mutex::default() }
+        let carried = carried.into_iter().map(|(name, bytes)| (name, Arc::new(bytes))).collect();
+        Self { carried, origin: Origin::Confined(folder), parsed: Mutex::default() }
     }
 
     /// The same files, with nothing parsed yet.
     pub fn unread(&self) -> Self {
-        Self { origin: self.origin.clone(), parsed: Mutex::default() }
+        Self { carried: self.carried.clone(), origin: self.origin.clone(), parsed: Mutex::default() }
+    }
+
+    pub fn with_file(&self, name: &str, contents: Vec<u8>) -> Self {
+        let mut inputs = self.unread();
+        inputs.carried.insert(name.to_owned(), Arc::new(contents));
+        inputs
     }
 
     /// The name to show for a file.
     pub fn shown(&self, name: &str) -> String {
         match &self.origin {
-            Origin::Disk(folder) => folder.join(name).display().to_string(),
-            Origin::Confined { .. } => name.to_owned(),
+            Origin::Disk(folder) if !self.carried.contains_key(name) => {
+                folder.join(name).display().to_string()
+            }
+            _ => name.to_owned(),
         }
     }
 
     pub fn open(&self, name: &str, limit: u64) -> Result<Box<dyn Read + '_>> {
+        if let Some(bytes) = self.carried.get(name) {
+            return Ok(Box::new(bytes.as_slice()));
+        }
         let path = match &self.origin {
             Origin::Disk(folder) => folder.join(name),
-            Origin::Confined { carried, .. } if let Some(bytes) = carried.get(name) => {
-                return Ok(Box::new(bytes.as_slice()));
-            }
-            Origin::Confined { folder: Some(folder), .. } => path_inside(folder, name).ok_or_else(|| {
+            Origin::Confined(Some(folder)) => path_inside(folder, name).ok_or_else(|| {
                 Error::input(format!(
                     "there is no file `{}` inside the scenario's folder",
                     shorten(name, 100)
                 ))
                 .help("the laboratory reads no other folder; move the file there, or drop it on the page")
             })?,
-            Origin::Confined { folder: None, .. } => {
+            Origin::Confined(None) => {
                 return Err(Error::input(format!(
                     "the file `{}` did not come with the scenario",
                     shorten(name, 100)

@@ -41,8 +41,8 @@ impl<'a> Reading<'a> {
 pub enum Purpose<'a> {
     /// A whole report, with text and tables.
     Report { store: &'a Store, with_charts: bool },
-    /// A point of a sweep, where only the values count.
-    SweepPoint { is_in_bifurcation_diagram: bool },
+    /// A point of a sweep, where only the values count. `plotted` has the paths of those that it charts.
+    SweepPoint { is_in_bifurcation_diagram: bool, plotted: &'a [String] },
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_in_bifurcation_diagram(&self) -> bool {
-        matches!(self.purpose, Purpose::SweepPoint { is_in_bifurcation_diagram: true })
+        matches!(self.purpose, Purpose::SweepPoint { is_in_bifurcation_diagram: true, .. })
     }
 
     /// The output of a model that stands earlier in the registry, if it ran.
@@ -90,15 +90,21 @@ impl<'a> Context<'a> {
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
     All,
-    /// At a point of a sweep, those in the model's table under `[expect]`.
-    Expected(Option<Field<'a>>),
+    /// At a point of a sweep, those in the model's table under `[expect]`, and those at these paths within it.
+    Named {
+        expected: Option<Field<'a>>,
+        plotted: &'a [&'a str],
+    },
 }
 
 impl Wanted<'_> {
     pub fn has(self, key: &str) -> bool {
         match self {
             Self::All => true,
-            Self::Expected(table) => table.is_some_and(|table| table.get(key).is_some()),
+            Self::Named { expected, plotted } => {
+                expected.is_some_and(|table| table.get(key).is_some())
+                    || plotted.iter().any(|path| path.split('.').next() == Some(key))
+            }
         }
     }
 
@@ -110,10 +116,11 @@ impl Wanted<'_> {
     pub fn has_any_inside(self, keys: &[&str]) -> bool {
         match self {
             Self::All => true,
-            Self::Expected(table) => table
-                .into_iter()
-                .flat_map(Field::descendants)
-                .any(|field| keys.iter().any(|key| field.get(key).is_some())),
+            Self::Named { expected, plotted } => {
+                let mut fields = expected.into_iter().flat_map(Field::descendants);
+                fields.any(|field| keys.iter().any(|key| field.get(key).is_some()))
+                    || plotted.iter().flat_map(|path| path.split('.')).any(|step| keys.contains(&step))
+            }
         }
     }
 }

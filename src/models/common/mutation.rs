@@ -11,6 +11,8 @@ use crate::scenario::field::Field;
 use crate::scenario::schema::{Key, Literal, MATRIX, Shape, key};
 
 const SMALLEST: f64 = 1e-200;
+/// A row of floats may miss 1 by this much. Mutation can be so rare that a larger gap would matter.
+const ROUNDED_ROW: f64 = 1e-14;
 
 /// The key in a finite population.
 pub const KEY: Key = key(
@@ -30,14 +32,14 @@ pub fn read_matrix(field: Field, strategies: usize) -> Result<Matrix<Q>> {
         ));
     }
     let matrix = field.cells(strategies, strategies)?.try_map(|cell| field.with(cell).chance())?;
-    for (i, row) in field.list()?.enumerate() {
-        let total = sum(matrix.row(i));
-        if !total.is_one() {
+    let totals: Vec<Q> = matrix.each_row().map(sum).collect();
+    for ((i, row), total) in field.list()?.enumerate().zip(&totals) {
+        if (total - Q::ONE).float().abs() > ROUNDED_ROW {
             let message = format!("row {} of `{}` sums to {total}, not to 1", i + 1, field.path());
             return Err(row.error(message, "a row holds the chances of all that a parent's offspring can be; fractions such as \"1/3\" are exact"));
         }
     }
-    Ok(matrix)
+    Ok(Matrix::from_fn(strategies, strategies, |i, j| &matrix[(i, j)] / &totals[i]))
 }
 
 /// The mutation of a finite population, as the scenario gives it.

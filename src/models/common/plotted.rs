@@ -31,6 +31,10 @@ named_enum! {
 }
 
 impl Kind {
+    pub fn is_sampled(self) -> bool {
+        matches!(self, Self::SampledMean | Self::SampledChance)
+    }
+
     /// Whether it comes from the exact analysis of a game, so that a picture of all its equilibria says more.
     pub fn is_of_equilibrium(self) -> bool {
         matches!(self, Self::MatrixValue | Self::Ess)

@@ -46,6 +46,7 @@ impl Model for PopulationModel {
                 ("ess.1.*", "frequency of * at the finite ESS"),
                 ("ess.*", "frequency of * at the finite ESS"),
                 ("simulation.mean.*", "simulated mean frequency of *"),
+                ("fixation.*.probability", "chance of fixation"),
                 ("invasion.probability", "chance that the invader takes over"),
             ]);
 

@@ -85,7 +85,7 @@ fn fine_point(point: Point) -> (i32, i32) {
     (fine(point.0), fine(point.1))
 }
 
-fn hex([red, green, blue]: Colour) -> impl fmt::Display {
+pub fn hex([red, green, blue]: Colour) -> impl fmt::Display {
     fmt::from_fn(move |f| write!(f, "#{red:02X}{green:02X}{blue:02X}"))
 }
 

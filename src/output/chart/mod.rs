@@ -5,6 +5,7 @@
 mod axes;
 mod bitmap;
 mod canvas;
+mod data;
 mod diagram;
 mod font;
 mod geometry;
@@ -37,6 +38,7 @@ mod typesetter;
 
 pub use bitmap::animate;
 pub use canvas::Svg;
+pub use data::data;
 pub use logarithmic::logarithm_warnings;
 #[cfg(feature = "pdf")]
 pub use pdf::pdf;

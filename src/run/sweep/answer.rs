@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::gather::Totals;
-use super::sample::{Headline, Sample, stride};
+use super::labels::Quantity;
+use super::plan::Plan;
+use super::sample::{Reading, Sample};
 use crate::models::common::plotted::Kind;
 use crate::report::{Section, prose};
 use crate::scenario::grid::{Grid, GridAxis};
@@ -14,57 +16,57 @@ const MOST_REGIMES: usize = 8;
 
 /// The parameters at a point, as in "R = 2 and P = 5".
 pub fn place(grid: &Grid, point: u64) -> String {
-    let settings = grid
-        .axes
-        .iter()
-        .zip(grid.indices(point))
-        .map(|(axis, index)| format!("{} = {}", axis.name, axis.shown(index)));
-    prose::listed(settings, "and")
+    prose::listed(grid.settings(point, |_| true), "and")
 }
 
-pub fn section(totals: &Totals, grid: &Grid, has_expectations: bool) -> Section {
+/// So many rows of `sweep.csv`, which are points unless those are repeated.
+pub fn rows(grid: &Grid, count: u64) -> String {
+    if grid.repeats > 1 { prose::count(count, "run", "runs") } else { prose::count(count, "point", "points") }
+}
+
+pub fn section(totals: &Totals, Plan { grid, layout, plots, .. }: &Plan, has_expectations: bool) -> Section {
     let mut answer = Section::answer();
-    let is_thinned = (0..grid.axes.len()).any(|axis| stride(grid, axis) > 1);
-    let among = if is_thinned { "the charted points" } else { "the sweep" };
-    if totals.done < grid.points {
-        answer.text(format!("Only {} of the {} points were reached.", totals.done, grid.points));
+    let among =
+        if layout.strides.iter().any(|&stride| stride > 1) { "the charted points" } else { "the sweep" };
+    if totals.done < grid.runs() {
+        answer.text(format!("Only {} of the {} were reached.", totals.done, rows(grid, grid.runs())));
     }
     if totals.done == 0 {
         return answer;
     }
-    tell_range(&mut answer, totals, grid, among);
+    let has_results = totals.quantities.iter().any(|quantity| !quantity.is_reference);
+    for quantity in totals.quantities.iter().filter(|quantity| !has_results || !quantity.is_reference) {
+        tell_range(&mut answer, totals, quantity, grid, among);
+        if !quantity.is_formula {
+            tell_against_neutral(&mut answer, totals, quantity, grid);
+        }
+    }
+    tell_caveats(&mut answer, totals, grid);
     // In one dimension the regimes are short to tell, and explain any bend in the curve.
     let is_relevant =
         |kind: Kind| kind.is_of_equilibrium() || kind == Kind::FinalState && grid.axes.len() == 1;
-    if totals.headline.as_ref().is_none_or(|headline| headline.kind().is_some_and(is_relevant)) {
+    if totals.headline.is_none() && plots.len() < 2 || totals.kind().is_some_and(is_relevant) {
         tell_regimes(&mut answer, &totals.samples, grid, among);
     }
-    let good = totals.done - totals.failed - totals.errors;
+    let (good, all) = (totals.done - totals.failed - totals.errors, rows(grid, totals.done));
+    let at = if grid.repeats > 1 { "in" } else { "at" };
     answer.text(match (has_expectations, good == totals.done) {
-        (true, true) => format!("Every expectation holds at all {good} points."),
-        (true, false) => format!(
-            "The expectations hold at only {good} of the {} points. The first problems are listed below.",
-            totals.done
-        ),
-        (false, true) => format!("The scenario was solved at {}.", prose::count(good, "point", "points")),
-        (false, false) => {
-            format!("The scenario could be solved at only {good} of the {} points.", totals.done)
+        (true, true) => format!("Every expectation holds {at} all {all}."),
+        (true, false) => {
+            format!(
+                "The expectations hold {at} only {good} of the {all}. The first problems are listed below."
+            )
         }
+        (false, true) => format!("The scenario was solved {at} {all}."),
+        (false, false) => format!("The scenario could be solved {at} only {good} of the {all}."),
     });
     answer
 }
 
-fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
-    let valued = || {
-        totals
-            .samples
-            .iter()
-            .filter_map(|sample| Some((sample.value.filter(|value| value.is_finite())?, sample.point)))
-    };
+fn tell_range(answer: &mut Section, totals: &Totals, quantity: &Quantity, grid: &Grid, among: &str) {
+    let valued = || totals.readings(quantity).filter_map(|(point, reading)| Some((reading.value?, point)));
     let values = || valued().map(|(value, _)| value);
-    let (Some(quantity), Some(lowest), Some(highest)) =
-        (totals.plotted_phrase(), values().reduce(f64::min), values().reduce(f64::max))
-    else {
+    let (Some(lowest), Some(highest)) = (values().reduce(f64::min), values().reduce(f64::max)) else {
         return;
     };
     let shown = |value: f64| prose::significant(value, 4);
@@ -82,41 +84,59 @@ fn tell_range(answer: &mut Section, totals: &Totals, grid: &Grid, among: &str) {
             first_at(&high)
         ),
     };
-    let is_of_the_ess = totals
-        .headline
-        .as_ref()
-        .and_then(Headline::kind)
-        .is_some_and(|kind| matches!(kind, Kind::Ess | Kind::FiniteEss));
+    let (phrase, is_of_the_ess) =
+        (&quantity.phrase, matches!(totals.kind(), Some(Kind::Ess | Kind::FiniteEss)));
     answer.text(match (totals.samples.len() - valued().count(), is_of_the_ess) {
-        (0, _) => format!("Across {among}, {quantity} {range}."),
+        (0, _) => format!("Across {among}, {phrase} {range}."),
         (gaps, true) => format!(
-            "Where there is exactly one ESS, {quantity} {range}. That leaves out {}.",
+            "Where there is exactly one ESS, {phrase} {range}. That leaves out {}.",
             prose::count(gaps, "point", "points")
         ),
         (gaps, false) => format!(
-            "At {}, {quantity} is not defined. Elsewhere it {range}.",
+            "At {}, {phrase} is not defined. Elsewhere it {range}.",
             prose::count(gaps, "point", "points")
         ),
     });
-    tell_against_neutral(answer, &totals.samples, grid);
-    match totals.headline.as_ref().and_then(Headline::kind) {
-        Some(Kind::SampledMean | Kind::SampledChance) => {
-            answer.text("These values come from random runs, so small differences may be due to chance.")
-        }
-        Some(Kind::SmallMutationLimit) => answer.text("This limit assumes that each mutant dies out or takes over before the next appears. Where two strategies coexist, that can take longer than any population lasts. A single run of the scenario says how long."),
-        _ => {}
+}
+
+fn tell_caveats(answer: &mut Section, totals: &Totals, grid: &Grid) {
+    let any = |test: fn(&Reading) -> bool| {
+        totals
+            .quantities
+            .iter()
+            .flat_map(|quantity| totals.readings(quantity))
+            .any(|(_, reading)| test(&reading))
+    };
+    if grid.repeats > 1 && !totals.quantities.is_empty() {
+        let partial =
+            if totals.has_partial_means { ", or of those among them that have a value" } else { "" };
+        let alike = if any(|reading| reading.interval.is_some()) {
+            ""
+        } else {
+            " The repeats of a point never differed."
+        };
+        answer.text(format!("Each value is the mean of {} repeats{partial}.{alike}", grid.repeats));
+    }
+    if totals.kind().is_some_and(Kind::is_sampled) || any(|reading| reading.is_sampled) {
+        answer.text("These values come from random runs, so small differences may be due to chance.");
+    } else if totals.kind() == Some(Kind::SmallMutationLimit) {
+        answer.text("This limit assumes that each mutant dies out or takes over before the next appears. Where two strategies coexist, that can take longer than any population lasts. A single run of the scenario says how long.");
     }
 }
 
 /// Says where a sampled chance of taking over clearly differs from that without selection.
-fn tell_against_neutral(answer: &mut Section, samples: &[Sample], grid: &Grid) {
-    let is_higher = |sample: &Sample| Some(sample.interval?[0] > sample.neutral?);
-    let is_lower = |sample: &Sample| Some(sample.interval?[1] < sample.neutral?);
+fn tell_against_neutral(answer: &mut Section, totals: &Totals, quantity: &Quantity, grid: &Grid) {
+    let is_higher = |reading: &Reading| Some(reading.interval?[0] > reading.neutral?);
+    let is_lower = |reading: &Reading| Some(reading.interval?[1] < reading.neutral?);
     for (verb, word, test) in
-        [("favours", "higher", &is_higher as &dyn Fn(&Sample) -> _), ("opposes", "lower", &is_lower)]
+        [("favours", "higher", &is_higher as &dyn Fn(&Reading) -> _), ("opposes", "lower", &is_lower)]
     {
-        let points = samples.iter().filter(|sample| test(sample) == Some(true));
-        let places = prose::listed(points.map(|sample| place(grid, sample.point)), "and");
+        let points = totals.readings(quantity).filter(|(_, reading)| test(reading) == Some(true));
+        let bracketed = |point| match &grid.settings(point, |_| true)[..] {
+            [only] => only.clone(),
+            several => format!("({})", several.join(", ")),
+        };
+        let places = prose::listed(points.map(|(point, _)| bracketed(point)), "and");
         if !places.is_empty() {
             answer.text(format!(
                 "Selection {verb} the invader at {places}: with 95% confidence at each, its chance is {word} than it would be without selection."

@@ -1,4 +1,4 @@
-//! What is kept of consecutive points: their rows, their counts, and their samples for the charts.
+//! What is kept of consecutive runs: their rows, their counts, and their samples for the charts.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,8 @@ const MOST_WARNINGS: usize = 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
-    pub point: u64,
+    #[serde(rename = "point")]
+    pub run: u64,
     pub is_error: bool,
     pub reason: String,
 }
@@ -37,6 +38,9 @@ pub struct Chunk {
     /// The drawn points that stand for a point where an expectation fails.
     #[serde(default)]
     pub failed_cells: BTreeSet<u64>,
+    /// Whether the sweep's first run left a plot in doubt.
+    #[serde(skip)]
+    pub doubts_plots: bool,
 }
 
 impl Chunk {

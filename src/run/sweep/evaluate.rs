@@ -6,8 +6,10 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::chunk::{Chunk, Problem, note_problem, note_warning};
+use super::plan::Plan;
+use super::plot::{self, Plot};
 use super::rows::Tables;
-use super::sample::{self, Sample};
+use super::sample::{Findings, Sample};
 use crate::control::{Control, Task};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Q;
@@ -28,7 +30,7 @@ const CHUNKS_PER_THREAD: u64 = 32;
 
 pub struct Sweep<'a> {
     pub template: &'a Template,
-    pub grid: &'a Grid,
+    pub plan: &'a Plan,
     pub seed: Seed,
 }
 
@@ -42,19 +44,19 @@ struct Evaluated {
 }
 
 impl Sweep<'_> {
-    /// Evaluates the points, and hands over their chunks in order, each with its line of JSON.
+    /// Evaluates the runs, and hands over their chunks in order, each with its line of JSON.
     pub fn compute(
         &self,
-        points: Range<u64>,
+        runs: Range<u64>,
         control: &Control,
         mut take: impl FnMut(Chunk, String) -> Result<()>,
     ) -> Result<()> {
-        let (task, quiet) = (control.task("sweep points", self.grid.points), control.quiet());
-        task.advance(points.start)?;
+        let (task, quiet) = (control.task("sweep points", self.plan.grid.runs()), control.quiet());
+        task.advance(runs.start)?;
         let threads = rayon::current_num_threads() as u64;
-        let (mut next, mut wave) = (points.start, threads);
-        while next < points.end {
-            let (began, end) = (Stopwatch::start(), points.end.min(next + wave));
+        let (mut next, mut wave) = (runs.start, threads);
+        while next < runs.end {
+            let (began, end) = (Stopwatch::start(), runs.end.min(next + wave));
             let size = wave.div_ceil(threads * CHUNKS_PER_THREAD);
             let ranges: Vec<Range<u64>> =
                 (next..end).step_by(size as usize).map(|first| first..end.min(first + size)).collect();
@@ -67,6 +69,9 @@ impl Sweep<'_> {
                 if chunk.first == 0 && chunk.errors > 0 {
                     self.refuse_if_wrong_everywhere(&quiet)?;
                 }
+                if chunk.doubts_plots {
+                    self.refuse_unknown_plots(&quiet)?;
+                }
                 take(chunk, line)?;
             }
             next = end;
@@ -77,35 +82,41 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn chunk(&self, points: Range<u64>, control: &Control, task: &Task) -> Result<Chunk> {
-        let mut chunk = Chunk { first: points.start, count: points.end - points.start, ..Chunk::default() };
-        let mut tables = Tables::new(self.grid);
-        for point in points {
-            let (values, cell) = (self.grid.values(point), sample::drawn_for(self.grid, point));
-            match self.evaluate(point, &values, cell == Some(point), control) {
+    fn chunk(&self, runs: Range<u64>, control: &Control, task: &Task) -> Result<Chunk> {
+        let Plan { grid, layout, plots, .. } = self.plan;
+        let mut chunk = Chunk { first: runs.start, count: runs.end - runs.start, ..Chunk::default() };
+        let mut tables = Tables::new(grid);
+        for run in runs {
+            let (point, repeat) = grid.split(run);
+            let (values, cell) = (grid.values(point), layout.drawn_for(grid, point));
+            match self.evaluate(run, &values, cell == Some(point), control) {
                 Ok(Evaluated { data, failure, warnings, drawn }) => {
                     for warning in &warnings {
                         note_warning(&mut chunk.warnings, warning);
                     }
                     if let Some((sample, first_strategy)) = drawn {
+                        let is_doubtful = |(index, plot): (usize, &Plot)| {
+                            sample.reading(index).value.is_none()
+                                || plot.fault(std::slice::from_ref(&data)).is_some()
+                        };
+                        chunk.doubts_plots |= run == 0 && plots.iter().enumerate().any(is_doubtful);
                         chunk.add_sample(sample);
                         chunk.first_strategy = chunk.first_strategy.or(first_strategy);
                     }
                     let status = if failure.is_some() { "failed" } else { "ok" };
-                    tables.add(&values, status, failure.as_deref().unwrap_or(""), &data);
+                    tables.add(&values, repeat, status, failure.as_deref().unwrap_or(""), &data);
                     if let Some(reason) = failure {
                         chunk.failed += 1;
                         chunk.failed_cells.extend(cell);
-                        note_problem(&mut chunk.problems, Problem { point, is_error: false, reason });
+                        note_problem(&mut chunk.problems, Problem { run, is_error: false, reason });
                     }
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 Err(error) => {
                     let reason =
                         error.line().map_or(error.brief(), |line| format!("line {line}: {}", error.brief()));
-                    tables.add(&values, "error", &reason, &record! {});
-                    chunk.errors += 1;
-                    note_problem(&mut chunk.problems, Problem { point, is_error: true, reason });
+                    chunk.doubts_plots |= run == 0 && !plots.is_empty();
+                    add_error(&mut chunk, &mut tables, grid, run, reason);
                 }
             }
             task.advance(1)?;
@@ -113,43 +124,69 @@ impl Sweep<'_> {
         Ok(Chunk { parts: tables.parts, ..chunk })
     }
 
-    /// Runs the scenario at `values`, with the random streams of `point`.
+    /// How a run is solved. The points of one repeat share their random graphs, and each repeat has new ones.
+    pub fn executor<'a>(&self, run: u64, purpose: Purpose<'a>, control: &'a Control) -> Executor<'a> {
+        let shared_seed = match self.plan.grid.split(run).1 {
+            0 => self.seed,
+            repeat => self.seed.named("repeat").part(repeat),
+        };
+        Executor { purpose, control, seed: self.seed.part(run), shared_seed }
+    }
+
+    /// Runs the scenario at `values`, with the random streams of `run`.
     fn evaluate(
         &self,
-        point: u64,
+        run: u64,
         values: &[(usize, Q)],
         is_drawn: bool,
         control: &Control,
     ) -> Result<Evaluated> {
+        let Plan { grid, layout, plots, paths } = self.plan;
         let scope = self.template.parameters.scope(values)?.under(control);
         let mut checked = self.template.bind(&scope)?;
-        let mut warnings = std::mem::take(&mut checked.warnings);
+        let (root, mut warnings) = (checked.root, std::mem::take(&mut checked.warnings));
         warnings.extend(rounding_warning(&scope));
         let (mut data, mut offers) = (record! {}, Vec::new());
-        if checked.root.get("expect").is_some_and(|expect| expect.get("parameters").is_some()) {
+        if root.get("expect").is_some_and(|expect| expect.get("parameters").is_some()) {
             data.put("parameters", parameters(&scope));
         }
-        let purpose =
-            Purpose::SweepPoint { is_in_bifurcation_diagram: is_drawn && self.grid.axes.len() == 1 };
-        let executor = Executor { purpose, control, seed: self.seed.part(point), shared_seed: self.seed };
-        executor.solve_all(&checked, &mut data, |table, solved| {
+        let purpose = Purpose::SweepPoint {
+            is_in_bifurcation_diagram: is_drawn && layout.has_diagram(),
+            plotted: paths,
+        };
+        self.executor(run, purpose, control).solve_all(&checked, &mut data, |table, solved| {
             warnings.extend(solved.warnings());
             if is_drawn {
                 offers.push((table.report_key, solved.plotted()));
             }
             Ok(())
         })?;
-        let failure = expect::check(checked.root, &data)?.failures.first().map(Failure::sentence);
-        let drawn = is_drawn.then(|| sample::take(self.grid, point, checked.root, &data, offers));
+        let failure = expect::check(root, &data)?.failures.first().map(Failure::sentence);
+        let plotted: Vec<_> = plots.iter().map(|plot| plot.at(&data, &scope)).collect();
+        let findings = Findings { root, data: &data, offers, plotted: &plotted };
+        let drawn = is_drawn.then(|| Sample::take(self.plan, grid.split(run).0, findings));
+        for (plot, found) in plots.iter().zip(plotted) {
+            if let Some(found) = found.filter(|found| found.is_formula) {
+                data.put(format!("plot.{}", plot.label.as_ref().unwrap_or(&plot.text)), found.number);
+            }
+        }
         Ok(Evaluated { data, failure, warnings, drawn })
+    }
+
+    /// Points from all over the grid, with the first and the last.
+    fn spread(&self, count: u64) -> Vec<u64> {
+        let points = self.plan.grid.points;
+        let mut spread: Vec<u64> =
+            (1..count - 1).map(|k| Seed(0).part(k).0 % points).chain([0, points - 1]).collect();
+        spread.sort_unstable();
+        spread.dedup();
+        spread
     }
 
     /// A fault that shows at the scenario's own values and all over the grid lies in the scenario, not in a point.
     fn refuse_if_wrong_everywhere(&self, control: &Control) -> Result<()> {
-        let spread = (0..16).map(|k| {
-            self.grid.values(if k == 0 { self.grid.points - 1 } else { Seed(0).part(k).0 % self.grid.points })
-        });
-        let mut faults = [Vec::new(), self.grid.values(0)]
+        let spread = self.spread(17).into_iter().map(|point| self.plan.grid.values(point));
+        let mut faults = [Vec::new()]
             .into_iter()
             .chain(spread)
             .map(|values| self.evaluate(0, &values, false, control).err());
@@ -162,4 +199,36 @@ impl Sweep<'_> {
             _ => Ok(()),
         }
     }
+
+    /// A result may exist at only some points, so a plot is refused if it is unknown all over the grid.
+    fn refuse_unknown_plots(&self, control: &Control) -> Result<()> {
+        let results_at = |point| {
+            self.evaluate(0, &self.plan.grid.values(point), false, control).ok().map(|found| found.data)
+        };
+        let points: Vec<Value> = self.spread(10).into_par_iter().filter_map(results_at).collect();
+        control.check()?;
+        let scope = self.template.parameters.scope(&[])?;
+        let fields = plot::fields(self.template.field(&scope).setting("sweep")?)?;
+        let mut faults = self
+            .plan
+            .plots
+            .iter()
+            .zip(fields)
+            .filter_map(|(plot, (_, field))| Some(field.locate(plot.fault(&points)?)));
+        faults.next().map_or(Ok(()), Err)
+    }
+}
+
+fn add_error(chunk: &mut Chunk, tables: &mut Tables, grid: &Grid, run: u64, reason: String) {
+    let (point, repeat) = grid.split(run);
+    tables.add(&grid.values(point), repeat, "error", &reason, &record! {});
+    chunk.errors += 1;
+    note_problem(&mut chunk.problems, Problem { run, is_error: true, reason });
+}
+
+/// The chunk of one run that could not be evaluated.
+pub fn lost(grid: &Grid, run: u64, reason: &str) -> Chunk {
+    let (mut chunk, mut tables) = (Chunk { first: run, count: 1, ..Chunk::default() }, Tables::new(grid));
+    add_error(&mut chunk, &mut tables, grid, run, reason.to_owned());
+    Chunk { parts: tables.parts, ..chunk }
 }

@@ -7,84 +7,170 @@ use indexmap::IndexMap;
 
 use super::checkpoint::Checkpoint;
 use super::chunk::{Chunk, Problem, note_problem, note_warning};
-use super::labels::quantity;
+use super::labels::Quantity;
+use super::plan::Plan;
 use super::rows::Part;
-use super::sample::{Headline, Sample};
-use crate::error::{Error, Result};
+use super::sample::{Headline, Reading, Sample};
+use crate::error::{Error, Result, shorten};
+use crate::math::sampling::Spread;
+use crate::models::common::plotted::Kind;
 use crate::report::table::{Store, Table};
-use crate::scenario::grid::Grid;
 
 #[derive(Default)]
 pub struct Totals {
+    /// These three count runs.
     pub done: u64,
     pub failed: u64,
     pub errors: u64,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
     pub tables: Vec<String>,
-    /// What every sample's `value` is.
+    /// What every sample's first reading is.
     pub headline: Option<Headline>,
+    /// The plots that have a value somewhere.
+    pub quantities: Vec<Quantity>,
     pub first_strategy: Option<String>,
+    /// One for each drawn point that could be evaluated, in order, with the means of its repeats.
     pub samples: Vec<Sample>,
+    /// Whether some mean is over fewer values than there are repeats.
+    pub has_partial_means: bool,
     pub failed_cells: BTreeSet<u64>,
 }
 
-/// Each headline by its name, with the places of the samples that have it.
-type Headlines = IndexMap<String, (Headline, Vec<usize>)>;
-
 impl Totals {
-    pub fn plotted(&self) -> Option<&String> {
-        self.headline.as_ref().map(|headline| &headline.name)
+    pub fn kind(&self) -> Option<Kind> {
+        self.headline.as_ref()?.kind()
     }
 
-    /// The same in words.
-    pub fn plotted_label(&self) -> Option<String> {
-        self.plotted().map(|column| quantity(column).label)
+    pub fn sample(&self, point: u64) -> Option<&Sample> {
+        Some(&self.samples[self.samples.binary_search_by_key(&point, |sample| sample.point).ok()?])
     }
 
-    pub fn plotted_phrase(&self) -> Option<String> {
-        self.plotted().map(|column| quantity(column).phrase)
+    /// The readings of a quantity that have a value.
+    pub fn readings(&self, quantity: &Quantity) -> impl Iterator<Item = (u64, Reading)> {
+        let readings = self.samples.iter().map(|sample| (sample.point, sample.reading(quantity.plot)));
+        readings.filter(|(_, reading)| reading.value.is_some())
     }
+}
 
-    fn add(&mut self, chunk: Chunk, headlines: &mut Headlines) {
-        let shared = chunk.headline();
-        self.done += chunk.count;
-        self.failed += chunk.failed;
-        self.errors += chunk.errors;
+struct Gatherer<'a> {
+    plan: &'a Plan,
+    totals: Totals,
+    /// Each headline by its name, with the places of the samples that have it.
+    headlines: IndexMap<String, (Headline, Vec<usize>)>,
+    /// The repeats of the point that is being read.
+    repeats: Vec<Sample>,
+}
+
+impl Gatherer<'_> {
+    fn add(&mut self, chunk: Chunk) {
+        let (shared, totals) = (chunk.headline(), &mut self.totals);
+        totals.done += chunk.count;
+        totals.failed += chunk.failed;
+        totals.errors += chunk.errors;
         for problem in chunk.problems {
-            note_problem(&mut self.problems, problem);
+            note_problem(&mut totals.problems, problem);
         }
         for warning in &chunk.warnings {
-            note_warning(&mut self.warnings, warning);
+            note_warning(&mut totals.warnings, warning);
         }
+        totals.first_strategy = totals.first_strategy.take().or(chunk.first_strategy);
+        totals.failed_cells.extend(chunk.failed_cells);
         for mut sample in chunk.samples {
-            let own = sample.headline.take();
-            if let Some(headline) = own.as_ref().or(shared.as_ref()).filter(|_| sample.value.is_some()) {
-                let entry = headlines.entry(headline.name.clone());
-                let (known, places) = entry.or_insert_with(|| (headline.clone(), Vec::new()));
-                if known.kind.is_none() {
-                    known.kind.clone_from(&headline.kind);
-                }
-                places.push(self.samples.len());
+            if self.repeats.last().is_some_and(|last| last.point != sample.point) {
+                self.close_point();
             }
-            self.samples.push(sample);
+            sample.headline =
+                sample.headline.or_else(|| shared.clone()).filter(|_| sample.first.value.is_some());
+            self.repeats.push(sample);
         }
-        self.first_strategy = self.first_strategy.take().or(chunk.first_strategy);
-        self.failed_cells.extend(chunk.failed_cells);
+    }
+
+    fn close_point(&mut self) {
+        let Some(leader) =
+            self.repeats.iter().find(|sample| sample.headline.is_some()).or(self.repeats.first())
+        else {
+            return;
+        };
+        let mut sample = leader.clone();
+        let (headline, repeats) = (sample.headline.take(), self.plan.grid.repeats);
+        if repeats > 1 {
+            let name = |headline: &Option<Headline>| headline.as_ref().map(|headline| headline.name.clone());
+            for (plot, mean) in [&mut sample.first].into_iter().chain(&mut sample.others).enumerate() {
+                let alike =
+                    self.repeats.iter().filter(|other| plot > 0 || name(&other.headline) == name(&headline));
+                let count;
+                (*mean, count) = mean_of(alike.map(|other| other.reading(plot)));
+                self.totals.has_partial_means |= (1..repeats).contains(&count);
+            }
+        }
+        if let Some(headline) = headline {
+            let entry = self.headlines.entry(headline.name.clone());
+            let (known, places) = entry.or_insert_with(|| (headline.clone(), Vec::new()));
+            known.kind = known.kind.take().or(headline.kind);
+            places.push(self.totals.samples.len());
+        }
+        self.totals.samples.push(sample);
+        self.repeats.clear();
     }
 
     /// Points may differ in their foremost result, as where a game happens to be zero-sum.
     /// A chart shows one quantity, so it takes the commonest, and has gaps at the other points.
-    fn keep_commonest(&mut self, headlines: Headlines) {
+    fn finish(mut self) -> Totals {
+        self.close_point();
+        let Self { plan, mut totals, headlines, .. } = self;
         let mut headlines: Vec<_> = headlines.into_values().collect();
         headlines.sort_by_key(|(_, places)| Reverse(places.len()));
         let mut headlines = headlines.into_iter();
-        self.headline = headlines.next().map(|commonest| commonest.0);
+        totals.headline = headlines.next().map(|commonest| commonest.0);
         for place in headlines.flat_map(|other| other.1) {
-            let sample = &mut self.samples[place];
-            (sample.value, sample.standard_error, sample.interval, sample.neutral) = (None, None, None, None);
+            totals.samples[place].first = Reading::default();
+        }
+        if let (Some(headline), []) = (&totals.headline, &plan.plots[..]) {
+            totals.quantities.push(Quantity::of_column(&headline.name));
+        }
+        for (index, plot) in plan.plots.iter().enumerate() {
+            match totals
+                .samples
+                .iter()
+                .map(|sample| sample.reading(index))
+                .find(|reading| reading.value.is_some())
+            {
+                Some(reading) => totals.quantities.push(Quantity::of_plot(index, plot, reading)),
+                None if totals.samples.is_empty() => {}
+                None => totals.warnings.push(format!(
+                    "`{}` in `sweep.plot` has no value at any point that is charted, so it is not drawn",
+                    shorten(&plot.text, 100)
+                )),
+            }
+        }
+        let is_first_run_missing =
+            totals.sample(0).is_none() && !totals.problems.iter().any(|problem| problem.run == 0);
+        if plan.layout.is_drawn() && totals.done > 0 && is_first_run_missing {
+            totals.warnings.push("the checkpoint comes from a version that did not chart such a sweep, so the charts lack its points; the tables are whole".to_owned());
+        }
+        totals
+    }
+}
+
+/// The mean of the readings that have a value, with its error, and their number.
+fn mean_of(readings: impl Iterator<Item = Reading>) -> (Reading, u64) {
+    let (mut spread, mut last) = (Spread::default(), Reading::default());
+    for reading in readings {
+        if let Some(value) = reading.value {
+            spread.add(value);
+            last = reading;
         }
     }
+    let (mean, margin) = (spread.mean, spread.margin());
+    let reading = Reading {
+        value: last.value.map(|_| mean),
+        standard_error: None,
+        interval: (margin > 0.0 && margin.is_finite()).then_some([mean - margin, mean + margin]),
+        is_sampled: last.is_sampled || margin > 0.0,
+        ..last
+    };
+    (reading, spread.count)
 }
 
 /// Writes a part's rows under the table's full set of columns.
@@ -111,7 +197,7 @@ fn damaged() -> Error {
     Error::input("the sweep's checkpoint is damaged").help("run the sweep afresh, without --resume")
 }
 
-pub fn gather(grid: &Grid, checkpoint: &mut Checkpoint, store: &Store) -> Result<Totals> {
+pub fn gather(plan: &Plan, checkpoint: &mut Checkpoint, store: &Store) -> Result<Totals> {
     let columns = checkpoint.columns.clone();
     let is_plain = |name: &String| name.starts_with("sweep") && !name.contains(['/', '\\']);
     if !columns.keys().all(is_plain) {
@@ -119,8 +205,8 @@ pub fn gather(grid: &Grid, checkpoint: &mut Checkpoint, store: &Store) -> Result
     }
     let mut tables =
         columns.iter().map(|(name, header)| store.table(name, header)).collect::<Result<Vec<_>>>()?;
-    let mut totals = Totals { tables: columns.keys().cloned().collect(), ..Totals::default() };
-    let mut headlines = Headlines::new();
+    let totals = Totals { tables: columns.keys().cloned().collect(), ..Totals::default() };
+    let mut gatherer = Gatherer { plan, totals, headlines: IndexMap::new(), repeats: Vec::new() };
     for chunk in checkpoint.chunks()? {
         let chunk = chunk?;
         for part in &chunk.parts {
@@ -128,16 +214,8 @@ pub fn gather(grid: &Grid, checkpoint: &mut Checkpoint, store: &Store) -> Result
                 append(&mut tables[index], header, part)?;
             }
         }
-        totals.add(chunk, &mut headlines);
+        gatherer.add(chunk);
     }
     tables.into_iter().try_for_each(Table::finish)?;
-    totals.keep_commonest(headlines);
-    if let Some(plot) = &grid.plot
-        && totals.headline.is_none()
-        && !totals.samples.is_empty()
-    {
-        let slip = Error::unknown("number", plot, columns.values().flatten());
-        totals.warnings.push(format!("`sweep.plot`: {}", slip.brief()));
-    }
-    Ok(totals)
+    Ok(gatherer.finish())
 }

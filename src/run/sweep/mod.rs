@@ -9,7 +9,10 @@ mod evaluate;
 mod flatten;
 mod gather;
 mod labels;
-mod maps;
+mod layout;
+mod look_up;
+mod plan;
+mod plot;
 mod present;
 pub mod ranges;
 mod report;
@@ -17,4 +20,5 @@ mod rows;
 mod sample;
 
 pub use checkpoint::discard;
-pub use report::{merge, run};
+pub use plan::Plan;
+pub use report::{Begun, run};

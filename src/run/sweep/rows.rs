@@ -1,4 +1,4 @@
-//! The rows of a sweep's tables: one in `sweep.csv` for each point, and one in a long table for each item of a list.
+//! The rows of a sweep's tables: one in `sweep.csv` for each run, and one in a long table for each item of a list.
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,9 @@ impl<'a> Tables<'a> {
         let last =
             parts.iter().rposition(|part| part.table == table).filter(|&index| parts[index].shape == shape);
         let index = last.unwrap_or_else(|| {
-            let columns = distinct(self.grid.axes.iter().map(|axis| axis.name.clone()).chain(columns()));
+            let swept = self.grid.axes.iter().map(|axis| axis.name.clone());
+            let repeat = self.grid.states_repeats.then(|| "repeat".to_owned());
+            let columns = distinct(swept.chain(repeat).chain(columns()));
             parts.push(Part { table: table.to_owned(), columns, rows: String::new(), shape });
             parts.len() - 1
         });
@@ -47,9 +49,12 @@ impl<'a> Tables<'a> {
         self.row.bytes.clear();
     }
 
-    pub fn add(&mut self, values: &[(usize, Q)], status: &str, reason: &str, data: &Value) {
+    pub fn add(&mut self, values: &[(usize, Q)], repeat: u64, status: &str, reason: &str, data: &Value) {
         for (_, value) in values {
             self.row.decimal(value);
+        }
+        if self.grid.states_repeats {
+            self.row.integer(repeat + 1);
         }
         let swept = self.row.bytes.clone();
         let (mut shape, mut lists) = (Shape::default(), Vec::new());

@@ -1,19 +1,18 @@
-//! What the charts keep of a point. A large grid is thinned, so that memory stays flat.
+//! What the charts keep of a point.
 
 use serde::{Deserialize, Serialize};
 
-use super::flatten::{joined, walk};
+use super::plan::Plan;
+use super::plot::{self, Plot};
 use crate::engines::adaptive::Class;
 use crate::engines::analysis::stability::Stability;
 use crate::math::Real;
+use crate::math::rational::from_float;
 use crate::models::common::plotted::{self, Kind, Measure, Plotted, Uncertainty};
 use crate::named::Named;
 use crate::report::Value;
 use crate::scenario::field::Field;
-use crate::scenario::grid::Grid;
-
-const MOST_ON_A_LINE: u64 = 2000;
-const MOST_ON_A_SIDE: u64 = 256;
+use crate::scenario::parameters::Scope;
 
 /// What a model offers, under its key in the report.
 pub type Offer = (&'static str, Plotted);
@@ -60,11 +59,38 @@ impl Branch {
     }
 }
 
+/// One charted number at one point.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    pub value: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standard_error: Option<f64>,
+    /// The 95% interval of a sampled chance, or of the mean of the repeats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
+    /// Beside a chance of fixation, that without selection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub neutral: Option<f64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_formula: bool,
+    /// The place of a result in its vector.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
+    /// Whether it comes from random runs, whether or not its error is known.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_sampled: bool,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sample {
     pub point: u64,
-    pub value: Option<f64>,
+    #[serde(flatten)]
+    pub first: Reading,
+    /// For the plots after the first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Reading>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub headline: Option<Headline>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,94 +105,108 @@ pub struct Sample {
     /// Whether an ESS names a strategy for each role.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_roles: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub standard_error: Option<f64>,
-    /// The 95% interval of a sampled chance.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub interval: Option<[f64; 2]>,
-    /// Beside a chance of fixation, that without selection.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub neutral: Option<f64>,
 }
 
-/// Every how many values of an axis are drawn.
-pub fn stride(grid: &Grid, axis: usize) -> u64 {
-    grid.axes[axis].count.div_ceil(if grid.axes.len() == 1 { MOST_ON_A_LINE } else { MOST_ON_A_SIDE })
+/// What one run found.
+pub struct Findings<'a> {
+    pub root: Field<'a>,
+    pub data: &'a Value,
+    pub offers: Vec<Offer>,
+    /// One for each of the plan's plots.
+    pub plotted: &'a [Option<plot::Plotted>],
 }
 
-/// The drawn point whose cell covers this one, if the sweep has charts. The last axis varies fastest.
-pub fn drawn_for(grid: &Grid, point: u64) -> Option<u64> {
-    (grid.axes.len() <= 2).then(|| {
-        let indices = grid.indices(point).enumerate();
-        indices.fold(0, |drawn, (axis, index)| {
-            drawn * grid.axes[axis].count + index - index % stride(grid, axis)
-        })
-    })
-}
-
-/// The sample, and the strategy whose frequency its branches show.
-pub fn take(
-    grid: &Grid,
-    point: u64,
-    root: Field,
-    data: &Value,
-    offers: Vec<Offer>,
-) -> (Sample, Option<String>) {
-    let mut sample = Sample { point, ..Sample::default() };
-    let measure = match &grid.plot {
-        Some(plot) => sample.chart_column(plot, data, &offers),
-        None => sample.chart_foremost(&offers),
-    };
-    if let Some((_, plotted)) = offers.iter().find(|(_, plotted)| plotted.regime.is_some()) {
-        (sample.regime, sample.regime_strategy) = (plotted.regime.clone(), plotted.regime_strategy);
-        sample.has_roles = plotted.has_roles;
+impl Sample {
+    pub fn reading(&self, plot: usize) -> Reading {
+        plot.checked_sub(1).map_or(self.first, |other| self.others.get(other).copied().unwrap_or_default())
     }
-    if grid.axes.len() > 1 {
-        return (sample, None);
-    }
-    if let Some(measure) = measure {
-        sample.neutral = measure.neutral;
-        match measure.uncertainty {
-            Uncertainty::None => {}
-            Uncertainty::StandardError(error) => sample.standard_error = Some(error),
-            Uncertainty::Interval(ends) => sample.interval = Some(ends),
+
+    /// The sample, and the strategy whose frequency its branches show.
+    pub fn take(plan: &Plan, point: u64, findings: Findings) -> (Self, Option<String>) {
+        let Findings { root, data, offers, plotted } = findings;
+        let mut sample = Self { point, ..Self::default() };
+        let mut readings = plan.plots.iter().zip(plotted).map(|(plot, found)| {
+            found
+                .as_ref()
+                .map(|found| Reading::of_plot(plot, found, data, root.scope, &offers))
+                .unwrap_or_default()
+        });
+        if let Some(first) = readings.next() {
+            sample.headline = first.value.map(|_| Headline { name: plan.plots[0].text.clone(), kind: None });
+            (sample.first, sample.others) = (first, readings.collect());
+        } else if let Some((key, measure)) = measures(&offers)
+            .filter(|(_, measure)| measure.value.is_finite())
+            .min_by_key(|found| found.1.kind)
+        {
+            sample.first = Reading::of_measure(measure, Some);
+            let (name, kind) = (format!("{key}.{}", measure.path), Some(measure.kind.name().to_owned()));
+            sample.headline = Some(Headline { name, kind });
         }
+        if let Some((_, plotted)) = offers.iter().find(|(_, plotted)| plotted.regime.is_some()) {
+            (sample.regime, sample.regime_strategy) = (plotted.regime.clone(), plotted.regime_strategy);
+            sample.has_roles = plotted.has_roles;
+        }
+        if !plan.layout.has_diagram() {
+            return (sample, None);
+        }
+        sample.expected = expected_state(root, &offers);
+        let with_branches =
+            offers.into_iter().map(|offer| offer.1).filter(|plotted| plotted.branches.is_some());
+        let diagram =
+            with_branches.reduce(|first, later| if later.replaces_branches { later } else { first });
+        let Plotted { branches, first_strategy, .. } = diagram.unwrap_or_default();
+        sample.branches = branches.into_iter().flatten().map(Branch::new).collect();
+        (sample, first_strategy)
     }
-    sample.expected = expected_state(root, &offers);
-    let with_branches = offers.into_iter().map(|offer| offer.1).filter(|plotted| plotted.branches.is_some());
-    let diagram = with_branches.reduce(|first, later| if later.replaces_branches { later } else { first });
-    let Plotted { branches, first_strategy, .. } = diagram.unwrap_or_default();
-    sample.branches = branches.into_iter().flatten().map(Branch::new).collect();
-    (sample, first_strategy)
 }
 
 fn measures(offers: &[Offer]) -> impl Iterator<Item = (&'static str, &Measure)> {
     offers.iter().flat_map(|(key, plotted)| plotted.measures.iter().map(|measure| (*key, measure)))
 }
 
-impl Sample {
-    /// Takes the number at the path `plot`, and gives its measure if a model offers one.
-    fn chart_column<'a>(&mut self, plot: &str, data: &Value, offers: &'a [Offer]) -> Option<&'a Measure> {
-        walk(data, true, &mut Vec::with_capacity(8), &mut |path, value| {
-            if self.value.is_none() && joined(path) == plot {
-                self.value = value.float();
+impl Reading {
+    /// A measure and its error, put through `formula`.
+    fn of_measure(measure: &Measure, formula: impl Fn(f64) -> Option<f64>) -> Self {
+        let (value, neutral) = (formula(measure.value), measure.neutral.and_then(&formula));
+        let image = |[low, high]: [f64; 2]| {
+            let (low, middle, high) = (formula(low)?, value?, formula(high)?);
+            Some([low.min(middle).min(high), low.max(middle).max(high)])
+        };
+        let reading = Self { value, neutral, is_sampled: measure.kind.is_sampled(), ..Self::default() };
+        match measure.uncertainty {
+            Uncertainty::None => reading,
+            Uncertainty::Interval(ends) => Self { interval: image(ends), ..reading },
+            Uncertainty::StandardError(error) => {
+                let ends = image([measure.value - error, measure.value + error]);
+                Self { standard_error: ends.map(|[low, high]| (high - low) / 2.0), ..reading }
             }
-        });
-        self.headline = self.value.map(|_| Headline { name: plot.to_owned(), kind: None });
-        let (table, path) = plot.split_once('.')?;
-        measures(offers).find(|(key, measure)| *key == table && measure.path == path).map(|found| found.1)
+        }
     }
 
-    /// Takes the first measure of the earliest kind, and gives it.
-    fn chart_foremost<'a>(&mut self, offers: &'a [Offer]) -> Option<&'a Measure> {
-        let finite = measures(offers).filter(|(_, measure)| measure.value.is_finite());
-        let (key, measure) = finite.min_by_key(|(_, measure)| measure.kind)?;
-        self.value = Some(measure.value);
-        self.headline = Some(Headline {
-            name: format!("{key}.{}", measure.path),
-            kind: Some(measure.kind.name().to_owned()),
-        });
-        Some(measure)
+    /// The errors of several sampled results may be correlated, so only that of a single one is carried through a formula.
+    fn of_plot(plot: &Plot, found: &plot::Plotted, data: &Value, scope: &Scope, offers: &[Offer]) -> Self {
+        let paths =
+            if found.is_formula { plot.paths() } else { vec![plot.lone_path().unwrap_or(&plot.text)] };
+        let sampled =
+            measures(offers).filter(|(_, measure)| measure.kind.is_sampled() && measure.value.is_finite());
+        let used: Vec<(String, &Measure)> = sampled
+            .map(|(key, measure)| (format!("{key}.{}", measure.path), measure))
+            .filter(|(path, _)| paths.contains(&path.as_str()))
+            .collect();
+        let finite = |number: f64| Some(number).filter(|number| number.is_finite());
+        let reading = match &used[..] {
+            [(_, measure)] if !found.is_formula => Self::of_measure(measure, Some),
+            [(path, measure)] => Self::of_measure(measure, |number| {
+                finite(plot.formula_at(data, scope, Some((path, from_float(finite(number)?))))?.float())
+            }),
+            _ => Self { is_sampled: !used.is_empty(), ..Self::default() },
+        };
+        Self {
+            value: finite(found.number.float()),
+            is_formula: found.is_formula,
+            place: found.place,
+            ..reading
+        }
     }
 }
 

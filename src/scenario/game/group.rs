@@ -3,8 +3,10 @@
 use crate::error::{Error, Result, shorten};
 use crate::game::{GroupGame, Names, compositions, count_compositions};
 use crate::math::{Matrix, Q};
+use crate::report::prose;
 use crate::scenario::field::Field;
-use crate::scenario::schema::{Key, NAMES, NUMBERS, Shape, key};
+use crate::scenario::node::Kind;
+use crate::scenario::schema::{Key, NAMES, Shape, key};
 
 const MAX_SIZE: usize = 5000;
 const MAX_PAYOFFS: f64 = 2e6;
@@ -15,7 +17,12 @@ const SIZE_NAMES: [&str; 4] = ["N", "n", "G", "size"];
 pub const KEYS: &[Key] = &[
     key("size", Shape::Count, "the players in a group; on a [network] it can be left out"),
     key("strategies", NAMES, "the names of the strategies, which stand for their head counts in the payoffs"),
-    key("payoffs", NUMBERS, "an expression for each strategy; a head count includes the player"),
+    key(
+        "payoffs",
+        Shape::List(&Shape::Either(&[Shape::Number, Shape::List(&Shape::Anything)])),
+        "for each strategy, an expression in the head counts, which include the player, or a list by the counts of the others",
+    )
+    .with_long_lists(),
 ];
 
 /// Whether the groups are only those of a network, so that there is no well-mixed game.
@@ -66,6 +73,32 @@ pub fn payoffs<'a>(table: Field<'a>, strategies: &Names) -> Result<Vec<Field<'a>
     })
 }
 
+/// A list of payoffs has an entry for each number of the `others` who play the first strategy.
+/// With more than two strategies, that entry is such a list for the next strategy.
+fn listed<'a>(list: Field<'a>, others: &[u32], strategies: &[String]) -> Result<Field<'a>> {
+    let (mut field, mut left) = (list, others.iter().sum::<u32>() as usize);
+    for (&count, name) in others[..others.len() - 1].iter().zip(strategies) {
+        match &field.node.kind {
+            Kind::List(items) if items.len() == left + 1 => field = field.with(&items[count as usize]),
+            _ => {
+                return Err(field.error(
+                    format!(
+                        "`{}` needs a list of {} here",
+                        field.path(),
+                        prose::count(left + 1, "entry", "entries")
+                    ),
+                    format!(
+                        "give one for each number of other members who play `{}`, from 0 to {left}",
+                        shorten(name, 60)
+                    ),
+                ));
+            }
+        }
+        left -= count as usize;
+    }
+    Ok(field)
+}
+
 /// The game in groups of this size. The caller limits the size of its table.
 pub fn of_size(table: Field, size: usize) -> Result<GroupGame> {
     let strategies = strategies(table)?;
@@ -77,6 +110,9 @@ pub fn of_size(table: Field, size: usize) -> Result<GroupGame> {
             task.advance(ROWS_BETWEEN_CHECKS as u64)?;
         }
         let (field, heads) = (fields[own], |i: usize| others[(row, i)] + u32::from(i == own));
+        if field.is_list() {
+            return listed(field, others.row(row), &strategies)?.number();
+        }
         let Some(expr) = field.node.expression()? else { return field.number() };
         let look_up = |name: &str| {
             strategies

@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 use crate::game::{Game, MatrixGame, TwoRoleGame, assorted_payoffs};
 use crate::math::Q;
 use crate::scenario::field::{Field, MAX_STRATEGIES};
-use crate::scenario::grid::VALUES;
 use crate::scenario::schema::{Key, Literal, MATRIX, NAMES, NUMBERS, Shape, key};
 use crate::scenario::source::Inputs;
+use crate::scenario::values::VALUES;
 
 pub const KEYS: &[Key] = &[
     key("strategies", NAMES, "the names of the strategies, as in [\"Hawk\", \"Dove\"]"),

@@ -6,7 +6,7 @@ use crate::game::{MatrixGame, Names};
 use crate::math::{Matrix, Q};
 use crate::report::notation::exact_decimal;
 use crate::scenario::field::{Field, MAX_STRATEGIES};
-use crate::scenario::grid::read_values;
+use crate::scenario::values::Values;
 
 /// The own value, and the other's.
 const LETTERS: [&str; 2] = ["x", "y"];
@@ -24,7 +24,8 @@ impl<'a> Valued<'a> {
         let field = table.require("payoff", "\"if(x > y, 3 - y, -x)\"")?;
         let list = table.require("values", "{ from = 0, to = 4, count = 5 }")?;
         let payoff = field.in_x_and_y("the value of a strategy")?;
-        let (count, values) = read_values(list)?;
+        let values = Values::read(list)?;
+        let count = values.count();
         if count == 0 {
             return Err(list.error("`game.values` is empty", "list at least one"));
         }
