@@ -2,32 +2,183 @@
 
 from __future__ import annotations
 
-import os
+import contextlib
+import queue
+import sys
+import time
+import warnings
+from collections import Counter
 from typing import Any
 
-from egtlab import _native
+from egtlab import _native, _worker
+from egtlab._progress import Progress
 
-# Enough tasks to balance the workers and to lose little with one, yet few for the scheduler.
-_TASKS_PER_THREAD = 16
-_FEWEST_TASKS = 64
-_MOST_POINTS_PER_TASK = 50_000
+# A range should take about this long: little is lost with a worker, and the scheduler has little to do.
+_SECONDS_PER_RANGE = 2.0
+# Each result costs this process about this long, so the ranges of a large cluster are longer.
+_SECONDS_PER_THREAD = 0.02
+_BYTES_PER_RANGE = 2 << 20
+# Points can differ much in cost, and more workers can arrive, so even a quick sweep has this many ranges.
+_FEWEST_RANGES = 256
+# An adaptive cluster grows only while tasks are waiting.
+_FEWEST_PENDING = 32
+# Results that wait for an earlier range stay in memory. Past this, no later range is begun.
+_MOST_WAITING_BYTES = 64 << 20
+_PIECES_OF_A_KILLED_RANGE = 16
+# Dask lets a task outlive three workers before it gives up, and a point gets this many such tasks.
+_TRIES_OF_A_POINT = 2
+_MOST_POINTS_GIVEN_UP = 10
+_SECONDS_BETWEEN_COUNTS = 0.5
 
 
-def _run_range(packed: bytes, points: tuple[int, int]) -> bytes:
-    return _native.Scenario.unpack(packed).run_sweep_range(*points)
-
-
-def run_sweep(scenario: _native.Scenario, client: Any, out: str | os.PathLike[str] | None) -> _native.Report:
-    points = scenario.sweep_points()
-    packed = scenario.pack()
-    tasks = max(_FEWEST_TASKS, _TASKS_PER_THREAD * sum(client.nthreads().values()))
-    size = min(-(-points // tasks), _MOST_POINTS_PER_TASK)
-    # As a task, and not scattered, the scenario is sent once and still outlives any worker.
-    shared = client.submit(bytes, packed, pure=False)
-    ranges = [(start, min(start + size, points)) for start in range(0, points, size)]
-    futures = client.map(_run_range, [shared] * len(ranges), ranges, pure=False)
+def run_sweep(
+    scenario: _native.Scenario, client: Any, options: _native.Options, progress: Progress
+) -> _native.Report:
+    collector = scenario.collect_sweep(options)
     try:
-        parts = client.gather(futures)
-    finally:
-        client.cancel([*futures, shared])
-    return _native.Scenario.unpack(packed).merge_sweep(parts, out)
+        _check_versions({"the scheduler": client.run_on_scheduler(_version_finder())})
+        _Dispatcher(client, collector).run(progress)
+    except BaseException:
+        collector.abandon()
+        raise
+    return collector.finish(options)
+
+
+def _version_finder() -> Any:
+    # A local function travels by value, and so also runs where egtlab is missing.
+    def version() -> str | None:
+        try:
+            return str(__import__("egtlab").__version__)
+        except ImportError:
+            return None
+
+    return version
+
+
+def _check_versions(versions: dict[str, Any]) -> None:
+    own = sys.modules["egtlab"].__version__
+    for who, version in versions.items():
+        if version != own:
+            found = "does not have egtlab" if version is None else f"has egtlab {version}"
+            raise RuntimeError(
+                f"{who} {found}, and this process has egtlab {own}\n"
+                "  help: install the same version for the scheduler and for every worker"
+            )
+
+
+class _Dispatcher:
+    """Keeps the workers supplied with ranges, which it sizes from the results so far."""
+
+    def __init__(self, client: Any, collector: _native.Collector) -> None:
+        self._client, self._collector = client, collector
+        self._next, self._end = collector.missing()
+        self._done = self._next
+        self._pending: dict[Any, range] = {}
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        # The bytes of each result that is not in the checkpoint yet, by its first point.
+        self._waiting: dict[int, int] = {}
+        self._threads: dict[str, int] = {}
+        self._counted = -_SECONDS_BETWEEN_COUNTS
+        self._size = 1
+        self._deaths: Counter[int] = Counter()
+        self._shared: Any = None
+
+    def run(self, progress: Progress) -> None:
+        try:
+            while self._done < self._end:
+                if time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
+                    self._count_workers()
+                self._supply()
+                progress.show(self._status())
+                with contextlib.suppress(queue.Empty):
+                    self._take(self._finished.get(timeout=_SECONDS_BETWEEN_COUNTS))
+            progress.show(self._status(), is_last=True)
+        finally:
+            # If the scheduler is gone, the error that says so is the one to raise.
+            with contextlib.suppress(Exception):
+                self._client.cancel([*self._pending, *filter(None, [self._shared])])
+
+    def _status(self) -> str:
+        threads = sum(self._threads.values())
+        workers = f"on {threads:,} thread{'s' * (threads > 1)}" if threads else "waiting for workers"
+        return f"sweep points: {self._done:,} of {self._end:,}, {workers}"
+
+    def _count_workers(self) -> None:
+        threads = self._client.nthreads()
+        if new := [address for address in threads if address not in self._threads]:
+            versions = self._client.run(_version_finder(), workers=new, on_error="ignore")
+            _check_versions({f"the worker at {address}": version for address, version in versions.items()})
+        self._threads, self._counted = threads, time.monotonic()
+
+    def _supply(self) -> None:
+        threads = max(1, sum(self._threads.values()))
+        while (
+            self._next < self._end
+            and len(self._pending) < max(_FEWEST_PENDING, 2 * threads)
+            and sum(self._waiting.values()) < _MOST_WAITING_BYTES
+        ):
+            # The last ranges are short, so that all workers end together.
+            size = min(self._size, self._end // _FEWEST_RANGES, (self._end - self._next) // (4 * threads))
+            points = range(self._next, self._next + max(1, size))
+            self._submit(points)
+            self._next = points.stop
+
+    def _submit(self, points: range) -> None:
+        if self._shared is None or self._shared.status == "error":
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                # As a task, and not scattered, the scenario is sent once and still outlives any worker.
+                self._shared = self._client.submit(_worker.Packed, self._collector.pack(), pure=False)
+        future = self._client.submit(
+            _worker.run_range, self._shared, points.start, points.stop, pure=False, priority=-points.start
+        )
+        self._pending[future] = points
+        future.add_done_callback(self._finished.put)
+
+    def _take(self, future: Any) -> None:
+        from distributed import KilledWorker
+
+        points = self._pending.pop(future)
+        try:
+            part, seconds = future.result()
+        except _worker.Cancelled:
+            return self._submit(points)
+        except KilledWorker:
+            return self._try_again(points)
+        except Exception:
+            # A worker that has just arrived may have another version.
+            self._count_workers()
+            raise
+        finally:
+            future.release()
+        self._collector.add(part)
+        self._note(points, len(part))
+        wanted = max(_SECONDS_PER_RANGE, _SECONDS_PER_THREAD * sum(self._threads.values()))
+        growth = min(wanted / max(seconds, 1e-6), _BYTES_PER_RANGE / len(part), 16)
+        self._size = max(1, int(len(points) * growth))
+
+    def _note(self, points: range, size: int) -> None:
+        self._done += len(points)
+        self._waiting[points.start] = size
+        saved = self._collector.missing()[0]
+        self._waiting = {start: size for start, size in self._waiting.items() if start >= saved}
+
+    def _try_again(self, points: range) -> None:
+        """Cuts up a range whose workers kept dying, so that one bad point does not spoil the others."""
+        self._count_workers()
+        if len(points) == 1:
+            self._deaths[points.start] += 1
+        if self._deaths[points.start] < _TRIES_OF_A_POINT:
+            step = -(-len(points) // _PIECES_OF_A_KILLED_RANGE)
+            for offset in range(0, len(points), step):
+                self._submit(points[offset : offset + step])
+        elif sum(tries >= _TRIES_OF_A_POINT for tries in self._deaths.values()) > _MOST_POINTS_GIVEN_UP:
+            raise RuntimeError(
+                f"the workers kept dying at more than {_MOST_POINTS_GIVEN_UP} points of the sweep\n"
+                "  help: give them more memory or time; with `out`, `resume=True` goes on from the checkpoint"
+            )
+        else:
+            self._collector.give_up(
+                points.start, "every worker that ran this point died, perhaps for lack of memory"
+            )
+            self._note(points, 0)

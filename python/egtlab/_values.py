@@ -11,6 +11,11 @@ from typing import Any
 from egtlab._native import ScenarioError
 
 _DEEPEST = 100
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
+
+def refusal(message: str, cure: str) -> ScenarioError:
+    return ScenarioError(f"{message}\n  help: {cure}")
 
 
 def fraction(text: str) -> Fraction:
@@ -28,22 +33,18 @@ def number_text(value: object) -> str:
         return numerator if denominator == "1" else f"{numerator}/{denominator}"
     if isinstance(value, numbers.Real | Decimal | str):
         return str(value)
-    raise ScenarioError(
-        f"a {type(value).__name__} is not a number\n  help: give an int, a float or a Fraction"
-    )
+    raise refusal(f"a {type(value).__name__} is not a number", "give an int, a float or a Fraction")
 
 
 def items(value: Any) -> list[Any]:
     """The items of a list or an array, or the rows of a data frame."""
     if isinstance(value, str | bytes | set | Mapping) or not isinstance(value, Iterable):
-        raise ScenarioError(
-            f"a {type(value).__name__} cannot stand for a list\n  help: give a list or an array"
-        )
+        raise refusal(f"a {type(value).__name__} cannot stand for a list", "give a list or an array")
     return list(value.to_numpy() if hasattr(value, "to_numpy") else value)
 
 
 def _quoted(text: object) -> str:
-    return json.dumps(str(text), ensure_ascii=False).replace("\x7f", "\\u007f")
+    return _ENCODER.encode(str(text)).replace("\x7f", "\\u007f")
 
 
 def _pairs(table: Mapping[Any, Any], depth: int) -> list[str]:
@@ -53,6 +54,11 @@ def _pairs(table: Mapping[Any, Any], depth: int) -> list[str]:
 def _inline(value: Any, depth: int) -> str:
     if depth > _DEEPEST:
         raise ScenarioError(f"the nesting of this scenario is past the limit of {_DEEPEST} levels")
+    # The commonest types come first, because the checks for the others are slow.
+    if type(value) is float or type(value) is int and value.bit_length() < 64:
+        return str(value)
+    if type(value) is list:
+        return "[" + ", ".join([_inline(item, depth + 1) for item in value]) + "]"
     if getattr(value, "ndim", None) == 0 and not isinstance(value, numbers.Number | str):
         value = value.item()
     if isinstance(value, bool):
@@ -64,7 +70,7 @@ def _inline(value: Any, depth: int) -> str:
         return _quoted(text) if "/" in text else text
     if isinstance(value, Mapping):
         return "{ " + ", ".join(_pairs(value, depth)) + " }"
-    return "[" + ", ".join(_inline(item, depth + 1) for item in items(value)) + "]"
+    return _inline(items(value), depth)
 
 
 def to_toml(scenario: Mapping[str, Any]) -> str:

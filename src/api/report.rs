@@ -227,6 +227,11 @@ impl Report {
         found.map(public)
     }
 
+    /// The keys at its top level, in order.
+    pub fn keys(&self) -> Vec<&str> {
+        self.document.data.keys()
+    }
+
     /// The report as JSON on one line.
     pub fn to_json(&self) -> String {
         serde_json::to_string(&self.document.data).unwrap_or_default()
@@ -306,7 +311,11 @@ impl Report {
     }
 
     /// What one of [`Self::chart_names`] draws, for drawing it anew: a table for each kind of mark, such as
-    /// `lines` or `cells`, with a list for each of its columns. A stored report has none.
+    /// `lines` or `markers`, with a list for each of its columns. A stored report has none.
+    ///
+    /// In the table `grids`, a row is a whole picture of cells, and its entries are lists. `x` and `y` are the
+    /// middles of its columns and rows. `cells` goes row by row, and has each cell's place in `series` and `colour`.
+    /// `value` has the number behind each cell, or is empty.
     ///
     /// ```
     /// use egtlab::{RunOptions, Scenario, Value};

@@ -146,6 +146,7 @@ fn state_at(pixel: usize, size: usize) -> Option<usize> {
 
 fn stationary_on_the_simplex(title: &str, names: &[String], stationary: &Stationary, size: usize) -> Chart {
     let log10_chances: Vec<f64> = stationary.chances.iter().map(|chance| chance.log() / LN_10).collect();
+    let chances: Vec<f64> = stationary.chances.iter().map(|chance| chance.float()).collect();
     let top = largest(log10_chances.iter().copied());
     let shade = |pixel: usize| match state_at(pixel, size) {
         Some(state) => (f64::from(TOP_SHADE) * (1.0 + (log10_chances[state] - top) / DECADES)) as u8,
@@ -158,7 +159,7 @@ fn stationary_on_the_simplex(title: &str, names: &[String], stationary: &Station
         inks: shades.chain([Ink::White]).collect(),
         corners: [(0.0, 0.0), (1.0, 0.75f64.sqrt())],
         values: (0..PIXELS * PIXELS)
-            .map(|pixel| state_at(pixel, size).map_or(f64::NAN, |state| libm::exp10(log10_chances[state])))
+            .map(|pixel| state_at(pixel, size).map_or(f64::NAN, |state| chances[state]))
             .collect(),
     };
     let mut chart = triangle("stationary", title, names);

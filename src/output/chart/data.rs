@@ -7,6 +7,9 @@ use super::palette::Palette;
 use crate::report::chart::{Axis, Chart, ChartStyle, ColourBar, Ink, Layer, Point, Raster, Scale, Swatch};
 use crate::report::{Value, record};
 
+/// The middle of a cell is 0 if it is this small, relative to that of the first.
+const NEAR_ZERO: f64 = 1e-13;
+
 type Cells = Vec<(&'static str, Value)>;
 
 /// For each kind of mark, its columns.
@@ -85,19 +88,34 @@ impl Writer<'_> {
         }
     }
 
+    /// A row for each cell would be vast, so each grid has one row, whose entries are lists.
     fn raster(&mut self, raster: &Raster) {
-        let series: Vec<Cells> =
-            raster.inks.iter().map(|&ink| self.series(ink, Some(Swatch::Area))).collect();
-        let across: Vec<f64> = (0..raster.columns).map(|column| tidy(raster.middle(column, 0).0)).collect();
-        for (row, cells) in raster.cells.chunks(raster.columns.max(1)).enumerate() {
-            let y = tidy(raster.middle(0, row).1);
-            for (column, &cell) in cells.iter().enumerate() {
-                let value =
-                    raster.values.get(row * raster.columns + column).map(|value| ("value", value.into()));
-                let series = series.get(usize::from(cell)).cloned().unwrap_or_default();
-                self.row("cells", [series, self.place((across[column], y)), Vec::from_iter(value)]);
+        let label = |&ink: &Ink| self.chart.label_of(ink, Swatch::Area).unwrap_or_default();
+        let colour = |&ink: &Ink| hex(self.palette.colour(ink)).to_string();
+        let mut cells = vec![
+            ("series", Value::list(raster.inks.iter().map(label))),
+            ("colour", Value::list(raster.inks.iter().map(colour))),
+            ("cells", Value::list(raster.cells.iter().copied())),
+            ("value", Value::list(&raster.values)),
+        ];
+        let across: Vec<f64> = (0..raster.columns).map(|column| raster.middle(column, 0).0).collect();
+        let up: Vec<f64> = (0..raster.rows()).map(|row| raster.middle(0, row).1).collect();
+        for (keys, axis, middles) in
+            [(["x", "x_name"], &self.chart.x, across), (["y", "y_name"], &self.chart.y, up)]
+        {
+            cells.push((
+                keys[0],
+                Value::list(middles.iter().map(|&middle| match axis.scale {
+                    Scale::Log10 => number(axis, middle),
+                    _ if middle.abs() < NEAR_ZERO * middles[0].abs() => 0.0,
+                    _ => tidy(middle),
+                })),
+            ));
+            if let Scale::Names(names) = &axis.scale {
+                cells.push((keys[1], Value::list(names)));
             }
         }
+        self.row("grids", [cells]);
     }
 
     fn layer(&mut self, layer: &Layer) {

@@ -1,0 +1,123 @@
+"""From a path or a dict to the engine's scenario."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from egtlab import _games, _graphs, _labels, _native
+from egtlab._values import fraction, number_text, to_toml
+from egtlab._vector import Vector
+
+Tables = dict[str, Any]
+
+_DEEPEST_EXPECTATION = 20
+
+
+def open_scenario(scenario: str | os.PathLike[str] | Mapping[str, Any], parameters: Any) -> _native.Scenario:
+    if not isinstance(scenario, Mapping):
+        return _with_parameters(_native.Scenario.open(scenario), parameters)
+    tables = {key: _own_copy(value) for key, value in scenario.items()}
+    for name, key in (("game", "mixed"), ("population", "simulation")):
+        if key in (table := _table(tables, name)):
+            table[key] = _own_copy(table[key])
+    for name, prepare in (("game", _games.game), ("group", _games.group)):
+        if table := _table(tables, name):
+            prepare(table)
+    _match_labels(tables, _Strategies(tables, parameters))
+    files = {name: _graphs.take(tables[name], name) for name in ("network", "arena") if _table(tables, name)}
+    loaded = _native.Scenario.from_toml(to_toml(tables))
+    for name, contents in files.items():
+        if contents is not None:
+            loaded.add_file(tables[name]["file"], contents)
+    return _with_parameters(loaded, parameters)
+
+
+def _with_parameters(scenario: _native.Scenario, parameters: Any) -> _native.Scenario:
+    for name, value in () if parameters is None else parameters.items():
+        scenario.set_parameter(name, number_text(value))
+    return scenario
+
+
+def _own_copy(value: Any) -> Any:
+    """A table that can be changed, without the keys that are None."""
+    table = value if isinstance(value, Mapping) else _labels.by_name(value)
+    return (
+        {key: item for key, item in table.items() if item is not None}
+        if isinstance(table, Mapping)
+        else value
+    )
+
+
+def _table(tables: Tables, *path: str) -> Tables:
+    """The table at this path, or an empty one."""
+    for key in path:
+        inner = tables.get(key)
+        tables = inner if isinstance(inner, dict) else {}
+    return tables
+
+
+class _Strategies:
+    """The names of a scenario's strategies. The engine is asked, since a file or a formula may give them."""
+
+    def __init__(self, tables: Tables, parameters: Any) -> None:
+        self._tables, self._parameters = tables, parameters
+
+    @cached_property
+    def _game(self) -> Mapping[str, Any]:
+        for name in ("group", "field"):
+            if table := _table(self._tables, name):
+                return {"strategies": _games.stated_names(table, "strategies")()}
+        bare: Tables = {
+            "parameters": self._tables.get("parameters"),
+            "game": {**_table(self._tables, "game"), "mixed": None},
+            "repeated": {**table, "costs": None} if (table := _table(self._tables, "repeated")) else None,
+            "analysis": {"compute": []},
+        }
+        scenario = _with_parameters(_native.Scenario.from_toml(to_toml(bare)), self._parameters)
+        game: Mapping[str, Any] = scenario.run(_native.Options(threads=1)).get("game", fraction, Vector)
+        return game
+
+    def pure(self) -> Sequence[str]:
+        names: Sequence[str] = self._game.get("rows") or self._game["strategies"]
+        return names
+
+    def all(self) -> Sequence[str]:
+        return [*self.pure(), *map(str, _table(self._tables, "game", "mixed"))]
+
+    def columns(self) -> Sequence[str]:
+        return self._game.get("columns") or self.all()
+
+
+def _match_labels(tables: Tables, strategies: _Strategies) -> None:
+    """Puts all that has an entry for each strategy in the order of the strategies."""
+    everyone = strategies.all
+    if "payoffs" in (field := _table(tables, "field")):
+        field["payoffs"] = _games.by_strategy(field, field["payoffs"], "field.payoffs")
+    for path, key, match, names in (
+        (("dynamics",), "initial", _labels.vectors, everyone),
+        (("dynamics",), "column_initial", _labels.vectors, strategies.columns),
+        (("analysis",), "test", _labels.vectors, everyone),
+        (("network",), "initial", _labels.vector, everyone),
+        (("population", "simulation"), "initial_counts", _labels.vector, everyone),
+        (("repeated",), "costs", _labels.vector, strategies.pure),
+    ):
+        if key in (table := _table(tables, *path)):
+            table[key] = match(table[key], names, ".".join((*path, key)))
+    for name in tables.keys() & {"dynamics", "population", "network"}:
+        if "mutation" in (table := _table(tables, name)):
+            table["mutation"] = _labels.matrix(table["mutation"], everyone, everyone, f"{name}.mutation")
+    for name, weights in (mixed := _table(tables, "game", "mixed")).items():
+        mixed[name] = _labels.vector(weights, strategies.pure, f"game.mixed.{name}")
+    if "expect" in tables:
+        tables["expect"] = _expected(tables["expect"], _DEEPEST_EXPECTATION)
+
+
+def _expected(value: Any, depth: int) -> Any:
+    if depth and isinstance(value, Mapping):
+        return {key: _expected(item, depth - 1) for key, item in value.items()}
+    if depth and isinstance(value, list | tuple):
+        return [_expected(item, depth - 1) for item in value]
+    return _labels.by_name(value)
