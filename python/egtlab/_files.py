@@ -30,13 +30,15 @@ class Files(Mapping[str, bytes]):
     """Looking up a picture may draw it. A folder may change or go, so its files are taken at once."""
 
     def __init__(self, native: _native.Report) -> None:
-        self._native, self._names = native, native.file_names()
-        self._taken: dict[str, bytes | _HeldFile] = {}
+        self._native = native
+        self._taken: dict[str, bytes | _HeldFile] | None = None
         if (folder := native.folder()) is not None:
-            self._taken = {
-                name: file for name in self._names if (file := self._take(folder / name)) is not None
-            }
-            self._names = list(self._taken)
+            files = {name: self._take(folder / name) for name in native.file_names()}
+            self._taken = {name: file for name, file in files.items() if file is not None}
+
+    @property
+    def _names(self) -> list[str]:
+        return self._native.file_names() if self._taken is None else list(self._taken)
 
     def _take(self, path: Path) -> bytes | _HeldFile | None:
         try:
@@ -47,7 +49,7 @@ class Files(Mapping[str, bytes]):
             return None
 
     def __getitem__(self, name: str) -> bytes:
-        file = self._taken.get(name) if self._taken else self._native.file(name)
+        file = self._native.file(name) if self._taken is None else self._taken.get(name)
         if file is None:
             raise KeyError(name)
         return file if isinstance(file, bytes) else file.read()

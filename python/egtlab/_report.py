@@ -73,10 +73,9 @@ class Report(Mapping[str, Any]):
         import pandas
 
         files: Mapping[str, bytes] = self.files if "files" in vars(self) else self._source
-        if f"{name}.csv" not in files:
+        if (contents := files.get(f"{name}.csv")) is None:
             known = [file.removesuffix(".csv") for file in files if file.endswith(".csv")]
             raise KeyError(f"this run has no table {name!r}; it has {known}")
-        contents = files[f"{name}.csv"]
         texts = _native.text_columns(contents)
         options: dict[str, Any] = {"keep_default_na": False, "na_values": [""], "low_memory": False}
         if texts:

@@ -2,11 +2,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::threads;
 use crate::control::Control;
-use crate::error::{Error, Result};
-
-const MAX_THREADS: usize = 1024;
-pub(crate) const STACK_BYTES: usize = 16 << 20;
+use crate::error::Result;
 
 /// How to run. By default: all cores, with charts, and no files written.
 ///
@@ -68,18 +66,7 @@ impl RunOptions {
     }
 
     pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        if self.threads > MAX_THREADS {
-            return Err(Error::limit(format!("{} threads", self.threads), MAX_THREADS));
-        }
-        // A browser's worker is one thread, and cannot start others.
-        if cfg!(target_arch = "wasm32") {
-            return work();
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build();
-        pool.map_err(|cause| {
-            Error::unfinished(format!("cannot start the threads: {cause}")).help("ask for fewer")
-        })?
-        .install(work)
+        threads::on_threads(self.threads, work)
     }
 }
 

@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::{Rational, RunOptions};
 use crate::control::Control;
@@ -6,6 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::output::folder::Folder;
 use crate::output::on_demand::OnDemand;
 use crate::output::{chart, drawing, json, page, pictures, summary};
+use crate::report::chart::settled;
 use crate::report::formats::ChartFormat;
 use crate::report::table::Store;
 use crate::report::{self, Document, Section, stored};
@@ -73,10 +75,16 @@ pub struct Report {
     has_failed_expectation: bool,
     stopped: Option<Error>,
     store: Store,
-    /// The pictures, if they were asked for and there is no folder to draw them into.
-    on_demand: Option<OnDemand>,
+    /// Whether there are pictures to draw on demand, because there was no folder to draw them into.
+    draws_on_demand: bool,
+    contents: OnceLock<Contents>,
+}
+
+/// The files and charts of a report. Listing them settles any charts that were deferred.
+struct Contents {
     file_names: Vec<String>,
     chart_names: Vec<String>,
+    on_demand: Option<OnDemand>,
 }
 
 impl Report {
@@ -126,7 +134,12 @@ impl Report {
             has_failed_expectation: failures.is_some_and(|failures| !failures.is_empty())
                 || failed_points.is_some_and(|count| count > 0.0),
             stopped: text("stopped").map(Error::unfinished),
-            chart_names: pictures::charts_among(&file_names, &store),
+            contents: Contents {
+                chart_names: pictures::charts_among(&file_names, &store),
+                file_names,
+                on_demand: None,
+            }
+            .into(),
             document: Document {
                 title: text("title").unwrap_or_default(),
                 description: text("description"),
@@ -136,8 +149,7 @@ impl Report {
                 ..Document::default()
             },
             store,
-            on_demand: None,
-            file_names,
+            draws_on_demand: false,
         }
     }
 
@@ -150,28 +162,23 @@ impl Report {
     ) -> Self {
         let Findings { mut document, has_failed_expectation, stopped, is_cut_short } = findings;
         report::labels::add(&mut document.data);
-        let (file_names, chart_names) = (Vec::new(), Vec::new());
-        let mut report = Self {
-            document,
-            has_failed_expectation,
-            stopped,
-            store,
-            on_demand: None,
-            file_names,
-            chart_names,
-        };
+        let contents = OnceLock::new();
+        let mut report =
+            Self { document, has_failed_expectation, stopped, store, draws_on_demand: false, contents };
         let written = report.write(options).and_then(|lacks_charts| {
             if let Some(mut folder) = folder {
+                // Its own files are listed before they join any others in the folder.
+                report.contents();
                 let path = folder.publish(is_cut_short || lacks_charts, &mut report.document.warnings)?;
                 report.store = Store::Folder(path);
             }
             Ok(())
         });
         if let Err(error) = written {
-            (report.stopped, report.store, report.file_names) = (Some(error), Store::in_memory(), Vec::new());
+            (report.stopped, report.store, report.contents) =
+                (Some(error), Store::in_memory(), OnceLock::new());
             report.record_status();
         }
-        report.chart_names = report.document.charts.iter().map(|chart| chart.name.to_owned()).collect();
         report
     }
 
@@ -179,20 +186,33 @@ impl Report {
     fn write(&mut self, options: &RunOptions) -> Result<bool> {
         let mut lacks_charts = false;
         if !options.skips_charts {
+            self.draws_on_demand = self.store.folder().is_none();
+            if !self.draws_on_demand || pictures::warnings_need_all_charts(&self.document.style) {
+                self.document.charts = settled(std::mem::take(&mut self.document.charts));
+            }
             self.document.warnings.extend(pictures::warnings(&self.document));
-            match self.store.folder() {
-                Some(_) => lacks_charts = self.draw_into_folder(&options.control)?,
-                None => self.on_demand = Some(OnDemand::new(&self.document)),
+            if !self.draws_on_demand {
+                lacks_charts = self.draw_into_folder(&options.control)?;
             }
         }
         self.record_status();
         json::write_report(&self.document.data, &self.store)?;
-        self.file_names = self.store.names();
-        if self.on_demand.is_some() {
-            self.file_names.extend(pictures::file_names(&self.document));
-            self.file_names.sort();
-        }
         Ok(lacks_charts)
+    }
+
+    fn contents(&self) -> &Contents {
+        self.contents.get_or_init(|| {
+            let on_demand = self.draws_on_demand.then(|| OnDemand::new(&self.document));
+            let mut file_names = self.store.names();
+            file_names.extend(on_demand.iter().flat_map(|pictures| pictures::file_names(&pictures.document)));
+            file_names.sort();
+            let document = on_demand.as_ref().map_or(&self.document, |pictures| &pictures.document);
+            Contents {
+                chart_names: document.charts.iter().map(|chart| chart.name.to_owned()).collect(),
+                file_names,
+                on_demand,
+            }
+        })
     }
 
     /// Gives whether Ctrl-C left some charts undrawn.
@@ -248,8 +268,9 @@ impl Report {
         summary::render(&self.document, false)
     }
 
+    /// With its charts settled.
     pub(crate) fn document(&self) -> &Document {
-        &self.document
+        self.contents().on_demand.as_ref().map_or(&self.document, |pictures| &pictures.document)
     }
 
     /// Whether all the work and the writing was finished.
@@ -279,32 +300,34 @@ impl Report {
 
     /// The names of the tables, charts and other files, whether written or kept in memory.
     pub fn file_names(&self) -> &[String] {
-        &self.file_names
+        &self.contents().file_names
     }
 
     /// The contents of one of [`Self::file_names`]. A written file is read as it is now.
     /// Without a folder, a picture or the page is drawn when it is first asked for.
     pub fn file(&self, name: &str) -> Option<Vec<u8>> {
-        if !self.file_names.iter().any(|known| known == name) {
+        let is_listed = || self.file_names().iter().any(|known| known == name);
+        if self.folder().is_some() && !is_listed() {
             return None;
         }
         self.store.read(name).or_else(|| {
-            self.on_demand.as_ref()?.file(name, &self.document, self.stopped.as_ref()).map(<[u8]>::to_vec)
+            let pictures = self.contents().on_demand.as_ref().filter(|_| is_listed())?;
+            pictures.file(name, self.stopped.as_ref()).map(<[u8]>::to_vec)
         })
     }
 
     /// The names of the charts, the main one first. Each has a file in each of `[charts] formats`:
     /// by default an `.svg` file, and with the `png` feature a `.png` file.
     pub fn chart_names(&self) -> Vec<&str> {
-        self.chart_names.iter().map(String::as_str).collect()
+        self.contents().chart_names.iter().map(String::as_str).collect()
     }
 
     /// One of [`Self::chart_names`] as SVG, for showing it, also if `[charts] formats` asks for no such file.
     pub fn chart_svg(&self, name: &str) -> Option<String> {
-        self.chart_names.iter().find(|known| *known == name)?;
+        self.contents().chart_names.iter().find(|known| *known == name)?;
         let file = ChartFormat::Svg.file_name(name);
-        let bytes = self.file(&file).or_else(|| match &self.on_demand {
-            Some(pictures) => pictures.file(&file, &self.document, None).map(<[u8]>::to_vec),
+        let bytes = self.file(&file).or_else(|| match &self.contents().on_demand {
+            Some(pictures) => pictures.file(&file, None).map(<[u8]>::to_vec),
             None => page::svg_in(&String::from_utf8_lossy(&self.file(pictures::PAGE)?), name),
         });
         String::from_utf8(bytes?).ok()
@@ -326,7 +349,7 @@ impl Report {
     /// # Ok::<(), egtlab::Error>(())
     /// ```
     pub fn chart_data(&self, name: &str) -> Option<Value> {
-        let chart = self.document.charts.iter().find(|chart| chart.name == name)?;
+        let chart = self.document().charts.iter().find(|chart| chart.name == name)?;
         Some(public(&chart::data(chart, &self.document.style)))
     }
 }
@@ -335,7 +358,7 @@ impl std::fmt::Debug for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Report")
             .field("title", &self.document.title)
-            .field("files", &self.file_names)
+            .field("files", &self.file_names())
             .finish_non_exhaustive()
     }
 }
@@ -355,7 +378,7 @@ mod tests {
     #[test]
     fn nothing_is_drawn_until_it_is_asked_for() {
         let report = Scenario::from_toml(LATTICE).unwrap().run(&RunOptions::new()).unwrap();
-        let counts = || report.on_demand.as_ref().unwrap().counts();
+        let counts = || report.contents().on_demand.as_ref().unwrap().counts();
         let counts_after = |name: &str| report.file(name).map(|_| counts()).unwrap();
         let charts = report.chart_names();
         let warnings = report.warnings().join("\n");
@@ -364,6 +387,17 @@ mod tests {
         assert_eq!(counts_after(&format!("{}.svg", charts[0])), [1, 0, 0, 0]);
         assert_eq!(counts_after(&format!("{}.png", charts[1])), [2, 1, 0, 0]);
         assert_eq!(counts_after("report.html"), [charts.len(), 1, 1, 1]);
+    }
+
+    #[test]
+    fn a_portrait_waits_until_the_charts_are_asked_for() {
+        let (scenario, out) = (Scenario::example("bourgeois").unwrap(), tempfile::tempdir().unwrap());
+        let kept = scenario.run(&RunOptions::new()).unwrap();
+        assert!(kept.file("frequencies.csv").is_some() && kept.contents.get().is_none());
+        assert!(kept.document.charts.iter().any(|chart| chart.deferred.is_some()));
+        let written = scenario.run(&RunOptions::new().output(out.path())).unwrap();
+        assert_eq!(kept.chart_names(), written.chart_names());
+        assert!(kept.file("simplex.svg") == Some(written.file("simplex.svg").unwrap()));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use super::chart::{self, Progress, Svg};
 use super::page;
 use crate::error::Result;
 use crate::report::Document;
+use crate::report::chart::ChartStyle;
 use crate::report::formats::ChartFormat;
 use crate::report::table::Store;
 
@@ -49,6 +50,11 @@ pub fn convert(name: &str, svg: &Svg, format: ChartFormat, progress: Progress) -
         #[cfg(not(all(feature = "png", feature = "pdf")))]
         _ => Err(crate::error::Error::output(format.file_name(name), "this build lacks its format")),
     }
+}
+
+/// Otherwise what stands in for a deferred chart is enough for [`warnings`].
+pub fn warnings_need_all_charts(style: &ChartStyle) -> bool {
+    style.log_x || style.log_y || !style.words.is_empty()
 }
 
 pub fn warnings(document: &Document) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! What a chart shows, as plain data in the units of its axes.
 
+use std::sync::Arc;
+
 use super::formats::ChartFormat;
 
 pub use super::layer::{Edge, Ink, Layer, Marker, Node, Outline, Point, Raster, Side, Stroke};
@@ -104,6 +106,24 @@ pub struct Track {
     pub places: Vec<(f64, Point)>,
 }
 
+/// Work that gives some charts, and is put off because nobody may look at them.
+#[derive(Clone)]
+pub struct Deferred(Arc<dyn Fn() -> Vec<Chart> + Send + Sync>);
+
+impl std::fmt::Debug for Deferred {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Deferred")
+    }
+}
+
+/// The charts with all deferred work done, and the supplements last.
+pub fn settled(charts: Vec<Chart>) -> Vec<Chart> {
+    let done = |chart: Chart| chart.deferred.clone().map_or_else(|| vec![chart], |work| work.0());
+    let mut charts: Vec<Chart> = charts.into_iter().flat_map(done).collect();
+    charts.sort_by_key(|chart| chart.is_supplement);
+    charts
+}
+
 #[derive(Clone, Debug)]
 pub struct Chart {
     /// The stem of its files; never taken from the user's text.
@@ -134,6 +154,8 @@ pub struct Chart {
     /// If its horizontal axis is a time.
     pub clock: Option<Clock>,
     pub tracks: Vec<Track>,
+    /// If it only stands in for charts that are not [`settled`] yet.
+    pub deferred: Option<Deferred>,
 }
 
 impl Chart {
@@ -158,7 +180,13 @@ impl Chart {
             takes_starts: false,
             clock: None,
             tracks: Vec::new(),
+            deferred: None,
         }
+    }
+
+    /// Stands in for the charts of this `work`. `wording` has all of the user's text that they will show.
+    pub fn deferred(wording: String, work: impl Fn() -> Vec<Self> + Send + Sync + 'static) -> Self {
+        Self { deferred: Some(Deferred(Arc::new(work))), ..Self::picture("", wording) }
     }
 
     /// A picture without axes, fitted to what it holds.

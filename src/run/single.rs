@@ -61,7 +61,6 @@ fn present(
     if settings.with_charts {
         let charts = solved.charts(&chart_setup(template, document));
         document.charts.extend(charts);
-        document.charts.sort_by_key(|chart| chart.is_supplement);
         document.animations.extend(solved.animations());
     }
     solved.files(settings.store, settings.control)

@@ -1,6 +1,8 @@
 //! Drives one population through continuous time: explicit steps where they serve, implicit
 //! ones where the flow is stiff, and a straight line where only vanished types still change.
 
+use fearless_simd::{Level, dispatch};
+
 use super::flow::{Flow, values};
 use super::oscillation::turning_value;
 use super::outcome::SHORTEST_RUN;
@@ -18,6 +20,8 @@ pub const STEPS_BETWEEN_CHECKS: u64 = 500;
 /// Where the payoffs have more entries than this, a step is costly, and the checks come sooner.
 const LARGE_TABLE: usize = 100_000;
 const COSTLY_STEPS_BETWEEN_CHECKS: u64 = 5;
+/// The samples within a step that are computed side by side.
+const SAMPLE_LANES: usize = 8;
 
 pub fn advance(run: &mut Run, system: &System, segment: Segment) -> Result<()> {
     let flow = &system.flow;
@@ -116,12 +120,17 @@ fn show_step(run: &mut Run, flow: &Flow, stepper: &Stepper<1>, to: f64) -> Resul
     if run.observer.is_none() {
         return Ok(());
     }
-    let (mut partial, accuracy) = (Stepper::<1>::new(flow), run.accuracy);
-    partial.y.copy_from_slice(&stepper.y);
-    partial.evaluate_start(flow);
-    run.show_step(to, |elapsed| {
-        partial.attempt(flow, Lanes([elapsed]), accuracy);
-        [flow.logs_of(values(&partial.next)), Vec::new()]
+    let mut partial = Stepper::<SAMPLE_LANES>::new(flow);
+    partial.start_from(stepper);
+    run.show_step_at_once(to, &mut |elapsed| {
+        let mut states = Vec::with_capacity(elapsed.len());
+        for batch in elapsed.chunks(SAMPLE_LANES) {
+            let lengths = Lanes(std::array::from_fn(|lane| batch[lane.min(batch.len() - 1)]));
+            dispatch!(Level::new(), _ => partial.compute_stages(flow, lengths));
+            let state = |lane: usize| [flow.logs_of(partial.next.iter().map(|y| y.0[lane])), Vec::new()];
+            states.extend((0..batch.len()).map(state));
+        }
+        states
     })
 }
 

@@ -1,6 +1,6 @@
 //! A trajectory as a line of points, fine enough to draw.
 
-use super::run::Interpolant;
+use super::run::{Interpolant, TIMES_AT_ONCE};
 use crate::control::Control;
 use crate::error::Result;
 use crate::math::float::{distance, exponentials};
@@ -41,15 +41,18 @@ impl Curve {
         if !(self.steps - 1).is_multiple_of(self.stride) {
             return Ok(());
         }
-        self.points.push((from, logs_at(from)));
-        if self.stride == 1 && !self.is_discrete {
+        if self.stride > 1 || self.is_discrete {
+            self.points.extend([from].into_iter().zip(logs_at(&[from])));
+        } else if let Ok([first, last]) = <[_; 2]>::try_from(logs_at(&[from, to])) {
             // Enough pieces that none is long, in time or in the simplex.
-            let last = logs_at(to);
-            let moved = self.distance(&self.points[self.points.len() - 1].1, &last);
+            let moved = self.distance(&first, &last);
             let pieces = (moved * 150.0).max((to - from) / self.end * 200.0).clamp(2.0, 200.0) as usize;
-            for time in (1..pieces).map(|k| from + (to - from) * k as f64 / pieces as f64) {
+            let times: Vec<f64> =
+                (1..pieces).map(|k| from + (to - from) * k as f64 / pieces as f64).collect();
+            self.points.push((from, first));
+            for times in times.chunks(TIMES_AT_ONCE) {
                 control.check()?;
-                self.points.push((time, logs_at(time)));
+                self.points.extend(times.iter().copied().zip(logs_at(times)));
             }
             self.points.push((to, last));
         }

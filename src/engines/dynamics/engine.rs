@@ -10,6 +10,7 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::game::Game;
 
+#[derive(Clone)]
 pub enum Engine {
     Table(Box<System>),
     Field(Arc<FieldSystem>),

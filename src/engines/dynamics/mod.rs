@@ -46,7 +46,7 @@ pub use flow::{SMALLEST_SHARE, Workspace};
 pub use integrate::run;
 pub use outcome::Outcome;
 pub use rule::{Rule, RuleKind};
-pub use run::{Dynamics, End, Interpolant, Introduction, Remark, Schedule};
+pub use run::{Dynamics, End, Interpolant, Introduction, Remark, Schedule, TIMES_AT_ONCE};
 pub use sensitivity::{perturbation_size, perturbed_end};
 pub use spectrum::{Instability, Signs};
 pub use system::System;

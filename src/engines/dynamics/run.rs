@@ -49,8 +49,13 @@ impl Schedule {
     }
 }
 
-/// Gives the logarithms of the frequencies at a time within the step, and then the values of any variables.
-pub type Interpolant<'a> = &'a mut dyn FnMut(f64) -> Vec<f64>;
+/// For each of some times within the step, gives the logarithms of the frequencies, and then the values of any variables.
+pub type Interpolant<'a> = &'a mut dyn FnMut(&[f64]) -> Vec<Vec<f64>>;
+
+/// How many times to give it between two looks at Ctrl-C.
+pub const TIMES_AT_ONCE: usize = 8;
+
+type StatesAfter<'a> = &'a mut dyn FnMut(&[f64]) -> Vec<[Vec<f64>; 2]>;
 
 /// Sees a run step by step, as the times `from` and `to`.
 pub type Observer<'a> = &'a mut dyn FnMut(f64, f64, Interpolant) -> Result<()>;
@@ -274,13 +279,21 @@ impl<'a, 'o> Run<'a, 'o> {
     /// Shows the observer a step that ends at the clock `to`. `state_after` gives the logarithms and the
     /// coordinates at a time since the step began.
     pub fn show_step(&mut self, to: f64, mut state_after: impl FnMut(f64) -> [Vec<f64>; 2]) -> Result<()> {
+        self.show_step_at_once(to, &mut |elapsed| elapsed.iter().map(|&time| state_after(time)).collect())
+    }
+
+    /// The same where several states are found more quickly together.
+    pub fn show_step_at_once(&mut self, to: f64, states_after: StatesAfter) -> Result<()> {
         let Some(observer) = &mut self.observer else { return Ok(()) };
         let (dynamics, from, time_scale) = (self.dynamics, self.clock, self.dynamics.time_scale());
-        observer(from / time_scale, to / time_scale, &mut |time| {
-            let elapsed = (time * time_scale - from).clamp(0.0, to - from);
-            let [mut logs, coordinates] = state_after(elapsed);
-            logs.extend(dynamics.variables(from + elapsed, &logs, &coordinates, &self.remarks));
-            logs
+        observer(from / time_scale, to / time_scale, &mut |times| {
+            let elapsed: Vec<f64> =
+                times.iter().map(|time| (time * time_scale - from).clamp(0.0, to - from)).collect();
+            let with_variables = |([mut logs, coordinates], elapsed): ([Vec<f64>; 2], &f64)| {
+                logs.extend(dynamics.variables(from + elapsed, &logs, &coordinates, &self.remarks));
+                logs
+            };
+            states_after(&elapsed).into_iter().zip(&elapsed).map(with_variables).collect()
         })
     }
 

@@ -69,6 +69,16 @@ impl<const L: usize> Stepper<L> {
         self.first_x.copy_from_slice(&self.work.x);
     }
 
+    /// Puts every lane where a single run is, whose start has been evaluated.
+    pub fn start_from(&mut self, single: &Stepper<1>) {
+        let spread = |lanes: &mut [Lanes<L>], values: &[Lanes<1>]| {
+            lanes.iter_mut().zip(values).for_each(|(lanes, value)| *lanes = Lanes::splat(value.0[0]));
+        };
+        spread(&mut self.y, &single.y);
+        spread(&mut self.slopes, single.slope());
+        spread(&mut self.first_x, &single.first_x);
+    }
+
     pub fn slope(&self) -> &[Lanes<L>] {
         &self.slopes[..self.y.len()]
     }
@@ -89,7 +99,7 @@ impl<const L: usize> Stepper<L> {
 
     /// k_s = F(y + h sum a_sj k_j), and next = y + h sum b_s k_s. The same weights b give the mean of x.
     #[inline(always)]
-    fn compute_stages(&mut self, flow: &Flow, h: Lanes<L>) {
+    pub fn compute_stages(&mut self, flow: &Flow, h: Lanes<L>) {
         let n = self.y.len();
         let step_weights = WEIGHTS[STAGES - 1];
         for i in 0..n {

@@ -7,7 +7,7 @@ use ivp::methods::RADAU;
 use ivp::solout::{ControlFlag, SolOut};
 
 use super::oscillation::turning_value;
-use super::run::{Interpolant, Run, Segment};
+use super::run::{Run, Segment};
 use super::stiff_system::StiffSystem;
 use super::system::System;
 use crate::error::Result;
@@ -61,7 +61,7 @@ struct Monitor<'r, 'a, 'o> {
 
 /// Adds the integral of x over a step, by three-point Gauss-Legendre quadrature: the nodes lie at
 /// sqrt(3/5) half-steps from the middle, and the weights are (5, 8, 5)/18.
-fn add_integral(integral: &mut [f64], from: f64, to: f64, logs_at: Interpolant) {
+fn add_integral(integral: &mut [f64], from: f64, to: f64, logs_at: &mut dyn FnMut(f64) -> Vec<f64>) {
     let length = to - from;
     let offset = length * 0.15f64.sqrt();
     for (node, weight) in [(-offset, 5.0), (0.0, 8.0), (offset, 5.0)] {
@@ -87,14 +87,14 @@ fn track_oscillations(run: &mut Run, clock: f64, [a, b, c, d]: &[Vec<f64>; 4]) -
 
 impl Monitor<'_, '_, '_> {
     /// Moves the run over a step, and tells whether a half-cycle has ended.
-    fn record(&mut self, from: f64, to: f64, logs_at: Interpolant) -> Result<bool> {
+    fn record(&mut self, from: f64, to: f64, logs_at: &mut dyn FnMut(f64) -> Vec<f64>) -> Result<bool> {
         let (run, began, length) = (&mut *self.run, self.began, to - from);
         add_integral(&mut run.integral, from, to, logs_at);
         let reached = if to >= self.segment.end - began { self.segment.end } else { began + to };
         if let Some(observer) = &mut run.observer {
             let time_scale = self.game.time_scale;
-            observer(run.clock / time_scale, reached / time_scale, &mut |time| {
-                logs_at(time * time_scale - began)
+            observer(run.clock / time_scale, reached / time_scale, &mut |times| {
+                times.iter().map(|time| logs_at(time * time_scale - began)).collect()
             })?;
         }
         let samples = [from, from + length / 3.0, to - length / 3.0, to].map(logs_at);

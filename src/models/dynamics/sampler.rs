@@ -1,7 +1,7 @@
 //! The rows of `frequencies.csv`.
 
 use crate::control::Control;
-use crate::engines::dynamics::Interpolant;
+use crate::engines::dynamics::{Interpolant, TIMES_AT_ONCE};
 use crate::error::Result;
 use crate::math::float::exponentials;
 use crate::report::table::Table;
@@ -29,16 +29,23 @@ impl Sampler {
         table: &mut Table,
         control: &Control,
     ) -> Result<()> {
-        while self.written + 1 < self.count {
-            let time = self.end * self.written as f64 / (self.count - 1) as f64;
-            let time = if self.is_discrete { time.round() } else { time };
-            if time >= to {
-                break;
+        loop {
+            let due =
+                (self.written..self.count - 1).map(|sample| self.time(sample)).take_while(|&time| time < to);
+            let times: Vec<f64> = due.take(TIMES_AT_ONCE).collect();
+            if times.is_empty() {
+                return Ok(());
             }
-            self.write(time, &logs_at(time), table)?;
+            for (&time, state) in times.iter().zip(logs_at(&times)) {
+                self.write(time, &state, table)?;
+            }
             control.check()?;
         }
-        Ok(())
+    }
+
+    fn time(&self, sample: usize) -> f64 {
+        let time = self.end * sample as f64 / (self.count - 1) as f64;
+        if self.is_discrete { time.round() } else { time }
     }
 
     /// The `state` has the logarithms of the frequencies, and then any variables.

@@ -14,7 +14,7 @@ use crate::math::float::{distance, exponentials};
 use crate::math::rational::floats;
 use crate::models::analysis;
 use crate::models::common::{Context, Partial, keeping};
-use crate::models::portrait::{MOST_NUMBERED, Picture, Portrait, field_rest_points};
+use crate::models::portrait::{MOST_NUMBERED, Picture, Portrait, Prepared, field_rest_points};
 use crate::report::table::Store;
 
 /// Up to this many listed starts, progress is shown for each run, and otherwise for the list.
@@ -35,7 +35,7 @@ pub struct Output {
     /// These three are for the charts only.
     pub curves: Vec<Curve>,
     pub predictions: Vec<Option<Prediction>>,
-    pub portrait: Option<Portrait>,
+    pub portrait: Option<Prepared>,
     /// For a bifurcation diagram, the rest points of a rule other than the replicator equation.
     pub own_rest_points: Option<Vec<NumericalPoint>>,
 }
@@ -192,9 +192,10 @@ fn illustrate(input: &Input, context: &Context, output: &mut Output) -> Result<(
             let shown = output.endings.iter().take(MOST_NUMBERED);
             output.predictions = shown.map(|ending| predict(analysis, ending)).collect();
         }
-        output.portrait = Portrait::new(game, engine, &output.curves, context)?;
+        output.portrait =
+            Prepared::new(&input.game, engine, &output.curves, output.basins.is_none(), context)?;
         if let (Some(sampled), Some(Portrait { picture: Picture::Plane(sheet), window: None, .. })) =
-            (&mut output.basins, &output.portrait)
+            (&mut output.basins, output.portrait.as_ref().and_then(Prepared::done))
         {
             basins::outline(input, engine, sheet.plane, context.control, sampled)?;
         }

@@ -15,9 +15,10 @@ pub use marks::{MOST_NUMBERED, clock};
 pub use plane::{Region, basins};
 use scene::Space;
 pub use scene::field_rest_points;
-pub use solve::{Picture, Portrait};
+pub use solve::{Picture, Portrait, Prepared};
 
 use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
+use crate::control::Control;
 use crate::engines::dynamics::{Engine, Rule};
 use crate::error::Result;
 use crate::game::Game;
@@ -26,7 +27,20 @@ use crate::report::{Section, Value};
 use crate::scenario::field::Field;
 use crate::scenario::game;
 
-pub fn charts(title: &str, game: &Game, portrait: &Portrait) -> Vec<Chart> {
+pub fn charts(title: &str, game: &Game, prepared: &Prepared) -> Vec<Chart> {
+    let draft = match prepared {
+        Prepared::Done(portrait) => return draw(title, game, portrait),
+        Prepared::Deferred(draft) => draft.clone(),
+    };
+    let (own_title, names) = (title.to_owned(), game.labels(|_, name| name.to_owned()));
+    let work = move || {
+        let portrait = draft.portrait(&Control::default()).ok().flatten();
+        portrait.iter().flat_map(|portrait| draw(&own_title, &draft.game, portrait)).collect()
+    };
+    vec![Chart::deferred(format!("{title} {}", names.join(" ")), work)]
+}
+
+fn draw(title: &str, game: &Game, portrait: &Portrait) -> Vec<Chart> {
     match &portrait.picture {
         Picture::Line(found) => line::charts(title, game, portrait, found),
         Picture::Plane(sheet) => vec![plane::flow(title, game, portrait, sheet)],
@@ -50,7 +64,7 @@ impl Model for PortraitModel {
     const TABLE: Table = Table::new(Role::Illustration, "portrait", &[], "a picture of the game's states");
 
     type Input = Arc<Game>;
-    type Output = Option<Portrait>;
+    type Output = Option<Prepared>;
 
     fn applies(root: Field) -> bool {
         game::is_well_mixed(root) && root.get("dynamics").is_none()
@@ -60,22 +74,28 @@ impl Model for PortraitModel {
         reading.game().cloned()
     }
 
-    fn solve(game: &Arc<Game>, context: &Context) -> Partial<Option<Portrait>> {
+    fn solve(game: &Arc<Game>, context: &Context) -> Partial<Option<Prepared>> {
         if !context.has_charts() || Space::of(game).is_none() {
             return Ok(None);
         }
-        Ok(Portrait::new(game, &Engine::new(game, Rule::Replicator, 0.0, context.control)?, &[], context)?)
+        Ok(Prepared::new(
+            game,
+            &Engine::new(game, Rule::Replicator, 0.0, context.control)?,
+            &[],
+            true,
+            context,
+        )?)
     }
 
-    fn values(_: &Arc<Game>, _: &Option<Portrait>, _: Wanted) -> Value {
+    fn values(_: &Arc<Game>, _: &Option<Prepared>, _: Wanted) -> Value {
         Value::Null
     }
 
-    fn text(_: &Arc<Game>, _: &Option<Portrait>) -> Vec<Section> {
+    fn text(_: &Arc<Game>, _: &Option<Prepared>) -> Vec<Section> {
         Vec::new()
     }
 
-    fn charts(game: &Arc<Game>, portrait: &Option<Portrait>, setup: &ChartSetup) -> Vec<Chart> {
+    fn charts(game: &Arc<Game>, portrait: &Option<Prepared>, setup: &ChartSetup) -> Vec<Chart> {
         portrait.iter().flat_map(|portrait| charts(setup.well_mixed_title, game, portrait)).collect()
     }
 }

@@ -47,19 +47,28 @@ impl Space {
     }
 }
 
-pub struct Scene<'a> {
-    /// `None` if the place in the picture does not decide where a state moves.
-    pub flow: Option<Box<dyn Phase + 'a>>,
+pub struct Scene {
+    /// Whether the place in the picture decides where a state moves.
+    has_flow: bool,
     pub rest_points: Vec<NumericalPoint>,
     /// The states of each of the user's runs.
     pub runs: Vec<Vec<Vec<f64>>>,
     pub window: Option<Window>,
 }
 
-impl<'a> Scene<'a> {
+impl Scene {
+    /// `engine` is the one that the scene was made with.
+    pub fn flow<'a>(&self, engine: &'a Engine) -> Option<Box<dyn Phase + 'a>> {
+        match engine {
+            _ if !self.has_flow => None,
+            Engine::Table(system) => Some(Box::new(System::clone(system))),
+            Engine::Field(system) => Some(Box::new(FieldPhase { system, window: self.window })),
+        }
+    }
+
     pub fn new(
         game: &Game,
-        engine: &'a Engine,
+        engine: &Engine,
         curves: &[Curve],
         analysis: Option<&analysis::Output>,
         control: &Control,
@@ -90,11 +99,11 @@ impl<'a> Scene<'a> {
                 analysis.and_then(analysis::Output::numerical_points).unwrap_or_default(),
             )
         };
-        Ok(Self { flow: Some(Box::new(system.clone())), rest_points, runs, window: None })
+        Ok(Self { has_flow: true, rest_points, runs, window: None })
     }
 
     fn of_field(
-        system: &'a FieldSystem,
+        system: &FieldSystem,
         curves: &[Curve],
         analysis: Option<&analysis::Output>,
         control: &Control,
@@ -117,8 +126,7 @@ impl<'a> Scene<'a> {
             }
             rest_points.retain(|point| point.x.iter().all(|part| (0.0..=1.0).contains(part)));
         }
-        let flow = has_flow.then(|| Box::new(FieldPhase { system, window }) as _);
-        Ok(Self { flow, rest_points, runs, window })
+        Ok(Self { has_flow, rest_points, runs, window })
     }
 }
 

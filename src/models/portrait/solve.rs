@@ -1,5 +1,7 @@
 //! The rest points and the flow that a portrait shows.
 
+use std::sync::Arc;
+
 use super::scene::{Scene, Space};
 use crate::control::Control;
 use crate::engines::analysis::stability::Stability;
@@ -78,26 +80,74 @@ pub struct Portrait {
     pub is_discrete: bool,
 }
 
-impl Portrait {
+/// A portrait, or what it will be computed from when its charts are asked for.
+pub enum Prepared {
+    Done(Box<Portrait>),
+    Deferred(Arc<Draft>),
+}
+
+impl Prepared {
     /// `None` if the game's states do not fit on a page, or if there is nothing to show.
-    pub fn new(game: &Game, engine: &Engine, curves: &[Curve], context: &Context) -> Result<Option<Self>> {
-        let (Some(space), control) = (Space::of(game), context.control) else { return Ok(None) };
+    /// With `may_wait`, a portrait that is sure to be quick is left for later, since nobody may look at it.
+    pub fn new(
+        game: &Arc<Game>,
+        engine: &Engine,
+        curves: &[Curve],
+        may_wait: bool,
+        context: &Context,
+    ) -> Result<Option<Self>> {
+        let Some(space) = Space::of(game) else { return Ok(None) };
         let analysis = context.earlier::<analysis::Output>().filter(|_| game.columns().is_none());
-        let Scene { flow, rest_points, runs, window } = Scene::new(game, engine, curves, analysis, control)?;
+        let imitated = analysis.filter(|_| engine.dynamics().rule().is_imitative());
+        let draft = Draft {
+            game: game.clone(),
+            engine: engine.clone(),
+            space,
+            scene: Scene::new(game, engine, curves, analysis, context.control)?,
+            ess: analysis.iter().flat_map(|found| found.ess()).map(|x| floats(x)).collect(),
+            continua: imitated.into_iter().flat_map(analysis::Output::continua).collect(),
+            times: curves.iter().map(|curve| curve.points.iter().map(|point| point.0).collect()).collect(),
+        };
+        Ok(match may_wait && !matches!(**game, Game::Group(_) | Game::Field(_)) {
+            true => Some(Self::Deferred(Arc::new(draft))),
+            false => draft.portrait(context.control)?.map(|portrait| Self::Done(Box::new(portrait))),
+        })
+    }
+
+    pub fn done(&self) -> Option<&Portrait> {
+        if let Self::Done(portrait) = self { Some(portrait) } else { None }
+    }
+}
+
+/// All that a portrait needs from a run.
+pub struct Draft {
+    pub game: Arc<Game>,
+    engine: Engine,
+    space: Space,
+    scene: Scene,
+    ess: Vec<Vec<f64>>,
+    /// The vertices of each continuum of rest points.
+    continua: Vec<Vec<Vec<f64>>>,
+    times: Vec<Vec<f64>>,
+}
+
+impl Draft {
+    /// `None` if there is nothing to show.
+    pub fn portrait(&self, control: &Control) -> Result<Option<Portrait>> {
+        let Self { game, engine, space, scene, ess, continua, times } = self;
+        let (flow, runs) = (scene.flow(engine), scene.runs.clone());
         let (flow, rule) = (flow.as_deref(), engine.dynamics().rule());
         if flow.is_none() && runs.is_empty() {
             return Ok(None);
         }
-        let ess: Vec<Vec<f64>> = analysis.iter().flat_map(|found| found.ess()).map(|x| floats(x)).collect();
-        let classify =
-            |point: NumericalPoint| Some(RestPoint { nature: nature(&point, flow?, &ess), x: point.x });
-        let rest_points: Vec<RestPoint> = rest_points.into_iter().filter_map(classify).collect();
-        let continua =
-            analysis.filter(|_| rule.is_imitative()).into_iter().flat_map(analysis::Output::continua);
-        let (lines_at_rest, areas_at_rest): (Vec<_>, Vec<_>) =
-            continua.partition(|vertices| vertices.len() == 2);
+        let classify = |point: &NumericalPoint| {
+            Some(RestPoint { nature: nature(point, flow?, ess), x: point.x.clone() })
+        };
+        let rest_points: Vec<RestPoint> = scene.rest_points.iter().filter_map(classify).collect();
+        let (lines_at_rest, areas_at_rest) =
+            continua.iter().cloned().partition(|vertices| vertices.len() == 2);
         let artist = Artist { flow, rest_points: &rest_points, lines_at_rest, runs: &runs, control };
-        let picture = match (space, flow) {
+        let picture = match (*space, flow) {
             (Space::Line, None) => return Ok(None),
             (Space::Line, Some(flow)) => {
                 let curves = match engine {
@@ -113,8 +163,8 @@ impl Portrait {
             (Space::Cube, _) => artist.cube()?,
         };
         let (has_flow, is_discrete) = (flow.is_some(), rule.is_discrete());
-        let times = curves.iter().map(|curve| curve.points.iter().map(|point| point.0).collect()).collect();
-        Ok(Some(Self { picture, rest_points, areas_at_rest, runs, times, window, has_flow, is_discrete }))
+        let (times, window) = (times.clone(), scene.window);
+        Ok(Some(Portrait { picture, rest_points, areas_at_rest, runs, times, window, has_flow, is_discrete }))
     }
 }
 

@@ -6,7 +6,7 @@ use super::overlay;
 use crate::control::Control;
 use crate::error::{Error, Result, shorten};
 use crate::models::common::{ChartSetup, Purpose};
-use crate::report::chart::{Axis, Chart, Frame, Layer, LegendEntry, Panel};
+use crate::report::chart::{Axis, Chart, Frame, Layer, LegendEntry, Panel, settled};
 use crate::report::table::Store;
 use crate::report::{prose, record};
 use crate::run::sweep::evaluate::Sweep;
@@ -67,7 +67,7 @@ fn charts_at(sweep: &Sweep, point: u64, setup: &ChartSetup, control: &Control) -
         charts.extend(solved.charts(setup));
         Ok(())
     })?;
-    Ok(charts)
+    Ok(settled(charts))
 }
 
 /// One axis for them all, if they measure the same thing in the same way.
