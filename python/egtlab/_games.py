@@ -116,7 +116,8 @@ def group(table: dict[str, Any]) -> None:
         return
     names = stated_names(table, "strategies")()
     if callable(payoffs):
-        for_all = cache(lambda counts: _all_payoffs(payoffs, Vector(counts, names)))
+        function = payoffs
+        for_all = cache(lambda counts: _all_payoffs(function, Vector(counts, names)))
         payoffs = [lambda counts, own=own: for_all(tuple(counts))[own] for own in range(len(names))]
     table["payoffs"] = [_listed(entry, own, names, table) for own, entry in enumerate(items(payoffs))]
 

@@ -223,8 +223,8 @@ class Group(TypedDict, total=False):
     """A game of many players, in place of [game].
 
     Keys:
-        payoffs: an expression for each strategy; a head count includes the player; or an array, or a function
-            of the head counts.
+        payoffs: for each strategy, an expression in the head counts, which include the player, or a list by
+            the counts of the others; or an array, or a function of the head counts.
         size: the players in a group; on a [network] it can be left out.
         strategies: the names of the strategies, which stand for their head counts in the payoffs.
     """
@@ -403,12 +403,19 @@ class Sweep(TypedDict, total=False):
 
     Keys:
         grid: for each swept parameter, a list or { from, to, count }; its tables have the keys count, from,
-            to.
-        plot: the column of sweep.csv to chart.
+            scale, to.
+        lines: the parameter that gets a curve for each of its values.
+        panels: a chart to draw for each point, or the parameter that gets a panel for each value.
+        plot: what to chart: a column of sweep.csv or an expression, a list of such, or a table that names
+            each.
+        repeats: how often each point is run, with new random numbers; 1 by default.
     """
 
     grid: Mapping[str, Any]
-    plot: str
+    lines: str
+    panels: str
+    plot: Any
+    repeats: Number
 
 
 class TraitSimulation(TypedDict, total=False):

@@ -2,15 +2,11 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use egtlab::{ErrorKind, RunOptions};
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 pyo3::create_exception!(egtlab, ScenarioError, PyValueError, "Bad input, with the command line's message.");
 
@@ -48,49 +44,54 @@ impl Options {
     }
 }
 
-/// Does the work on another thread, without the GIL, while this one listens for Ctrl-C.
-/// Meanwhile `watch` is told the task, its units done and its units in all, and may stop the work by raising.
+/// What the work and the thread that waits for it share.
+#[derive(Default)]
+struct Watch {
+    /// Progress is told very often, so it is noted only once after each look.
+    wants_progress: AtomicBool,
+    progress: Mutex<(String, u64, u64)>,
+    raised: OnceLock<PyErr>,
+}
+
+/// Does the work without the GIL, while this thread listens for Ctrl-C.
+/// Meanwhile `watcher` is told the task, its units done and its units in all, and may stop the work by raising.
 pub fn interruptible<T: Send>(
     py: Python<'_>,
     options: RunOptions,
-    watch: Option<&Py<PyAny>>,
+    watcher: Option<&Py<PyAny>>,
     work: impl FnOnce(&RunOptions) -> Result<T, egtlab::Error> + Send,
 ) -> PyResult<T> {
-    let (cancelled, latest) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new((String::new(), 0, 0))));
-    let (is_wanted, mut options) = (Arc::new(AtomicBool::new(false)), options.cancel_on(cancelled.clone()));
-    if watch.is_some() {
-        let (is_wanted, latest) = (is_wanted.clone(), latest.clone());
-        // Progress is told very often, so it is noted only once after each look.
+    let (cancelled, watch) = (Arc::new(AtomicBool::new(false)), Arc::new(Watch::default()));
+    let mut options = options.cancel_on(cancelled.clone());
+    if watcher.is_some() {
+        let watch = watch.clone();
         options = options.on_progress(move |task, done, total| {
-            if is_wanted.load(Relaxed)
-                && is_wanted.swap(false, Relaxed)
-                && let Ok(mut latest) = latest.lock()
+            if watch.wants_progress.load(Relaxed)
+                && watch.wants_progress.swap(false, Relaxed)
+                && let Ok(mut progress) = watch.progress.lock()
             {
-                *latest = (task.to_owned(), done, total);
+                *progress = (task.to_owned(), done, total);
             }
         });
     }
-    let look = |py: Python<'_>| {
-        py.check_signals()?;
-        let progress = latest.lock().map(|latest| latest.clone()).unwrap_or_default();
-        is_wanted.store(true, Relaxed);
-        watch.map_or(Ok(()), |watch| watch.call1(py, progress).map(drop))
-    };
-    py.detach(|| {
-        std::thread::scope(|scope| {
-            let (sender, receiver) = channel();
-            scope.spawn(move || sender.send(work(&options)).is_ok());
-            loop {
-                match receiver.recv_timeout(SIGNAL_INTERVAL) {
-                    Ok(result) => return result.map_err(raised),
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return Err(PyRuntimeError::new_err("the engine stopped"));
-                    }
-                    Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(look).inspect_err(|_| cancelled.store(true, Relaxed))?;
-                    }
-                }
-            }
-        })
-    })
+    let (shared, watcher) = (watch.clone(), watcher.map(|watcher| watcher.clone_ref(py)));
+    let options = options.while_waiting(move || {
+        let progress = shared.progress.lock().map(|progress| progress.clone()).unwrap_or_default();
+        shared.wants_progress.store(true, Relaxed);
+        let look = |py: Python<'_>| {
+            py.check_signals()?;
+            watcher.as_ref().map_or(Ok(()), |watcher| watcher.call1(py, progress).map(drop))
+        };
+        if !cancelled.load(Relaxed)
+            && let Err(error) = Python::attach(look)
+        {
+            let _ = shared.raised.set(error);
+            cancelled.store(true, Relaxed);
+        }
+    });
+    let outcome = py.detach(|| work(&options));
+    match watch.raised.get() {
+        Some(error) => Err(error.clone_ref(py)),
+        None => outcome.map_err(raised),
+    }
 }

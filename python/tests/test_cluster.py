@@ -1,5 +1,8 @@
+import json
 import os
 import signal
+import threading
+import time
 
 import egtlab
 import pytest
@@ -62,3 +65,110 @@ def test_faults_are_those_of_one_machine(client):
     faulty = {**SWEEP, "game": {"strategies": ["a", "b"], "payoffs": [["R", "Q"], [0, 0]]}}
     with pytest.raises(egtlab.ScenarioError, match="`Q`"):
         egtlab.run(faulty, client=client)
+
+
+LINE = {
+    "seed": 1,
+    "parameters": {"R": 1},
+    "game": {"strategies": ["Hawk", "Dove"], "payoffs": [["(R-5)/2", "R"], [0, "R/2"]]},
+    "sweep": {"grid": {"R": {"from": 1, "to": 2, "count": 600}}},
+}
+
+
+def until(is_reached):
+    deadline = time.monotonic() + 60
+    while not is_reached():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def interrupt_when(is_reached):
+    def watch():
+        until(is_reached)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def running(client):
+    return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+
+def replace_ranges(monkeypatch, before):
+    """Calls `before` with each range's ends, on its worker."""
+
+    def run_range(packed, start, stop):
+        before(start, stop)
+        return egtlab._worker.run_range(packed, start, stop)
+
+    monkeypatch.setattr(egtlab._worker, "run_range", run_range)
+
+
+def test_ctrl_c_stops_the_workers(client):
+    endless = {**LINE, "board": {"game": "connect-four", "width": 8, "height": 7}}
+    interrupt_when(lambda: running(client) == 2)
+    with pytest.raises(KeyboardInterrupt):
+        egtlab.run(endless, client=client)
+    until(lambda: running(client) == 0)
+
+
+@pytest.mark.parametrize("goes_on_there", [True, False])
+def test_a_stopped_sweep_resumes(client, goes_on_there, tmp_path, monkeypatch, capsys):
+    def fail_midway(start, stop):
+        if start >= 300:
+            raise OSError("the disk is full")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="disk"):
+        replace_ranges(patch, fail_midway)
+        egtlab.run(LINE, client=client, out=tmp_path)
+    lines = (tmp_path / "scenario" / "sweep.checkpoint").read_text().splitlines()
+    saved = sum(json.loads(line)["count"] for line in lines[1:])
+    assert saved > 0
+    capsys.readouterr()
+    report = egtlab.run(LINE, client=client if goes_on_there else None, out=tmp_path, resume=True)
+    assert (
+        report.files == egtlab.run(LINE).files and not (tmp_path / "scenario" / "sweep.checkpoint").exists()
+    )
+    shown = capsys.readouterr().err
+    assert not goes_on_there or f" {saved} of 600" in shown and "600 of 600" in shown
+
+
+def test_a_point_that_kills_its_workers_costs_only_itself(client, monkeypatch):
+    def die(start, stop):
+        if start <= 200 < stop:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    # Dask would otherwise let each task kill four workers, which takes long.
+    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+    try:
+        with monkeypatch.context() as patch, pytest.warns(UserWarning, match="1 of the points"):
+            replace_ranges(patch, die)
+            table = egtlab.run(LINE, client=client).table("sweep")
+    finally:
+        client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 3))
+        client.wait_for_workers(2)
+    assert list(table.index[table.status != "ok"]) == [200] and "died" in table.reason[200]
+
+
+def test_late_workers_share_many_ranges_and_unpack_once():
+    class Counter(WorkerPlugin):
+        def setup(self, worker):
+            egtlab.unpacked, unpack = [], egtlab._native.Scenario.unpack
+            egtlab._native.Scenario.unpack = lambda packed: egtlab.unpacked.append(1) or unpack(packed)
+
+    settings = {"n_workers": 0, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(processes=True, **settings) as cluster, Client(cluster) as late:
+        late.register_plugin(Counter())
+        threading.Timer(0.5, cluster.scale, [1]).start()
+        assert egtlab.run(LINE, client=late).files == egtlab.run(LINE).files
+        assert list(late.run(lambda: len(egtlab.unpacked)).values()) == [1]
+        assert min(late.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 256
+
+
+def test_another_version_is_refused(client):
+    client.run(lambda: setattr(egtlab, "__version__", "0.0.1"))
+    try:
+        with pytest.raises(RuntimeError, match="has egtlab 0.0.1"):
+            egtlab.run(LINE, client=client)
+    finally:
+        client.run(lambda version: setattr(egtlab, "__version__", version), egtlab.__version__)

@@ -24,7 +24,7 @@ COMMAND = str(Path(sys.executable).with_name("egtlab"))
 
 
 def test_docstrings_are_true():
-    results = [doctest.testmod(module) for module in (egtlab, egtlab._run)]
+    results = [doctest.testmod(module) for module in (egtlab, egtlab._run, egtlab._vector)]
     assert all(result.attempted and not result.failed for result in results)
 
 
@@ -154,6 +154,8 @@ def test_the_schema_admits_every_lesson_and_no_slip():
             jsonschema.validate(slip, schema)
 
 
-def test_the_tour_runs(capsys):
+def test_the_tour_runs(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / "docs" / "tour.py"))
     assert "2/5" in capsys.readouterr().out
+    assert (tmp_path / "outputs" / "scenario" / "sweep.pdf").read_bytes().startswith(b"%PDF-")

@@ -24,6 +24,7 @@ pub struct RunOptions {
     /// The most bytes of one file of a run that has no output folder.
     pub(crate) memory_limit: Option<usize>,
     threads: usize,
+    tick: Option<Arc<dyn Fn() + Send + Sync>>,
 }
 
 impl RunOptions {
@@ -65,8 +66,13 @@ impl RunOptions {
         self
     }
 
+    /// Calls `tick` about 20 times a second, on the thread that waits for the work. An interpreter can look for Ctrl-C there.
+    pub fn while_waiting(self, tick: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { tick: Some(Arc::new(tick)), ..self }
+    }
+
     pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        threads::on_threads(self.threads, work)
+        threads::on_threads(self.threads, || self.tick.iter().for_each(|tick| tick()), work)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Pools of threads. Starting one takes as long as a small run, so a few idle ones are kept.
 
 use std::sync::Mutex;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -8,6 +10,7 @@ use crate::error::{Error, Result};
 
 const MAX_THREADS: usize = 1024;
 const MOST_IDLE_POOLS: usize = 4;
+const TICK: Duration = Duration::from_millis(50);
 pub const STACK_BYTES: usize = 16 << 20;
 
 struct Idle {
@@ -22,7 +25,12 @@ struct Idle {
 static IDLE: Mutex<Vec<Idle>> = Mutex::new(Vec::new());
 
 /// Does the work on a pool that nothing else uses meanwhile. 0 `threads` means one for each core.
-pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+/// The calling thread waits, and calls `tick` now and then.
+pub fn on_threads<T: Send>(
+    threads: usize,
+    tick: impl Fn(),
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
     if threads > MAX_THREADS {
         return Err(Error::limit(format!("{threads} threads"), MAX_THREADS));
     }
@@ -37,7 +45,18 @@ pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Se
             |cause| Error::unfinished(format!("cannot start the threads: {cause}")).help("ask for fewer"),
         )?,
     };
-    let outcome = pool.install(work);
+    let (sender, receiver) = channel();
+    let outcome = pool.in_place_scope(|scope| {
+        scope.spawn(move |_| _ = sender.send(work()));
+        loop {
+            match receiver.recv_timeout(TICK) {
+                Ok(outcome) => return outcome,
+                Err(RecvTimeoutError::Timeout) => tick(),
+                // The scope passes the panic on.
+                Err(RecvTimeoutError::Disconnected) => return Err(Error::unfinished("the work stopped")),
+            }
+        }
+    });
     if let Ok(mut idle) = IDLE.try_lock() {
         // Dropping a pool wakes its threads, which a forked process must not wait for.
         idle.extract_if(.., |own| own.process != process).for_each(std::mem::forget);

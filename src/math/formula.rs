@@ -5,11 +5,12 @@ use std::cmp::{Ordering, Reverse};
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
 
-use super::multivariate::{Meter, Monomial, Multivariate};
+use super::multivariate::{Meter, Monomial, Multivariate, WORK_PER_TERM};
 use super::scalar::Scalar;
 use super::{Q, Real};
 
 pub const TOO_LARGE: &str = "the formulas grew too large";
+const SHORT_BITS: usize = 128;
 
 #[derive(Clone)]
 pub struct Formula {
@@ -57,7 +58,12 @@ impl Formula {
 
     pub fn as_constant(&self) -> Option<Q> {
         let (numerator, denominator) = self.parts()?;
-        Some(Q::from_parts_signed(numerator.as_constant()?, denominator.as_constant()?))
+        let (numerator, denominator) = (numerator.as_constant()?, denominator.as_constant()?);
+        Some(if denominator.is_one() {
+            numerator.into()
+        } else {
+            Q::from_parts_signed(numerator, denominator)
+        })
     }
 
     pub fn at(&self, values: &[Q]) -> Option<Q> {
@@ -95,6 +101,13 @@ impl Formula {
 
     pub fn denominator(&self) -> Self {
         self.combine(self, |[_, bottom, ..], _| Some((bottom.clone(), Multivariate::constant(1))))
+    }
+
+    /// Two short numbers are combined as numbers, which is far quicker than as polynomials.
+    fn combine_numbers(&self, other: &Self, rule: impl Fn(Q, Q) -> Option<Q>) -> Option<Self> {
+        let short = |formula: &Self| formula.as_constant().filter(|value| value.bits() <= SHORT_BITS);
+        let (value, meter) = (rule(short(self)?, short(other)?)?, self.meter.or(&other.meter));
+        Some(Self { parts: meter.spend(2 * WORK_PER_TERM).and(Self::of(&value).parts), meter: meter.clone() })
     }
 
     fn combine(
@@ -210,6 +223,9 @@ impl Scalar for Formula {
     }
 
     fn plus(&self, other: &Self) -> Self {
+        if let Some(sum) = self.combine_numbers(other, |a, b| Some(a + b)) {
+            return sum;
+        }
         self.combine(other, |[a, b, c, d], meter| {
             let shared = b.gcd(d, meter)?;
             let (b_only, d_only) = (b.over(&shared, meter)?, d.over(&shared, meter)?);
@@ -218,16 +234,23 @@ impl Scalar for Formula {
     }
 
     fn minus(&self, other: &Self) -> Self {
+        if let Some(difference) = self.combine_numbers(other, |a, b| Some(a - b)) {
+            return difference;
+        }
         let parts = other.parts().map(|(numerator, denominator)| (numerator.negated(), denominator.clone()));
         self.plus(&Self { parts, meter: other.meter.clone() })
     }
 
     fn times(&self, other: &Self) -> Self {
-        self.combine(other, |[a, b, c, d], meter| Some((a.times(c, meter)?, b.times(d, meter)?)))
+        self.combine_numbers(other, |a, b| Some(a * b)).unwrap_or_else(|| {
+            self.combine(other, |[a, b, c, d], meter| Some((a.times(c, meter)?, b.times(d, meter)?)))
+        })
     }
 
     fn over(&self, other: &Self) -> Self {
-        self.combine(other, |[a, b, c, d], meter| Some((a.times(d, meter)?, b.times(c, meter)?)))
+        self.combine_numbers(other, |a, b| (!b.is_zero()).then(|| a / b)).unwrap_or_else(|| {
+            self.combine(other, |[a, b, c, d], meter| Some((a.times(d, meter)?, b.times(c, meter)?)))
+        })
     }
 
     fn vanishes(&self) -> bool {

@@ -41,45 +41,44 @@ impl<const L: usize> Lanes<L> {
         self.map(f64::abs)
     }
 
+    /// e^x for x up to 700, within two units in the last place. It goes through all lanes one operation
+    /// at a time, because the compiler does not vectorise a short loop with a long body.
     #[inline(always)]
-    pub fn exp(mut self) -> Self {
-        for lane in 0..L {
-            self.0[lane] = exp(self.0[lane]);
-        }
-        self
+    pub fn exp(self) -> Self {
+        const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
+        const LN_2_LOW: f64 = 4.749_325_039_031_672_6e-7;
+        // Adding 1.5 * 2^52 rounds to an integer, and leaves that integer in the low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        const TAYLOR: [f64; 14] = {
+            let (mut terms, mut k) = ([1.0; 14], 1);
+            while k < 14 {
+                terms[k] = terms[k - 1] / k as f64;
+                k += 1;
+            }
+            terms
+        };
+        let clamped = self.map(|x| if x < LOG_UNDERFLOW { LOG_UNDERFLOW } else { x });
+        let rounded = clamped * std::f64::consts::LOG2_E + ROUNDER;
+        let twos = rounded - ROUNDER;
+        let r = clamped - twos * LN_2_HIGH - twos * LN_2_LOW;
+        let (r2, c) = (r * r, TAYLOR);
+        let r4 = r2 * r2;
+        let low = (r * c[3] + c[2]) + (r * c[5] + c[4]) * r2;
+        let middle = (r * c[7] + c[6]) + (r * c[9] + c[8]) * r2;
+        let high = (r * c[11] + c[10]) + (r * c[13] + c[12]) * r2;
+        let series = (r + r2 * (low + r4 * (middle + r4 * high))) + 1.0;
+        let power = rounded.map(|rounded| f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52));
+        series * power.zip(self, |power, x| if x < LOG_UNDERFLOW { 0.0 } else { power })
     }
 }
 
 /// Below this, [`exp`] gives exactly zero.
 pub const LOG_UNDERFLOW: f64 = -700.0;
 
-/// e^x for x up to 700, within two units in the last place, without a branch.
+/// [`Lanes::exp`] of one number.
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
-    const LN_2_HIGH: f64 = f64::from_bits(std::f64::consts::LN_2.to_bits() & !0xffff_ffff);
-    const LN_2_LOW: f64 = 4.749_325_039_031_672_6e-7;
-    // Adding 1.5 * 2^52 rounds to an integer, and leaves that integer in the low bits.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    const TAYLOR: [f64; 14] = {
-        let (mut terms, mut k) = ([1.0; 14], 1);
-        while k < 14 {
-            terms[k] = terms[k - 1] / k as f64;
-            k += 1;
-        }
-        terms
-    };
-    let clamped = if x < LOG_UNDERFLOW { LOG_UNDERFLOW } else { x };
-    let rounded = clamped * std::f64::consts::LOG2_E + ROUNDER;
-    let twos = rounded - ROUNDER;
-    let r = clamped - twos * LN_2_HIGH - twos * LN_2_LOW;
-    let (r2, c) = (r * r, TAYLOR);
-    let r4 = r2 * r2;
-    let low = (c[2] + c[3] * r) + (c[4] + c[5] * r) * r2;
-    let middle = (c[6] + c[7] * r) + (c[8] + c[9] * r) * r2;
-    let high = (c[10] + c[11] * r) + (c[12] + c[13] * r) * r2;
-    let series = 1.0 + (r + r2 * (low + r4 * (middle + r4 * high)));
-    let power = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-    if x < LOG_UNDERFLOW { 0.0 } else { series * power }
+    Lanes([x]).exp().0[0]
 }
 
 macro_rules! lanewise {

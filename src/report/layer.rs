@@ -42,6 +42,8 @@ pub enum Stroke {
 pub enum Marker {
     /// A small point, for clouds.
     Dot,
+    /// A point on a curve, where a disc would hide too much.
+    Bead,
     Disc,
     Ring,
     /// A ring whose left half is filled.

@@ -30,6 +30,7 @@ mod populations;
 mod presentation;
 mod roles;
 mod server;
+mod studies;
 mod sweeps;
 mod traits;
 mod wording;

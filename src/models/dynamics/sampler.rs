@@ -3,7 +3,6 @@
 use crate::control::Control;
 use crate::engines::dynamics::{Interpolant, TIMES_AT_ONCE};
 use crate::error::Result;
-use crate::math::float::exponentials;
 use crate::report::table::Table;
 
 /// Writes evenly spaced samples as the steps go by. A sample at the moment of an introduction shows the newcomers.
@@ -52,6 +51,10 @@ impl Sampler {
     pub fn write(&mut self, time: f64, state: &[f64], table: &mut Table) -> Result<()> {
         let (logs, variables) = state.split_at(self.strategies);
         self.written += 1;
-        table.row(|row| row.integer(self.run).float(time).floats(&exponentials(logs)).floats(variables))
+        table.row(|row| {
+            logs.iter()
+                .fold(row.integer(self.run).float(time), |row, &log| row.float(libm::exp(log)))
+                .floats(variables)
+        })
     }
 }

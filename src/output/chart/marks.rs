@@ -44,7 +44,7 @@ pub fn error_bar(canvas: &mut Canvas, ends: [Point; 2], ink: Ink) {
     }
 }
 
-/// All but dots have a white rim, which sets them off from lines and dark cells.
+/// All but dots and beads have a white rim, which sets them off from lines and dark cells.
 pub fn marker(canvas: &mut Canvas, at: Point, marker: Marker, colour: Colour) {
     let unit = canvas.unit;
     let mut discs = |radii: &[f64]| {
@@ -62,6 +62,7 @@ pub fn marker(canvas: &mut Canvas, at: Point, marker: Marker, colour: Colour) {
         }
         Marker::Target => discs(&[8.3, 7.5, 5.7, 3.0]),
         Marker::Dot => canvas.disc(at, DOT_RADIUS * unit, colour),
+        Marker::Bead => canvas.disc(at, 3.4 * unit, colour),
         Marker::Cross => {
             for (width, colour) in [(4.0, WHITE), (2.4, colour)] {
                 for arm in [(1.0, 1.0), (1.0, -1.0)] {

@@ -74,7 +74,9 @@ fn on_line(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
 /// Where a chart has values only at some places, the nearest of those is read.
 fn on_curves(chart: &Chart, layers: &[Layer], (x, y): Point) -> Option<Readout> {
     let tops = layers.iter().flat_map(|layer| match layer {
-        Layer::Markers { points, marker: Marker::Dot | Marker::Disc, .. } if is_curve(layers, points) => {
+        Layer::Markers { points, marker: Marker::Dot | Marker::Bead | Marker::Disc, .. }
+            if is_curve(layers, points) =>
+        {
             points.clone()
         }
         Layer::Area { outlines, .. } if chart.clock.is_none() => {

@@ -70,7 +70,8 @@ impl Quantity {
             (quantity.phrase, quantity.strategy) = (format!("`{}`", shorten(&plot.text, 100)), None);
         }
         if let Some(label) = &plot.label {
-            (quantity.label, quantity.phrase) = (label.clone(), format!("\"{}\"", shorten(label, 100)));
+            quantity.label = label.clone();
+            quantity.phrase += &format!(" ({})", shorten(label, 100));
         }
         let (place, is_formula) = (reading.place.filter(|_| quantity.strategy.is_some()), reading.is_formula);
         Self {

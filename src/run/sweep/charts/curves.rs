@@ -152,10 +152,10 @@ fn draw(chart: &mut Chart, view: View, stretch: &Stretch, quantity: &Quantity, i
     let points = heights(stretch, |sample| sample.reading(quantity.plot).value);
     let lowest = points.iter().map(|point| point.1).fold(f64::INFINITY, f64::min);
     chart.line(points.clone(), ink, Stroke::Solid);
-    if points.len() <= MOST_MARKERS {
+    if points.len() <= MOST_MARKERS / if view.layout.panels.is_empty() { 1 } else { 4 } {
         // A disc would hide a short error bar, or another curve.
         let has_room = is_alone && !has_bars && view.layout.panels.is_empty();
-        chart.markers(points, ink, if has_room { Marker::Disc } else { Marker::Dot });
+        chart.markers(points, ink, if has_room { Marker::Disc } else { Marker::Bead });
     }
     view.mark_failures(chart, stretch, |sample| {
         sample.reading(quantity.plot).value.filter(|_| !is_alone).unwrap_or(lowest)
