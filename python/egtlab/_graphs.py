@@ -25,6 +25,10 @@ def take(table: dict[str, Any], name: str) -> bytes | None:
     _check_nodes(graph, name)
     rows = _moves(graph, table) if name == "arena" else _edges(graph, table)
     header = ["source", "target", "weight"][: 3 if table.get("weighted") else 2]
+    # An edge that reads like the header would be skipped with it.
+    names = {str(node).strip().casefold() for node in graph}
+    while not names.isdisjoint(header):
+        header = [f"{column}_" for column in header]
     table.update(file=f"{name}.networkx.csv", header=True, columns=header, layout="edges")
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")

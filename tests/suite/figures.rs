@@ -124,9 +124,9 @@ fn log_x_applies_or_says_why_not() {
     let report = with_log_x("[sweep.grid]\nR = [0, 0.01, 1, 100]");
     says(&report, "bifurcation", &["10⁻²", "10²"]);
     assert!(report.warnings()[0].contains("leaves out the values that are 0"));
-    assert!(
-        with_log_x("[sweep.grid]\nR = [1, 2]\nP = [3, 4]").warnings()[0].contains("`log_x` was not applied")
-    );
+    let map =
+        with_log_x("[sweep.grid]\nR = { from = 1, to = 2, count = 7 }\nP = { from = 3, to = 4, count = 7 }");
+    assert!(map.warnings()[0].contains("`log_x` was not applied"));
 }
 
 #[test]

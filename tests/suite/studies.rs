@@ -119,7 +119,7 @@ fn a_formula_is_exact_and_gets_a_column() {
     assert_eq!(column(&report, "plot.R/(P - 7)")[..2], ["-0.5", ""]);
     assert_eq!(
         texts(marks(&report, "sweep", "lines", "series")),
-        ["R/(P - 7)", "P × frequency of Hawk at the ESS", "ess, count"]
+        ["R/(P - 7)", "P × frequency of Hawk at the ESS", "number of ESSs"]
     );
 }
 
@@ -314,6 +314,7 @@ fn a_groups_payoffs_can_be_listed() {
 fn rounded_weights_draw_no_warning() {
     let report = run(&scenario(
         "[dynamics]\ninitial = [0.3333333333333333, 0.6666666666666666]\nkind = 'replicator-mutator'
+baseline = 9
         mutation = [[0.9, 0.10000000000000003], [0, 1]]\n[sweep.grid]\nR = [0.1,1,2]",
     ));
     assert!(report.warnings().is_empty(), "{:?}", report.warnings());

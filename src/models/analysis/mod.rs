@@ -42,6 +42,7 @@ impl Model for AnalysisModel {
         Table::new(Role::ActsOnGame, "analysis", input::KEYS, "the exact analysis, which runs by default")
             .exact(present::EXACT)
             .quantities(&[
+                ("ess.count", "number of ESSs"),
                 ("ess.1.*", "frequency of * at the ESS"),
                 ("ess.*", "frequency of * at the ESS"),
                 ("zero_sum.value", "value of the game to the row"),

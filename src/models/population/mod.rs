@@ -43,6 +43,7 @@ impl Model for PopulationModel {
             .quantities(&[
                 ("small_mutation_limit.*", "share of time at * if mutants are rare"),
                 ("stationary_mean.*", "long-run frequency of *"),
+                ("ess.count", "number of finite ESSs"),
                 ("ess.1.*", "frequency of * at the finite ESS"),
                 ("ess.*", "frequency of * at the finite ESS"),
                 ("simulation.mean.*", "simulated mean frequency of *"),

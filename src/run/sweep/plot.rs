@@ -83,14 +83,16 @@ impl Plot {
     /// The result that it is, if it is one result written with quotes.
     pub fn lone_path(&self) -> Option<&str> {
         match &self.formula {
-            Ok(Expr::Name(name)) if is_path(name) => Some(name),
+            Ok(Expr::Name(name)) if is_path(name) && self.text.contains(['\'', '"']) => Some(name),
             _ => None,
         }
     }
 
     /// `None` if it has no value at this point.
     pub fn at(&self, data: &Value, scope: &Scope) -> Option<Plotted> {
-        match look_up::number(data, self.lone_path().unwrap_or(&self.text)) {
+        match look_up::number(data, &self.text)
+            .or_else(|miss| look_up::number(data, self.lone_path().ok_or(miss)?))
+        {
             Ok(found) => Some(Plotted { number: found.number, is_formula: false, place: found.place }),
             Err(_) => {
                 Some(Plotted { number: self.formula_at(data, scope, None)?, is_formula: true, place: None })
