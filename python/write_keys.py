@@ -21,6 +21,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Literal, SupportsFloat, TypedDict
 
+# The others would each repeat the methods of a dict in this module's help.
+__all__ = ["Scenario"]
+
 Number = SupportsFloat | str
 '''
 # These also take what only Python can hold.

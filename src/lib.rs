@@ -42,6 +42,7 @@ mod report;
 mod run;
 mod scenario;
 mod slips;
+mod sorting;
 mod stopwatch;
 #[cfg(test)]
 mod testing;

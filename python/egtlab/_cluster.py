@@ -6,11 +6,12 @@ import contextlib
 import queue
 import sys
 import time
+import uuid
 import warnings
 from collections import Counter
 from typing import Any
 
-from egtlab import _native, _worker
+from egtlab import _native
 from egtlab._progress import Progress
 
 # A range should take about this long: little is lost with a worker, and the scheduler has little to do.
@@ -36,7 +37,6 @@ def run_sweep(
 ) -> _native.Report:
     collector = scenario.collect_sweep(options)
     try:
-        _check_versions({"the scheduler": client.run_on_scheduler(_version_finder())})
         _Dispatcher(client, collector).run(progress)
     except BaseException:
         collector.abandon()
@@ -44,26 +44,28 @@ def run_sweep(
     return collector.finish(options)
 
 
-def _version_finder() -> Any:
-    # A local function travels by value, and so also runs where egtlab is missing.
-    def version() -> str | None:
-        try:
-            return str(__import__("egtlab").__version__)
-        except ImportError:
-            return None
-
-    return version
-
-
-def _check_versions(versions: dict[str, Any]) -> None:
+def _remote(name: str) -> Any:
+    """A function of `_worker`, in a form that Dask can read where egtlab is missing or different."""
     own = sys.modules["egtlab"].__version__
-    for who, version in versions.items():
+
+    # A local function travels by value.
+    def egtlab_sweep(*arguments: Any) -> Any:
+        import importlib
+        import socket
+
+        try:
+            version = importlib.import_module("egtlab").__version__
+        except ImportError:
+            version = None
         if version != own:
             found = "does not have egtlab" if version is None else f"has egtlab {version}"
             raise RuntimeError(
-                f"{who} {found}, and this process has egtlab {own}\n"
-                "  help: install the same version for the scheduler and for every worker"
+                f"a worker on {socket.gethostname()} {found}, and the client has egtlab {own}\n"
+                "  help: install the same version for every worker"
             )
+        return getattr(importlib.import_module("egtlab._worker"), name)(*arguments)
+
+    return egtlab_sweep
 
 
 class _Dispatcher:
@@ -77,7 +79,8 @@ class _Dispatcher:
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # The bytes of each result that is not in the checkpoint yet, by its first point.
         self._waiting: dict[int, int] = {}
-        self._threads: dict[str, int] = {}
+        self._name, self._run_range = uuid.uuid4().hex, _remote("run_range")
+        self._threads = 0
         self._counted = -_SECONDS_BETWEEN_COUNTS
         self._size = 1
         self._deaths: Counter[int] = Counter()
@@ -87,7 +90,7 @@ class _Dispatcher:
         try:
             while self._done < self._end:
                 if time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
-                    self._count_workers()
+                    self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
                 self._supply()
                 progress.show(self._status())
                 with contextlib.suppress(queue.Empty):
@@ -97,21 +100,15 @@ class _Dispatcher:
             # If the scheduler is gone, the error that says so is the one to raise.
             with contextlib.suppress(Exception):
                 self._client.cancel([*self._pending, *filter(None, [self._shared])])
+                self._client.run(_remote("forget"), self._name, on_error="ignore")
 
     def _status(self) -> str:
-        threads = sum(self._threads.values())
+        threads = self._threads
         workers = f"on {threads:,} thread{'s' * (threads > 1)}" if threads else "waiting for workers"
         return f"sweep points: {self._done:,} of {self._end:,}, {workers}"
 
-    def _count_workers(self) -> None:
-        threads = self._client.nthreads()
-        if new := [address for address in threads if address not in self._threads]:
-            versions = self._client.run(_version_finder(), workers=new, on_error="ignore")
-            _check_versions({f"the worker at {address}": version for address, version in versions.items()})
-        self._threads, self._counted = threads, time.monotonic()
-
     def _supply(self) -> None:
-        threads = max(1, sum(self._threads.values()))
+        threads = max(1, self._threads)
         while (
             self._next < self._end
             and len(self._pending) < max(_FEWEST_PENDING, 2 * threads)
@@ -128,9 +125,15 @@ class _Dispatcher:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 # As a task, and not scattered, the scenario is sent once and still outlives any worker.
-                self._shared = self._client.submit(_worker.Packed, self._collector.pack(), pure=False)
+                self._shared = self._client.submit(bytes, self._collector.pack(), pure=False)
         future = self._client.submit(
-            _worker.run_range, self._shared, points.start, points.stop, pure=False, priority=-points.start
+            self._run_range,
+            self._name,
+            self._shared,
+            points.start,
+            points.stop,
+            pure=False,
+            priority=-points.start,
         )
         self._pending[future] = points
         future.add_done_callback(self._finished.put)
@@ -140,20 +143,17 @@ class _Dispatcher:
 
         points = self._pending.pop(future)
         try:
-            part, seconds = future.result()
-        except _worker.Cancelled:
-            return self._submit(points)
+            outcome = future.result()
         except KilledWorker:
             return self._try_again(points)
-        except Exception:
-            # A worker that has just arrived may have another version.
-            self._count_workers()
-            raise
         finally:
             future.release()
+        if outcome is None:
+            return self._submit(points)
+        part, seconds = outcome
         self._collector.add(part)
         self._note(points, len(part))
-        wanted = max(_SECONDS_PER_RANGE, _SECONDS_PER_THREAD * sum(self._threads.values()))
+        wanted = max(_SECONDS_PER_RANGE, _SECONDS_PER_THREAD * self._threads)
         growth = min(wanted / max(seconds, 1e-6), _BYTES_PER_RANGE / len(part), 16)
         self._size = max(1, int(len(points) * growth))
 
@@ -165,7 +165,6 @@ class _Dispatcher:
 
     def _try_again(self, points: range) -> None:
         """Cuts up a range whose workers kept dying, so that one bad point does not spoil the others."""
-        self._count_workers()
         if len(points) == 1:
             self._deaths[points.start] += 1
         if self._deaths[points.start] < _TRIES_OF_A_POINT:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import mmap
 import os
-import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,13 +17,13 @@ class _HeldFile:
     """A file that is kept open, so that it can still be read after it has been replaced or removed."""
 
     def __init__(self, path: Path) -> None:
-        self._file, self._lock = path.open("rb"), threading.Lock()
+        self._file = path.open("rb")
         weakref.finalize(self, self._file.close)
 
     def read(self) -> bytes:
-        with self._lock:
-            self._file.seek(0)
-            return self._file.read()
+        # Threads and forked processes share the file's position, which a map does not use.
+        with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
+            return contents[:]
 
 
 class Files(Mapping[str, bytes]):

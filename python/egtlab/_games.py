@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from functools import cache
 from typing import Any
 
 from egtlab import _labels
-from egtlab._labels import Names, axes, name_of
-from egtlab._values import items, refusal
+from egtlab._labels import Names, axes, is_numbering, name_of
+from egtlab._values import items, plain, refusal
 from egtlab._vector import Vector
 
 # The engine's own limit, which is checked here before a function is called that often.
@@ -36,23 +37,24 @@ def game(table: dict[str, Any]) -> None:
 
 def _take_names(table: dict[str, Any]) -> None:
     """Takes the names that are not given from the labels of the payoffs."""
-    payoffs = table.get("payoffs")
-    if "strategies" in table or len(labels := axes(payoffs)) != 2 or payoffs is None:
+    payoffs: Any = table.get("payoffs")
+    if "strategies" in table:
         return
-    rows, columns = (
-        [name_of(label) for label in own or range(size)]
-        for own, size in zip(labels, payoffs.shape, strict=True)
-    )
+    if len(labels := axes(payoffs)) == 2:
+        sides = [own or range(size) for own, size in zip(labels, payoffs.shape, strict=True)]
+    elif isinstance(payoffs, list | tuple) and payoffs and len(labels := axes(payoffs[0])) == 1 and labels[0]:
+        own = [getattr(row, "name", None) for row in payoffs]
+        sides = [range(len(own)) if None in own else own, labels[0]]
+    else:
+        return
+    rows, columns = ([name_of(label) for label in side] for side in sides)
     if table.get("zero_sum") or not table.keys().isdisjoint(("rows", "columns", "column_payoffs")):
         table.setdefault("rows", rows)
         table.setdefault("columns", columns)
-    elif None in labels or set(rows) == set(columns):
-        table["strategies"] = rows if labels[0] else columns
+    elif is_numbering(sides[0]) and set(rows) != set(columns):
+        table["strategies"] = columns
     else:
-        raise refusal(
-            "the rows and the columns of `game.payoffs` have different labels",
-            "label both with the same strategies; a game of two roles needs `column_payoffs` or `zero_sum`",
-        )
+        table["strategies"] = rows
 
 
 def _outcomes(table: dict[str, Any]) -> None:
@@ -69,7 +71,7 @@ def _outcomes(table: dict[str, Any]) -> None:
             f"`game.outcomes` cannot be a {type(outcomes).__name__}",
             f"{cure}; numpy.stack(arrays, axis=-1) makes it from one array for each role",
         )
-    if any(axes(outcomes)):
+    if not all(map(is_numbering, axes(outcomes))):
         raise refusal("the labels of `game.outcomes` cannot be matched", f"{cure}, without labels")
     shape = tuple(outcomes.shape)
     if roles is None:
@@ -102,7 +104,9 @@ def _by_role(outcomes: Any, roles: Names, depth: int = 0) -> Any:
 
 def group(table: dict[str, Any]) -> None:
     payoffs: Any = table.get("payoffs")
-    if len(labels := axes(payoffs)) == 2:
+    if len(labels := axes(payoffs)) > 2 and not all(map(is_numbering, labels)):
+        raise refusal("the labels of `group.payoffs` cannot be matched", "give an array without labels")
+    if len(labels) == 2:
         # The strategies may be on either side, and the other side counts members.
         is_by_columns = any(isinstance(label, str) for label in labels[1] or [])
         counts = labels[0 if is_by_columns else 1]
@@ -110,9 +114,11 @@ def group(table: dict[str, Any]) -> None:
         places = _labels.order(counts, lambda: [str(k) for k in range(payoffs.shape[1])], "group.payoffs")
         rows = [items(row) if places is None else [row[k] for k in places] for row in items(payoffs)]
         own = labels[1 if is_by_columns else 0]
-        payoffs = rows if own is None else dict(zip(own, rows, strict=True))
+        payoffs = rows if own is None or is_numbering(own) else dict(zip(own, rows, strict=True))
     payoffs = by_strategy(table, payoffs, "group.payoffs")
-    if payoffs is None or "strategies" not in table or isinstance(payoffs, str | numbers.Number):
+    if "strategies" not in table and payoffs is not None:
+        raise refusal("`group` needs `strategies`", "add their names")
+    if payoffs is None or isinstance(payoffs, str | numbers.Number):
         return
     names = stated_names(table, "strategies")()
     if callable(payoffs):
@@ -177,16 +183,22 @@ def _listed(entry: Any, own: int, names: Sequence[str], table: Mapping[str, Any]
             "give an axis to each strategy but the last, for the number of other members who play it",
         )
 
+    if is_array and axes(entry):
+        if not all(map(is_numbering, axes(entry))):
+            raise refusal(
+                f"the payoffs of `{names[own]}` have labels that are not rising counts", "sort them"
+            )
+        entry = entry.to_numpy()
+
     def nested(counts: tuple[int, ...], left: int) -> Any:
         if len(counts) < len(names) - 1:
             return [nested((*counts, count), left - count) for count in range(left + 1)]
         if is_array:
             return entry[counts]
         heads = Vector((count + (i == own) for i, count in enumerate((*counts, left))), names)
-        payoff = _called(entry, Vector(heads, names))
-        if not isinstance(payoff, str | numbers.Rational) and not (
-            isinstance(payoff, numbers.Real) and math.isfinite(payoff)
-        ):
+        payoff = plain(_called(entry, Vector(heads, names)))
+        is_float = isinstance(payoff, numbers.Real | Decimal) and not isinstance(payoff, numbers.Rational)
+        if not (math.isfinite(payoff) if is_float else isinstance(payoff, str | numbers.Rational)):
             raise refusal(
                 f"the payoff of `{names[own]}` is {payoff!r} in a group with {heads.to_dict()}",
                 "return a finite number, or an expression in the parameters",

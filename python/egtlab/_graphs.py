@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 from egtlab._values import number_text, refusal
@@ -39,11 +40,11 @@ def take(table: dict[str, Any], name: str) -> bytes | None:
 
 def _identity(name: str) -> object:
     """What the reader of edge lists takes a name for: `7` and `7.0` are one node there."""
-    try:
+    if re.fullmatch(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?\s*", name, re.ASCII):
         number = Decimal(name)
-    except InvalidOperation:
-        return unicodedata.normalize("NFC", name.strip())
-    return number if number.is_finite() else name
+        if number == number.to_integral_value():
+            return number
+    return unicodedata.normalize("NFC", re.sub(r"^'(?=[=+@-])", "", name.strip()))
 
 
 def _check_nodes(graph: Any, name: str) -> None:
@@ -74,7 +75,10 @@ def _edges(graph: Any, table: dict[str, Any]) -> Iterable[tuple[str, ...]]:
         raise refusal(
             "`network.weighted` is true, but no edge has a weight", "give the edges the attribute `weight`"
         )
-    return ((str(u), str(v), number_text(weight)) for u, v, weight in graph.edges(data="weight", default=1))
+    return (
+        (str(u), str(v), number_text(1 if weight is None else weight))
+        for u, v, weight in graph.edges(data="weight")
+    )
 
 
 def _moves(graph: Any, table: dict[str, Any]) -> Iterable[tuple[str, ...]]:

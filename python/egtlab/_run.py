@@ -60,7 +60,7 @@ def run(
 
     Raises:
         ScenarioError: the input is bad, or past a limit.
-        RuntimeError: the cluster lacks this version of egtlab, or its workers keep dying.
+        RuntimeError: a worker lacks this version of egtlab, or the workers keep dying.
     """
     loaded = open_scenario(scenario, parameters)
     if seed is not None:

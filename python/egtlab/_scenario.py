@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from egtlab import _games, _graphs, _labels, _native
-from egtlab._values import fraction, number_text, to_toml
+from egtlab._values import fraction, items, number_text, to_toml
 from egtlab._vector import Vector
 
 Tables = dict[str, Any]
@@ -20,6 +20,9 @@ def open_scenario(scenario: str | os.PathLike[str] | Mapping[str, Any], paramete
     if not isinstance(scenario, Mapping):
         return _with_parameters(_native.Scenario.open(scenario), parameters)
     tables = {key: _own_copy(value) for key, value in scenario.items()}
+    mixed: Any = _table(tables, "game").get("mixed")
+    if hasattr(mixed, "iterrows"):
+        tables["game"]["mixed"] = dict(mixed.iterrows())
     for name, key in (("game", "mixed"), ("population", "simulation")):
         if key in (table := _table(tables, name)):
             table[key] = _own_copy(table[key])
@@ -36,7 +39,7 @@ def open_scenario(scenario: str | os.PathLike[str] | Mapping[str, Any], paramete
 
 
 def _with_parameters(scenario: _native.Scenario, parameters: Any) -> _native.Scenario:
-    for name, value in () if parameters is None else parameters.items():
+    for name, value in ({} if parameters is None else dict(parameters)).items():
         scenario.set_parameter(name, number_text(value))
     return scenario
 
@@ -60,20 +63,30 @@ def _table(tables: Tables, *path: str) -> Tables:
 
 
 class _Strategies:
-    """The names of a scenario's strategies. The engine is asked, since a file or a formula may give them."""
+    """The names of a scenario's strategies. The engine is asked if a file or a formula gives them."""
 
     def __init__(self, tables: Tables, parameters: Any) -> None:
         self._tables, self._parameters = tables, parameters
 
     @cached_property
     def _game(self) -> Mapping[str, Any]:
-        for name in ("group", "field"):
-            if table := _table(self._tables, name):
-                return {"strategies": _games.stated_names(table, "strategies")()}
+        table = next(
+            filter(None, (_table(self._tables, name) for name in ("repeated", "group", "field", "game"))), {}
+        )
+        if isinstance(roles := table.get("roles"), Mapping):
+            return {
+                "strategies": [f"{role}.{name}" for role, names in roles.items() for name in items(names)]
+            }
+        if "strategies" in table:
+            listed = table["strategies"] = items(table["strategies"])
+            return {
+                "strategies": [str(own.get("name") if isinstance(own, Mapping) else own) for own in listed]
+            }
+        if "rows" in table and "columns" in table:
+            return {key: _games.stated_names(table, key)() for key in ("rows", "columns")}
         bare: Tables = {
             "parameters": self._tables.get("parameters"),
             "game": {**_table(self._tables, "game"), "mixed": None},
-            "repeated": {**table, "costs": None} if (table := _table(self._tables, "repeated")) else None,
             "analysis": {"compute": []},
         }
         scenario = _with_parameters(_native.Scenario.from_toml(to_toml(bare)), self._parameters)
@@ -102,6 +115,7 @@ def _match_labels(tables: Tables, strategies: _Strategies) -> None:
         (("analysis",), "test", _labels.vectors, everyone),
         (("network",), "initial", _labels.vector, everyone),
         (("population", "simulation"), "initial_counts", _labels.vector, everyone),
+        (("charts",), "colors", _labels.vector, everyone),
         (("repeated",), "costs", _labels.vector, strategies.pure),
     ):
         if key in (table := _table(tables, *path)):
@@ -111,8 +125,21 @@ def _match_labels(tables: Tables, strategies: _Strategies) -> None:
             table["mutation"] = _labels.matrix(table["mutation"], everyone, everyone, f"{name}.mutation")
     for name, weights in (mixed := _table(tables, "game", "mixed")).items():
         mixed[name] = _labels.vector(weights, strategies.pure, f"game.mixed.{name}")
+    if isinstance(players := _table(tables, "repeated").get("strategies"), list | tuple):
+        tables["repeated"]["strategies"] = [_memory_one(player) for player in players]
     if "expect" in tables:
         tables["expect"] = _expected(tables["expect"], _DEEPEST_EXPECTATION)
+
+
+def _memory_one(player: Any) -> Any:
+    if not isinstance(player, Mapping) or "after" not in player:
+        return player
+    return {
+        **player,
+        "after": _labels.vector(
+            player["after"], lambda: ["CC", "CD", "DC", "DD"], "repeated.strategies.after"
+        ),
+    }
 
 
 def _expected(value: Any, depth: int) -> Any:

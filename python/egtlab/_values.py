@@ -36,11 +36,24 @@ def number_text(value: object) -> str:
     raise refusal(f"a {type(value).__name__} is not a number", "give an int, a float or a Fraction")
 
 
+def plain(value: Any) -> Any:
+    """The number or the flag inside an array that has no axis."""
+    if getattr(value, "ndim", None) != 0 or isinstance(value, numbers.Number | str):
+        return value
+    if getattr(value, "mask", False):
+        raise refusal("an entry of an array is masked", "fill it in, as .filled(0) does")
+    return value.item()
+
+
 def items(value: Any) -> list[Any]:
     """The items of a list or an array, or the rows of a data frame."""
     if isinstance(value, str | bytes | set | Mapping) or not isinstance(value, Iterable):
         raise refusal(f"a {type(value).__name__} cannot stand for a list", "give a list or an array")
-    return list(value.to_numpy() if hasattr(value, "to_numpy") else value)
+    array: Any = value
+    # The row of a numpy.matrix is a matrix again, and its `A` is the plain array.
+    return list(
+        array.to_numpy() if hasattr(array, "to_numpy") else array.A if hasattr(array, "A1") else array
+    )
 
 
 def _quoted(text: object) -> str:
@@ -59,8 +72,7 @@ def _inline(value: Any, depth: int) -> str:
         return str(value)
     if type(value) is list:
         return "[" + ", ".join([_inline(item, depth + 1) for item in value]) + "]"
-    if getattr(value, "ndim", None) == 0 and not isinstance(value, numbers.Number | str):
-        value = value.item()
+    value = plain(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, str | os.PathLike):

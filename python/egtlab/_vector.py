@@ -39,6 +39,8 @@ class Vector(list[Any]):
         return super().__getitem__(self._place(key))
 
     def __setitem__(self, key: SupportsIndex | slice | str, value: Any) -> None:
+        if isinstance(key, slice):
+            self.names = ()
         super().__setitem__(self._place(key), value)
 
     def sort(self, **options: Any) -> None:
@@ -49,13 +51,21 @@ class Vector(list[Any]):
         self.names = ()
         super().reverse()
 
-    def insert(self, index: SupportsIndex, item: Any) -> None:
+    def pop(self, index: SupportsIndex = -1) -> Any:
         self.names = ()
-        super().insert(index, item)
+        return super().pop(index)
 
-    def append(self, item: Any) -> None:
+    def remove(self, item: Any) -> None:
         self.names = ()
-        super().append(item)
+        super().remove(item)
+
+    def clear(self) -> None:
+        self.names = ()
+        super().clear()
+
+    def __delitem__(self, key: SupportsIndex | slice) -> None:
+        self.names = ()
+        super().__delitem__(key)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (list(self), self.names)

@@ -4,48 +4,50 @@ from __future__ import annotations
 
 import threading
 import time
-from typing import Any
 
 from egtlab import _native
 
+# A client that is killed cannot say that its sweep is over, so only the latest few are kept.
+_MOST_SCENARIOS = 2
 
-class Cancelled(Exception):
-    """The range was no longer wanted while it ran."""
-
-
-class Packed:
-    """A packed scenario. Dask keeps one on each worker, so its files are parsed once there."""
-
-    def __init__(self, packed: bytes) -> None:
-        self._packed, self._lock = packed, threading.Lock()
-        self._scenario: _native.Scenario | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Packed, (self._packed,)
-
-    def __sizeof__(self) -> int:
-        return len(self._packed)
-
-    def scenario(self) -> _native.Scenario:
-        with self._lock:
-            if self._scenario is None:
-                self._scenario = _native.Scenario.unpack(self._packed)
-            return self._scenario
+_scenarios: dict[str, _native.Scenario] = {}
+_lock = threading.Lock()
 
 
-def run_range(packed: Packed, start: int, stop: int) -> tuple[bytes, float]:
-    """The results of these points, and the seconds that they took."""
+class _Cancelled(Exception):
+    pass
+
+
+def _unpacked(sweep: str, packed: bytes) -> _native.Scenario:
+    """A scenario keeps the files that it has parsed, so all the ranges of a sweep share one."""
+    with _lock:
+        _scenarios[sweep] = _scenarios.pop(sweep) if sweep in _scenarios else _native.Scenario.unpack(packed)
+        while len(_scenarios) > _MOST_SCENARIOS:
+            del _scenarios[next(iter(_scenarios))]
+        return _scenarios[sweep]
+
+
+def forget(sweep: str) -> None:
+    with _lock:
+        _scenarios.pop(sweep, None)
+
+
+def run_range(sweep: str, packed: bytes, start: int, stop: int) -> tuple[bytes, float] | None:
+    """The results of these points and the seconds that they took, or None if the task was cancelled."""
     from distributed import get_worker
 
-    worker = get_worker()
+    worker, scenario = get_worker(), _unpacked(sweep, packed)
     key, began = worker.get_current_task(), time.monotonic()
 
     # Dask only marks a running task as cancelled, and leaves it to stop by itself.
     def watch(*_: object) -> None:
         task = worker.state.tasks.get(key)
         if task is None or task.state == "cancelled":
-            raise Cancelled
+            raise _Cancelled
 
-    # One thread, since a worker runs as many tasks as it has threads.
-    part = packed.scenario().run_sweep_range(start, stop, _native.Options(threads=1, watch=watch))
+    try:
+        # One thread, since a worker runs as many tasks as it has threads.
+        part = scenario.run_sweep_range(start, stop, _native.Options(threads=1, watch=watch))
+    except _Cancelled:
+        return None
     return part, time.monotonic() - began

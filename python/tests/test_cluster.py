@@ -1,6 +1,9 @@
+import contextlib
 import json
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -97,11 +100,16 @@ def running(client):
 def replace_ranges(monkeypatch, before):
     """Calls `before` with each range's ends, on its worker."""
 
-    def run_range(packed, start, stop):
-        before(start, stop)
-        return egtlab._worker.run_range(packed, start, stop)
+    remote = egtlab._cluster._remote
+    original = remote("run_range")
 
-    monkeypatch.setattr(egtlab._worker, "run_range", run_range)
+    def run_range(sweep, packed, start, stop):
+        before(start, stop)
+        return original(sweep, packed, start, stop)
+
+    monkeypatch.setattr(
+        egtlab._cluster, "_remote", lambda name: run_range if name == "run_range" else remote(name)
+    )
 
 
 def test_ctrl_c_stops_the_workers(client):
@@ -172,3 +180,26 @@ def test_another_version_is_refused(client):
             egtlab.run(LINE, client=client)
     finally:
         client.run(lambda version: setattr(egtlab, "__version__", version), egtlab.__version__)
+
+
+def test_only_the_workers_need_egtlab(tmp_path):
+    # This module shadows the package, in the scheduler and in the second worker.
+    (tmp_path / "egtlab.py").write_text("raise ImportError")
+    without = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    address = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", tmp_path / "scheduler.json"]
+
+    def start(stack, role, options, environment):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *address, *options]
+        process = stack.enter_context(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+        stack.callback(process.kill)
+        return process
+
+    with contextlib.ExitStack() as stack:
+        start(stack, "scheduler", ["--port", "0", "--dashboard-address", "127.0.0.1:0"], without)
+        good = start(stack, "worker", ["--no-nanny"], None)
+        own = stack.enter_context(Client(scheduler_file=tmp_path / "scheduler.json", set_as_default=False))
+        assert egtlab.run(LINE, client=own)["complete"]
+        good.kill()
+        start(stack, "worker", ["--no-nanny"], without)
+        with pytest.raises(RuntimeError, match="does not have egtlab"):
+            egtlab.run(LINE, client=own)

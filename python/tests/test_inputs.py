@@ -37,6 +37,8 @@ def test_a_graph_keeps_its_directions_and_weights(tmp_path):
         ["source", "target", "weight"],
         ["é", "=1", "a -> b"],
         [0.5, -1, 1.5],
+        ["1_0", "10", "1_00"],
+        ["1.1", "1.10", "x"],
         ["{}", "a'", "x y"],
     ],
 )
@@ -58,6 +60,7 @@ def test_nodes_may_have_any_names(names):
         (nx.Graph({0: [1], 2: []}), {}, "no edge"),
         (nx.Graph([(1, "1")]), {}, "same name"),
         (nx.Graph([("7", "7.0")]), {}, "same name"),
+        (nx.Graph([("=a", "'=a")]), {}, "same name"),
         (nx.Graph([("", "a")]), {}, "no name"),
         (nx.MultiGraph([(0, 1), (0, 1)]), {}, "parallel"),
         (nx.Graph([(0, 1, {"weight": -1})]), {}, "negative"),
@@ -102,7 +105,7 @@ def group(payoffs, strategies=("C", "D"), size=4):
     [
         lambda heads: [5 * (heads[0] >= 3) - 1, 5 * (heads[0] >= 3)],
         lambda heads: {"D": 5 * (heads["C"] >= 3), "C": 5 * (heads["C"] >= 3) - 1},
-        [lambda heads: np.float64(5 * (heads["C"] >= 3) - 1), "if(C >= 3, 5, 0)"],
+        [lambda heads: np.where(heads["C"] >= 3, 4, -1), "if(C >= 3, 5, 0)"],
         {"D": lambda heads: 5 * (heads["C"] >= 3), "C": [-1, -1, 4, 4]},
         np.array([[-1, -1, 4, 4], [0, 0, 0, 5]]),
         pd.DataFrame({"D": [0, 0, 0, 5], "C": [-1, -1, 4, 4]}).iloc[::-1],

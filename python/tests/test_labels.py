@@ -23,6 +23,9 @@ def results(scenario):
         DILEMMA.iloc[::-1, ::-1].reset_index(drop=True),
         pd.DataFrame(DILEMMA.to_numpy()),
         [row[::-1] for _, row in DILEMMA.iterrows()],
+        [DILEMMA.loc["D"], DILEMMA.loc["C"]],
+        (row[::-1] for _, row in DILEMMA.iterrows()),
+        pd.Series({"D": [5, 1], "C": [3, 0]}),
     ],
 )
 def test_a_frame_is_matched_by_label(payoffs):
@@ -49,6 +52,9 @@ def test_a_frame_gives_the_names():
         ("dynamics", "initial", egtlab.Vector([0.25, 0.75], ["X", "Y"]), [0.25, 0.75]),
         ("dynamics", "initial", pd.Series([0.25, 0.75], index=[3, 7]), [0.25, 0.75]),
         ("dynamics", "initial", pd.DataFrame([BACKWARDS, 1 - BACKWARDS]), [[0.75, 0.25], [0.25, 0.75]]),
+        ("dynamics", "initial", {1: BACKWARDS}.values(), [[0.75, 0.25]]),
+        ("dynamics", "initial", pd.DataFrame([BACKWARDS]).itertuples(index=False), [[0.75, 0.25]]),
+        ("dynamics", "initial", pd.DataFrame([BACKWARDS]).to_records(index=False), [[0.75, 0.25]]),
         ("dynamics", "column_initial", BACKWARDS, [0.75, 0.25]),
         ("analysis", "test", [BACKWARDS], [[0.75, 0.25]]),
         ("game", "mixed", {"M": BACKWARDS}, {"M": [0.75, 0.25]}),
@@ -104,18 +110,46 @@ def test_expectations_and_parameters_go_by_label():
             None,
             "labels `C`, `X`, where it needs `C`, `D`",
         ),
-        ({**GAME, "strategies": ["X", "Y"], "payoffs": DILEMMA}, None, "to_numpy"),
-        ({"payoffs": DILEMMA.rename(columns=str.lower)}, None, "different labels"),
+        ({**GAME, "payoffs": DILEMMA.to_dict()}, None, "rows or columns"),
+        ({**GAME, "payoffs": np.ma.masked_equal(DILEMMA.to_numpy(), 5)}, None, "masked"),
+        (GAME, {"X": 0.5, "Y": 0.5}, "keys `X`, `Y`"),
         ({"payoffs": DILEMMA.reset_index()}, None, "set_index"),
         (GAME, pd.Series({"C": 1}), "`dynamics.initial`"),
-        (GAME, pd.Series([0.5, 0.5], index=["C", "C"]), "same label"),
-        (GAME, pd.Series([0.75, 0.25]).sort_values(), "labels `1`, `0`"),
+        (GAME, pd.Series([0.5, 0.5], index=["C", "C"]), "labels `C`, `C`"),
         (GAME, pd.DataFrame({0: BACKWARDS, 1: BACKWARDS}), "each row"),
     ],
 )
 def test_labels_that_do_not_fit_are_refused(game, initial, words):
     with pytest.raises(egtlab.ScenarioError, match=words):
         egtlab.run({"game": game, "dynamics": {"initial": initial}})
+
+
+@pytest.mark.parametrize(
+    "game, initial",
+    [
+        ({**GAME, "payoffs": DILEMMA.iloc[:, ::-1].rename(index=str.lower, columns=str.lower)}, [0.75, 0.25]),
+        (GAME, pd.Series([0.75, 0.25], index=[1, 0])),
+        (GAME, egtlab.Vector([0.75, 0.25], ["X", "C"])),
+    ],
+)
+def test_unrelated_labels_go_by_position_with_a_warning(game, initial):
+    with pytest.warns(UserWarning, match="by position"):
+        given = results({"game": game, "dynamics": {"initial": initial}})
+    assert given == results({"game": GAME, "dynamics": {"initial": [0.75, 0.25]}})
+
+
+def test_numbers_are_labels_if_they_name_the_strategies():
+    numbered = pd.DataFrame(DILEMMA.to_numpy())
+    assert egtlab.ess(numbered.iloc[::-1]) == [(1, 0)] and egtlab.ess(numbered.iloc[:, ::-1]) == [(0, 1)]
+    game = {"payoffs": numbered.iloc[::-1], "mixed": pd.DataFrame({0: [1], 1: [0]}, index=["M"])}
+    report = egtlab.run({"game": game, "dynamics": {"initial": pd.Series({0: 1, 1: 0, "M": 0}), "time": 0}})
+    assert report["dynamics"]["final"]["0"] == 1 and report["game"]["payoffs"]["M"]["M"] == 3
+
+
+def test_stated_names_need_no_game_at_the_default_values():
+    game = {**GAME, "payoffs": [["1/R", 0], [0, 1]]}
+    scenario = {"parameters": {"R": 0}, "game": game, "dynamics": {"initial": BACKWARDS}}
+    assert egtlab.run({**scenario, "sweep": {"grid": {"R": [1, 2]}}})["complete"]
 
 
 def test_the_users_scenario_is_left_as_it_was():

@@ -30,7 +30,7 @@ def test_a_vector_is_a_list_that_knows_its_names(tmp_path):
     assert json.loads(json.dumps(final)) == np.array(final).tolist() == final[:]
     with pytest.raises(KeyError, match="Dove"):
         final["dove"]
-    final.reverse()
+    final += [final.pop(0)]
     with pytest.raises(KeyError, match="rearranged"):
         final["Dove"]
 

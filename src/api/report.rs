@@ -12,6 +12,7 @@ use crate::report::formats::ChartFormat;
 use crate::report::table::Store;
 use crate::report::{self, Document, Section, stored};
 use crate::run::{Findings, exact_paths};
+use crate::sorting::Sorting;
 
 /// A value of a [`Report`], shaped as in its JSON.
 ///
@@ -205,7 +206,7 @@ impl Report {
             let on_demand = self.draws_on_demand.then(|| OnDemand::new(&self.document));
             let mut file_names = self.store.names();
             file_names.extend(on_demand.iter().flat_map(|pictures| pictures::file_names(&pictures.document)));
-            file_names.sort();
+            file_names.order();
             let document = on_demand.as_ref().map_or(&self.document, |pictures| &pictures.document);
             Contents {
                 chart_names: document.charts.iter().map(|chart| chart.name.to_owned()).collect(),

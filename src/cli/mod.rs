@@ -19,6 +19,7 @@ use crate::api::{ExportFormat, Report, RunOptions, Scenario};
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::report::formats::ChartFormat;
 use crate::run::json_schema;
+use crate::sorting::Sorting;
 
 const DONE: u8 = 0;
 const EXPECTATION_FAILED: u8 = 1;
@@ -90,7 +91,7 @@ fn run(arguments: &RunArguments) -> Result<u8> {
     // Some file systems take names that differ in case for the same.
     let mut names: Vec<String> =
         scenarios.iter().flatten().map(|scenario| scenario.name().to_lowercase()).collect();
-    names.sort();
+    names.order();
     if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(Error::input(format!(
             "two scenarios have the same name `{}`, and would share an output folder",

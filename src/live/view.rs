@@ -11,6 +11,7 @@ use crate::output::page::parts::{self, Parts};
 use crate::report::chart::{Animation, Chart, ChartStyle, Clock, Layer, Point};
 use crate::report::formats::ChartFormat;
 use crate::report::{Document, prose};
+use crate::sorting::Sorting;
 
 /// In pixels. A wider chart would not fit on a laptop's screen together with the answer.
 const NARROWEST: f64 = 300.0;
@@ -77,7 +78,7 @@ impl View {
         let own = document.charts.iter().enumerate().map(|(index, chart)| (chart, index == 0));
         let mut charts: Vec<(&Chart, bool)> = stills.iter().map(|still| (still, false)).chain(own).collect();
         // A picture of the states is where a reader clicks, so it comes before the curves over time.
-        charts[stills.len()..].sort_by_key(|(chart, _)| !chart.takes_starts || chart.is_supplement);
+        charts[stills.len()..].order_by_key(|(chart, _)| !chart.takes_starts || chart.is_supplement);
         let is_alone = charts.len() == 1;
         let draw = |&(chart, is_first): &(&Chart, bool)| {
             let is_wide = is_alone || needs_a_row(chart);
@@ -157,7 +158,7 @@ fn file_names(report: &Report) -> Vec<String> {
     let is_built = |name: &&String| ChartFormat::split(name).is_none_or(|(_, format)| format.is_built());
     let mut names: Vec<String> = report.file_names().iter().filter(is_built).cloned().collect();
     names.extend(report.chart_names().into_iter().map(|chart| ChartFormat::Svg.file_name(chart)));
-    names.sort();
+    names.order();
     names.dedup();
     names
 }

@@ -13,6 +13,7 @@ use super::float::largest;
 use super::polynomial::Polynomial;
 use crate::control::Control;
 use crate::error::Result;
+use crate::sorting::Sorting;
 
 const FIRST_PRECISION: usize = 120;
 /// Each part of a root is found to this many bits.
@@ -154,7 +155,7 @@ impl Iteration<'_> {
     /// The roots as floats, with the `imaginary` ones on their axis, and the complex ones in exact pairs.
     fn floats(mut self, imaginary: usize) -> Vec<(f64, f64)> {
         let steepness = |z: &Complex| log2(&z.im) - log2(&z.re);
-        self.roots.sort_by(|a, b| steepness(b).total_cmp(&steepness(a)));
+        self.roots.order_by(|a, b| steepness(b).total_cmp(&steepness(a)));
         let n = self.roots.len();
         let paired = self.roots.iter().filter(|z| steepness(z) > 2.0 - WANTED_BITS).count() / 2 * 2;
         let mut roots = Vec::with_capacity(n);

@@ -9,6 +9,7 @@ use super::rational::scale_of;
 use super::{Matrix, Q, Real};
 use crate::control::Control;
 use crate::error::Result;
+use crate::sorting::Sorting;
 
 /// The rounds of refinement that floats' eigenvalues get, before they are given up for poor guesses.
 const ROUNDS_FROM_FLOATS: usize = 4;
@@ -98,13 +99,13 @@ fn rough_eigenvalues(a: &Matrix<Q>) -> (Vec<(f64, f64)>, isize) {
     let power = (scale_of(a.entries()).log() / LN_2) as isize;
     let unit = Q::from(2).pow(power);
     let mut values = approximate(&a.map(|entry| (entry / &unit).float()));
-    values.sort_by(|u, v| libm::hypot(u.re, u.im).total_cmp(&libm::hypot(v.re, v.im)));
+    values.order_by(|u, v| libm::hypot(u.re, u.im).total_cmp(&libm::hypot(v.re, v.im)));
     (values.iter().map(|z| (z.re, z.im)).collect(), power)
 }
 
 /// Largest real part first.
 pub fn sort(values: &mut [Eigenvalue]) {
-    values.sort_by(|u, v| v.re.total_cmp(&u.re).then(v.im.total_cmp(&u.im)));
+    values.order_by(|u, v| v.re.total_cmp(&u.re).then(v.im.total_cmp(&u.im)));
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use dashu_int::IBig;
 use super::multivariate::{Meter, Monomial, Multivariate, WORK_PER_TERM};
 use super::scalar::Scalar;
 use super::{Q, Real};
+use crate::sorting::Sorting;
 
 pub const TOO_LARGE: &str = "the formulas grew too large";
 const SHORT_BITS: usize = 128;
@@ -187,7 +188,7 @@ fn term_factors(monomial: &Monomial, coefficient: &IBig, names: &[String]) -> Ve
 /// Positive terms first, then by falling degree, then in the order of the names.
 pub(super) fn sum_text(polynomial: &Multivariate, names: &[String]) -> String {
     let mut terms: Vec<(&Monomial, &IBig)> = polynomial.0.iter().collect();
-    terms.sort_by_key(|&(monomial, c)| (*c < IBig::ZERO, Reverse(monomial.degree()), Reverse(monomial)));
+    terms.order_by_key(|&(monomial, c)| (*c < IBig::ZERO, Reverse(monomial.degree()), Reverse(monomial)));
     let signed = |(k, (monomial, c)): (usize, (&Monomial, &IBig))| {
         [["", "-"], [" + ", " - "]][usize::from(k > 0)][usize::from(*c < IBig::ZERO)].to_owned()
             + &term_factors(monomial, c, names).join("*")

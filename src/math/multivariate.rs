@@ -9,6 +9,7 @@ use dashu_int::IBig;
 use super::Q;
 pub use super::meter::Meter;
 use super::random::Seed;
+use crate::sorting::Sorting;
 
 /// Operations give `None` past these sizes.
 const MOST_TERM_PRODUCTS: usize = 40_000;
@@ -214,7 +215,7 @@ impl Multivariate {
     }
 
     pub fn gcd_of(mut parts: Vec<Self>, meter: &Meter) -> Option<Self> {
-        parts.sort_by_key(|part| part.0.len());
+        parts.order_by_key(|part| part.0.len());
         parts.iter().try_fold(Self::default(), |divisor, part| divisor.gcd(part, meter))
     }
 

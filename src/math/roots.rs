@@ -13,6 +13,7 @@ use super::polynomial::Polynomial;
 use super::rational::primitive_integers;
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::sorting::Sorting;
 
 /// Roots are narrowed to within 2 to minus this power.
 const PRECISION: usize = 80;
@@ -117,7 +118,7 @@ fn isolate(
             }
         }
     }
-    places.sort();
+    places.order();
     Ok((places, are_separated))
 }
 
@@ -147,7 +148,7 @@ impl Polynomial {
                 places.push(if from < to { (from, to) } else { (to, from) });
             }
         }
-        places.sort();
+        places.order();
         Some(places)
     }
 

@@ -4,6 +4,7 @@ use crate::game::RoleGame;
 use crate::math::{Matrix, Q};
 use crate::report::table::Rows;
 use crate::scenario::gambit_labels::{comment, label, labels};
+use crate::sorting::Sorting;
 
 /// A symmetric game's matrix with its names; fractions stay exact.
 pub fn csv(strategies: &[String], payoffs: &Matrix<Q>) -> String {
@@ -27,7 +28,7 @@ pub fn nfg(title: &str, game: &RoleGame) -> String {
     let (title, players) = (quoted(&label(title)), braced(&game.roles));
     let mut text = format!("NFG 1 R {title} {players}\n\n{{ {lists}}}\n\"{}\"\n\n", comment(&names));
     let mut order: Vec<usize> = (0..game.outcomes.count()).collect();
-    order.sort_by_cached_key(|&outcome| game.outcomes.first_role_fastest(outcome));
+    order.order_by_key(|&outcome| game.outcomes.first_role_fastest(outcome));
     let cell =
         |&outcome: &usize| game.payoffs.row(outcome).iter().map(Q::to_string).collect::<Vec<_>>().join(" ");
     for line in order.chunks(game.outcomes.size(0)) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::formats::ChartFormat;
+use crate::sorting::Sorting;
 
 pub use super::layer::{Edge, Ink, Layer, Marker, Node, Outline, Point, Raster, Side, Stroke};
 
@@ -120,7 +121,7 @@ impl std::fmt::Debug for Deferred {
 pub fn settled(charts: Vec<Chart>) -> Vec<Chart> {
     let done = |chart: Chart| chart.deferred.clone().map_or_else(|| vec![chart], |work| work.0());
     let mut charts: Vec<Chart> = charts.into_iter().flat_map(done).collect();
-    charts.sort_by_key(|chart| chart.is_supplement);
+    charts.order_by_key(|chart| chart.is_supplement);
     charts
 }
 
@@ -142,6 +143,8 @@ pub struct Chart {
     pub layers: Vec<Layer>,
     /// If there are any, they are drawn in place of `layers`.
     pub panels: Vec<Panel>,
+    /// How many stand in a row, if their meaning decides that.
+    pub panel_columns: Option<usize>,
     pub legend: Vec<LegendEntry>,
     pub colour_bar: Option<ColourBar>,
     /// Whether it comes after the charts of all models, so that it does not take the settings of a run's first chart.
@@ -172,6 +175,7 @@ impl Chart {
             needs_linear_y: false,
             layers,
             panels: Vec::new(),
+            panel_columns: None,
             legend,
             colour_bar: None,
             is_supplement: false,

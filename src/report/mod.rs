@@ -17,6 +17,7 @@ pub use value::{Meaning, Value};
 use chart::{Animation, Chart, ChartStyle};
 
 use crate::error::Error;
+use crate::sorting::Sorting;
 
 /// The version of the scenario, report and checkpoint formats.
 pub const FORMAT: u32 = 1;
@@ -127,7 +128,7 @@ impl Document {
     /// Puts first the untitled lines that belong to the heading, then all the answers as one section,
     /// then the working, and last the details. Sections of one kind keep their order.
     pub fn put_in_reading_order(&mut self) {
-        self.sections.sort_by_key(|section| (!section.title.is_empty(), section.prominence));
+        self.sections.order_by_key(|section| (!section.title.is_empty(), section.prominence));
         self.sections.dedup_by(|later, first| {
             let are_answers = [later.prominence, first.prominence] == [Prominence::Answer; 2];
             if are_answers {

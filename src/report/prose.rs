@@ -3,6 +3,7 @@
 use super::notation::{Notation, rounded_at_any_size};
 use crate::error::{printable, shorten};
 use crate::math::{Q, Real};
+use crate::sorting::Sorting;
 
 const LONGEST_FRACTION_BITS: usize = 40;
 /// The characters that are kept of a long name.
@@ -152,7 +153,7 @@ pub fn percentages(names: &[String], x: &[f64]) -> String {
     let mut present: Vec<(&String, f64)> =
         names.iter().zip(x.iter().copied()).filter(|pair| pair.1 > 0.0).collect();
     if present.len() > MOST_NAMED {
-        present.sort_by(|a, b| b.1.total_cmp(&a.1));
+        present.order_by(|a, b| b.1.total_cmp(&a.1));
     }
     // A share may have been rounded to 1 while others are left.
     let most = if present.len() > 1 { 1f64.next_down() } else { 1.0 };
@@ -171,7 +172,7 @@ pub fn shares(names: &[String], x: &[f64]) -> String {
 pub fn named_values(names: &[String], values: &[f64], shown: fn(f64) -> String) -> String {
     let mut pairs: Vec<(&String, &f64)> = names.iter().zip(values).collect();
     if pairs.len() > MOST_NAMED {
-        pairs.sort_by(|a, b| b.1.total_cmp(a.1));
+        pairs.order_by(|a, b| b.1.total_cmp(a.1));
     }
     joined(pairs.into_iter().map(|(label, &value)| format!("{} {}", name(label), shown(value))), ", ")
 }

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Value;
 use crate::error::{Error, Result, printable};
 use crate::math::{Q, Real};
+use crate::sorting::Sorting;
 
 const BUFFER_BYTES: usize = 1 << 18;
 
@@ -210,7 +211,7 @@ impl Store {
             }
             Self::Nowhere => Vec::new(),
         };
-        names.sort();
+        names.order();
         names
     }
 

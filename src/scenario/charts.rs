@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::named::Named;
 use crate::report::chart::ChartStyle;
 use crate::report::formats::ChartFormat;
+use crate::sorting::Sorting;
 
 /// The title, the legend and an axis take about half of a side that is this many font sizes long.
 const FEWEST_FONT_SIZES_ACROSS: u32 = 14;
@@ -89,7 +90,7 @@ fn formats(list: Field) -> Result<Vec<ChartFormat>> {
             "name at least one, as in [\"svg\"]; to draw nothing, run with --no-charts",
         ));
     }
-    formats.sort();
+    formats.order();
     formats.dedup();
     Ok(formats)
 }

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::node::{Entry, Node};
-use super::schema::{Key, Literal, NAMES, Shape, key};
+use super::schema::{Key, Literal, Shape, key};
 use super::typed::Typed;
 use super::values::{MAX_VALUES, Rounding, SCALED_VALUES, Values};
 use crate::error::{Error, Result};
@@ -17,10 +17,14 @@ pub const KEYS: &[Key] = &[
         .or(Literal::Integer(1)),
     key(
         "plot",
-        Shape::Either(&[Shape::Text, NAMES, Shape::Map(&Shape::Text)]),
+        Shape::Either(&[Shape::Text, Shape::List(&Shape::Name), Shape::Map(&Shape::Name)]),
         "what to chart: a column of sweep.csv or an expression, a list of such, or a table that names each",
     ),
-    key("lines", Shape::Text, "the parameter that gets a curve for each of its values"),
+    key(
+        "lines",
+        Shape::Either(&[Shape::Text, Shape::Flag]),
+        "the parameter that gets a curve for each of its values, or false for only the maps",
+    ),
     key(
         "panels",
         Shape::Text,

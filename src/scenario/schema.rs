@@ -138,7 +138,7 @@ impl Shape {
 
     /// The cure for a value of the wrong kind, where the slip behind it is plain.
     fn cure(&self, node: &Node, top: &[Key]) -> Option<String> {
-        if let Some(name) = node.path.strip_prefix("parameters.") {
+        if let Some(name) = node.path.strip_prefix("parameters.").or(node.path.strip_prefix("sweep.grid.")) {
             let homes = homes(name, top);
             return (!homes.is_empty()).then(|| header_cure(name, &homes));
         }

@@ -123,7 +123,7 @@ impl Values {
         if values[0].is_int()
             && values[values.len() - 1].is_int()
             && !tried.iter().any(|value| is_allowed(value))
-            && tried.iter().any(|value| is_allowed(&whole(value)))
+            && tried.iter().filter(|value| is_allowed(&whole(value))).count() >= 2
         {
             *values = values.iter().map(whole).collect();
             values.dedup();

@@ -93,12 +93,42 @@ fn repeats_give_a_mean_and_students_interval() {
         floats(marks(&report, "sweep", "markers", "y")),
         floats(marks(&report, "sweep", "error_bars", "y_end")),
     );
+    let highs = numbers(&report, "population.invasion.interval.high");
     for (point, repeats) in chances.chunks(3).enumerate() {
         let mean = repeats.iter().sum::<f64>() / 3.0;
         let error = (repeats.iter().map(|chance| (chance - mean).powi(2)).sum::<f64>() / 6.0).sqrt();
         assert!(error > 0.0 && (means[point] - mean).abs() < 1e-12);
-        assert!(((tops[point] - mean) / error - 4.303).abs() < 0.01);
+        let top = (mean + 4.303 * error).min(highs[3 * point..][..3].iter().copied().fold(0.0, f64::max));
+        assert!((tops[point] - top).abs() < 0.01 * error);
     }
+}
+
+#[test]
+fn repeats_keep_the_doubt_that_their_spread_cannot_show() {
+    let sweep = "[sweep]\nrepeats = 3\ngrid.R = [8]";
+    let unfinished =
+        drawn(&format!("{}{sweep}", INVASION.replace("runs = 200", "runs = 200, max_steps = 10")));
+    let top = floats(marks(&unfinished, "sweep", "error_bars", "y_end"))[0];
+    assert!(top > 0.334 && !unfinished.summary().contains("opposes"), "{top}");
+    let hopeless = drawn(&format!("{}{}", INVASION.replace("0.1", "9"), sweep.replace('8', "-9")));
+    assert!(floats(marks(&hopeless, "sweep", "error_bars", "y_end"))[0] > 0.01);
+}
+
+#[test]
+fn a_doubtful_plot_says_so() {
+    let game = "seed = 1\nparameters.b = 1\ngame = { strategies = ['A', 'B'], payoffs = [['b', 0], [0, 1]] }\nsweep.grid.b = [-1, 1]\n";
+    assert!(run(&format!("{game}sweep.plot = 'analysis.ess.1.A'")).warnings()[0].contains("length changes"));
+    let basins = run(&format!("{game}dynamics.starts = 9\nsweep.plot = 'dynamics.basins.1.share'"));
+    assert!(basins.summary().contains("random runs"));
+}
+
+#[test]
+fn the_answer_says_where_a_curve_is_above_its_reference() {
+    let summary = run(&scenario(
+        "[sweep]\nplot = ['analysis.ess.1.Hawk', 0.25]\ngrid.P = { from = 4, to = 12, count = 9 }",
+    ))
+    .summary();
+    assert!(summary.contains("higher than `0.25`") && summary.contains("  4 to 7\n"), "{summary}");
 }
 
 #[test]
@@ -162,6 +192,8 @@ fn what_cannot_be_drawn_is_refused_with_its_place() {
         ("plot = 'P * analysis.ess.1.Hwak'", "did you mean `Hawk`"),
         ("plot = 'if(P > 0, 1, analysis.esss.count)'", "did you mean `ess`"),
         ("plot = 'analysis.ess.1.Hawk * Q'", "parameter `Q`"),
+        ("plot = 'analysis.ess.1.Hawk - Q'", "parameter `Q`"),
+        ("grid.plot = 'R'", "below that header"),
         ("plot = 'dynamics.final.Hawk'", "`dynamics`"),
         ("plot = 'Hawk'", "with its table"),
         ("plot = 'analysis.ess.1'", "`analysis.ess.1.Hawk`"),
@@ -180,6 +212,7 @@ fn what_cannot_be_drawn_is_refused_with_its_place() {
         ("grid.R = { from = 0, to = 1, count = 3, scale = 'log' }", "positive"),
         ("grid.R = { from = 1, to = 2, count = 1e6, scale = 'log' }", "limit"),
         (&format!("lines = 'R'\ngrid.R = {many}"), "30 curves"),
+        (&format!("panels = 'R'\ngrid.R = {many}"), "30 panels"),
         (&format!("panels = 'payoffs'\ngrid.R = {many}"), "60 panels"),
     ] {
         let text = scenario(&format!("[sweep]\n{keys}\ngrid.P = [3, 4]"));
@@ -203,7 +236,8 @@ fn a_result_that_few_points_have_is_not_refused() {
 fn few_values_get_curves_and_keep_their_maps() {
     let grid = "[sweep.grid]\nP = { from = 4, to = 8, count = 9 }\nR = [1, 2]";
     assert_eq!(drawn(grid).chart_names(), ["sweep", "regimes", "heatmap"]);
-    assert_eq!(drawn(&format!("[charts]\ny_label = 'R'\n{grid}")).chart_names()[0], "regimes");
+    assert!(drawn(&format!("[charts]\ny_label = 'R'\n{grid}")).warnings()[0].contains("`lines = false`"));
+    assert_eq!(drawn(&format!("[sweep]\nlines = false\n{grid}")).chart_names(), ["regimes", "heatmap"]);
     let report = drawn(&format!("[sweep]\nlines = 'R'\n{grid}"));
     assert_eq!(report.chart_names(), ["sweep"]);
     assert_eq!(texts(marks(&report, "sweep", "lines", "series")), ["R = 1", "R = 2"]);

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use crate::control::Control;
 use crate::error::Result;
 use crate::math::interval::Interval;
+use crate::sorting::Sorting;
 
 /// After this many cells, the rest are judged by their ends.
 const MOST_CELLS: usize = 4096;
@@ -123,7 +124,7 @@ pub fn signs(
             None => pending.extend([(from, middle, depth + 1), (middle, to, depth + 1)]),
         }
     }
-    cells.sort_by(|a, b| a.from.total_cmp(&b.from));
+    cells.order_by(|a, b| a.from.total_cmp(&b.from));
     let mut runs = joined(cells);
     if runs.len() > 1 {
         for run in runs.iter_mut().filter(|run| !run.is_clear && run.sign != Some(Ordering::Equal)) {

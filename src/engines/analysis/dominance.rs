@@ -8,13 +8,14 @@ use crate::game::TwoRoleGame;
 use crate::math::rational::{dot, sum, unit};
 use crate::math::simplex::maximise_on_cone;
 use crate::math::{Matrix, Q, Real};
+use crate::sorting::Sorting;
 
 /// The pure outcomes that no other pure outcome betters for one player at no cost to the other.
 pub fn pareto_optima(game: &TwoRoleGame) -> Vec<(usize, usize)> {
     let payoffs = |cell: (usize, usize)| (&game.payoffs[cell], &game.column_payoffs[cell]);
     let mut cells: Vec<(usize, usize)> =
         (0..game.rows.len()).flat_map(|i| (0..game.columns.len()).map(move |j| (i, j))).collect();
-    cells.sort_by(|&a, &b| payoffs(b).cmp(&payoffs(a)));
+    cells.order_by(|&a, &b| payoffs(b).cmp(&payoffs(a)));
     let mut best: Option<(&Q, &Q)> = None;
     cells.retain(|&cell| {
         let is_optimal = best.is_none_or(|best| payoffs(cell) == best || payoffs(cell).1 > best.1);

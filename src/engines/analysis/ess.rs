@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::math::integer::{Integer, Overflow};
 use crate::math::rational::table_of_integers;
 use crate::math::{Matrix, Q};
+use crate::sorting::Sorting;
 
 /// Smaller remainders are quicker to enumerate than to solve.
 const SMALLEST_CORE: usize = 4;
@@ -38,7 +39,7 @@ pub fn all_ess(a: &Matrix<Q>, control: &Control) -> Result<Vec<Vec<Q>>> {
         Err(Overflow) => search.visit(&Face::<IBig>::vertex(&integers, root)?),
     };
     let mut found = search.each(n, n > PARALLEL_CANDIDATES, from_root)?;
-    found.sort();
+    found.order();
     Ok(found)
 }
 

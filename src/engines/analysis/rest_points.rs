@@ -11,6 +11,7 @@ use crate::math::linear::{Solutions, solve, solve_unique};
 use crate::math::partition::Partition;
 use crate::math::rational::{support, unit};
 use crate::math::{Matrix, Q, Real};
+use crate::sorting::Sorting;
 
 pub const MAX_STRATEGIES: usize = 20;
 
@@ -140,7 +141,7 @@ pub fn all_rest_points(a: &Matrix<Q>, control: &Control) -> Result<RestSet> {
         sizes[component] += 1;
     }
     let mut order: Vec<usize> = (0..sizes.len()).collect();
-    order.sort_by_key(|&component| sizes[component] <= 1);
+    order.order_by_key(|&component| sizes[component] <= 1);
     let mut numbers = vec![0; sizes.len()];
     for (number, component) in (1..).zip(order) {
         numbers[component] = number;

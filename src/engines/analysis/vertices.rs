@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::math::integer::{Integer, Overflow};
 use crate::math::tableau::Tableau;
 use crate::math::{Matrix, Q, Real};
+use crate::sorting::Sorting;
 
 /// Subtrees this near the origin are shared among threads.
 const PARALLEL_DEPTH: usize = 4;
@@ -41,7 +42,7 @@ pub fn bits_needed(a: &Matrix<IBig>) -> usize {
         |row: &[IBig]| Q::from(row.iter().map(|entry| entry.sqr()).sum::<dashu_int::UBig>() + 1u8);
     let mut logs: Vec<f64> = a.each_row().map(|row| squared_norm(row).log()).collect();
     logs.push(libm::log(a.columns() as f64 + 1.0));
-    logs.sort_by(|u, v| v.total_cmp(u));
+    logs.order_by(|u, v| v.total_cmp(u));
     (logs.iter().take(a.columns() + 1).sum::<f64>() / 2.0 / std::f64::consts::LN_2) as usize + 2
 }
 

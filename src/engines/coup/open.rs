@@ -8,6 +8,7 @@ use crate::engines::graph::unfold::unfold;
 use crate::error::{Error, Result};
 use crate::math::rational::ratio;
 use crate::math::{Q, Real};
+use crate::sorting::Sorting;
 
 const PURSES: usize = MOST_COINS as usize + 1;
 const MOST_ROUNDS: usize = 1000;
@@ -173,7 +174,8 @@ impl<'a> Solved<'a> {
         };
         let mut ranked: Vec<Card> =
             Card::ALL.into_iter().filter(|&card| card == position.cards[0] || in_deck(card) > 0).collect();
-        ranked.sort_by_key(|&card| (&self.bounds[1 - side][facing(card).index()], card != position.cards[0]));
+        ranked
+            .order_by_key(|&card| (&self.bounds[1 - side][facing(card).index()], card != position.cards[0]));
         let deck: u32 = Card::ALL.map(in_deck).iter().sum();
         // The chance that both cards drawn come from among `worse` of the deck.
         let both_among = |worse: u32| {

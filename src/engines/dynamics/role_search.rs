@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::game::{Game, Outcomes, RoleGame};
 use crate::math::Q;
 use crate::math::rational::floats;
+use crate::sorting::Sorting;
 
 /// With more faces, only the one that uses every strategy is examined: by default, and with patience.
 const MOST_FACES: [f64; 2] = [1000.0, 100_000.0];
@@ -45,7 +46,7 @@ fn faces(outcomes: &Outcomes, is_patient: bool) -> (Vec<Face>, bool) {
 /// Those that mix more strategies come first.
 pub fn mixed_rest_points(game: &RoleGame, is_patient: bool, control: &Control) -> Result<MixedPoints> {
     let (mut faces, has_all_faces) = faces(&game.outcomes, is_patient);
-    faces.sort_by_key(|face| std::cmp::Reverse(face.concat().len()));
+    faces.order_by_key(|face| std::cmp::Reverse(face.concat().len()));
     let (mut points, mut system) = (Vec::new(), None);
     for face in faces {
         match mixing_roles(&face).len() {

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, GroupGame};
 use crate::math::Q;
 use crate::math::rational::{floats, unit};
+use crate::sorting::Sorting;
 
 pub const MAX_GROUP_STRATEGIES: usize = 10;
 /// With more strategies, the pairs of pure ones are too many to assess at each point of a sweep.
@@ -116,7 +117,7 @@ pub fn of_group(game: &Game, group: &GroupGame, control: &Control) -> Result<Gro
             point.stability = system.stability(&point.x);
         }
     }
-    found.points.sort_by(|a, b| a.x.partial_cmp(&b.x).unwrap_or(Ordering::Equal));
+    found.points.order_by(|a, b| a.x.partial_cmp(&b.x).unwrap_or(Ordering::Equal));
     Ok(found)
 }
 

@@ -9,6 +9,7 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::math::float::{distance, exponentials, normalise_logs};
 use crate::math::{Q, Real};
+use crate::sorting::Sorting;
 
 /// A twin that ends further off than this, in any frequency, has ended elsewhere.
 const SAME_END: f64 = 1e-4;
@@ -54,7 +55,7 @@ fn run_twin<'a>(
         schedule.introductions.iter().map(|newcomers| (newcomers.time * time_scale, Some(newcomers)));
     let mut stops: Vec<(f64, Option<&Introduction>)> =
         introductions.chain(end.perturbation_times.iter().map(|&clock| (clock, None))).collect();
-    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    stops.order_by(|a, b| a.0.total_cmp(&b.0));
     perturb(twin, size);
     for (clock, newcomers) in stops {
         dynamics.advance(twin, Segment::until(clock))?;

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::game::{Game, MatrixGame, RoleGame};
 use crate::math::extended::Extended;
 use crate::math::{Matrix, Q, Real};
+use crate::sorting::Sorting;
 
 /// A chain that would take more machine operations than this to reduce is iterated first.
 const WORTH_ITERATING: f64 = 1e8;
@@ -129,8 +130,7 @@ impl Order {
     fn new(game: &RoleGame) -> Self {
         let (all, count) = (&game.outcomes, game.outcomes.count());
         let mut outcomes: Vec<usize> = (0..count).collect();
-        outcomes
-            .sort_by_cached_key(|&outcome| (all.played(outcome).sum::<usize>(), std::cmp::Reverse(outcome)));
+        outcomes.order_by_key(|&outcome| (all.played(outcome).sum::<usize>(), std::cmp::Reverse(outcome)));
         let mut places = vec![0; count];
         for (place, &outcome) in outcomes.iter().enumerate() {
             places[outcome] = place;

@@ -2,6 +2,7 @@
 
 use crate::math::contour::Mesh;
 use crate::math::point::Point;
+use crate::sorting::Sorting;
 
 /// The height of an equilateral triangle with sides of 1.
 const HEIGHT: f64 = 0.866_025_403_784_438_6;
@@ -79,7 +80,7 @@ impl Plane {
     pub fn inward(self, x: &[f64]) -> [(usize, usize); 2] {
         match self {
             Self::Triangle { mut strategies, .. } => {
-                strategies.sort_by(|&i, &j| x[i].total_cmp(&x[j]));
+                strategies.order_by(|&i, &j| x[i].total_cmp(&x[j]));
                 [(strategies[0], strategies[2]), (strategies[1], strategies[2])]
             }
             Self::Square => [0, 2].map(|i| if x[i] < x[i + 1] { (i, i + 1) } else { (i + 1, i) }),

@@ -10,6 +10,7 @@ use crate::math::linear::solve;
 use crate::math::multivariate::{Meter, Monomial, Multivariate, WORK_PER_TERM};
 use crate::math::polynomial::Polynomial;
 use crate::math::{Matrix, Q};
+use crate::sorting::Sorting;
 
 /// The line of one variable, cut at the values where the solutions of a system can appear or vanish.
 pub struct Line {
@@ -53,7 +54,7 @@ fn base(
             let degrees = factors.0.iter().map(|(factor, _)| factor.degree_in(variable));
             (degrees.clone().max(), degrees.sum::<u32>())
         };
-        others.sort_by_cached_key(burden);
+        others.order_by_key(burden);
         factors = projected(factors, others.remove(0), meter)?;
     }
     Some((last.or(others.pop())?, factors))
@@ -115,7 +116,7 @@ fn places(factors: &Factors, variable: usize, meter: &Meter) -> Option<Vec<Place
         }
     }
     loop {
-        places.sort();
+        places.order();
         let Some(first) = places.windows(2).position(|pair| pair[0].1 >= pair[1].0) else {
             return Some(places);
         };

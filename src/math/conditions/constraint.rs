@@ -8,6 +8,7 @@ use crate::math::factor::Factors;
 
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::{Q, Real};
+use crate::sorting::Sorting;
 
 /// The value of each variable. One that is not listed is zero.
 pub type Point = BTreeMap<usize, Q>;
@@ -97,7 +98,7 @@ impl Constraint {
                 self.factors.push((factor, if self.signs == Signs::ZERO { 1 } else { 2 - power % 2 }));
             }
         }
-        self.factors.sort();
+        self.factors.order();
         parts.extend((!self.factors.is_empty()).then_some(self));
         Some(parts)
     }

@@ -9,6 +9,7 @@ use super::{cells, linear, search};
 use crate::math::Q;
 use crate::math::algebraic::Root;
 use crate::math::multivariate::{Meter, Multivariate, WORK_PER_TERM};
+use crate::sorting::Sorting;
 
 /// With more variables a decomposition is hopeless.
 const MOST_VARIABLES_TO_DECOMPOSE: usize = 6;
@@ -207,7 +208,7 @@ impl Decider {
     /// Whether some constraint already conflicts with the simpler ones on its own variables.
     fn small_part_refutes(&mut self, system: &[Constraint]) -> bool {
         let mut hard: Vec<&Constraint> = system.iter().filter(|constraint| !constraint.is_linear()).collect();
-        hard.sort_by_cached_key(|constraint| (constraint.variables().len(), constraint.cost()));
+        hard.order_by_key(|constraint| (constraint.variables().len(), constraint.cost()));
         hard.into_iter().any(|chosen| {
             let own = chosen.variables();
             let is_kept = |other: &Constraint| {

@@ -25,6 +25,7 @@ pub use signs::Signs;
 use super::Q;
 use crate::control::Control;
 use crate::error::Result;
+use crate::sorting::Sorting;
 
 /// Comparisons that must all hold.
 #[derive(Clone)]
@@ -49,7 +50,7 @@ impl Conjunction {
     /// The comparisons in the variables' `names`, with their signs chosen to read well at `values`.
     pub fn written(&self, names: &[String], values: &[Q]) -> Vec<String> {
         let mut constraints: Vec<&Constraint> = self.constraints.iter().collect();
-        constraints.sort_by_cached_key(|one| (one.variables().len(), one.variables(), one.cost()));
+        constraints.order_by_key(|one| (one.variables().len(), one.variables(), one.cost()));
         constraints.into_iter().map(|constraint| writing::written(constraint, names, values)).collect()
     }
 }

@@ -9,6 +9,7 @@ use super::region::{Need, Region};
 use super::signs::Signs;
 use crate::error::Result;
 use crate::math::multivariate::Multivariate;
+use crate::sorting::Sorting;
 
 /// The most questions that merging one set of alternatives may ask.
 const MOST_MERGING_STEPS: usize = 400;
@@ -18,7 +19,7 @@ pub fn conjunction(region: &mut Region, mut system: Vec<Constraint>) -> Result<V
     let vague = system.iter().filter(|c| c.single().is_none() || c.signs == Signs::NOT_ZERO);
     let factors: BTreeSet<Multivariate> = vague.flat_map(|c| &c.factors).map(|(f, _)| f.clone()).collect();
     let mut factors: Vec<Multivariate> = factors.into_iter().collect();
-    factors.sort_by_cached_key(Multivariate::cost);
+    factors.order_by_key(Multivariate::cost);
     for factor in factors {
         for sign in [Signs::POSITIVE, Signs::NEGATIVE] {
             if region.rules_out(&system, Constraint::on(&factor, sign.complement()))? {
@@ -36,7 +37,7 @@ pub fn conjunction(region: &mut Region, mut system: Vec<Constraint>) -> Result<V
     }
     // Of two constraints that imply each other, the simpler is kept.
     let mut order: Vec<usize> = (0..system.len()).rev().collect();
-    order.sort_by_cached_key(|&k| Reverse(system[k].cost()));
+    order.order_by_key(|&k| Reverse(system[k].cost()));
     let mut kept: Vec<Option<Constraint>> = system.into_iter().map(Some).collect();
     for k in order {
         let Some(constraint) = kept[k].take() else { continue };
@@ -51,7 +52,7 @@ pub fn conjunction(region: &mut Region, mut system: Vec<Constraint>) -> Result<V
 /// Fewer and shorter alternatives with the same union.
 pub fn merged(region: &mut Region, mut all: Vec<Vec<Constraint>>) -> Result<Vec<Vec<Constraint>>> {
     let mut merger = Merger { region, steps: MOST_MERGING_STEPS };
-    all.sort_by_cached_key(|system| system.iter().map(Constraint::cost).sum::<usize>());
+    all.order_by_key(|system| system.iter().map(Constraint::cost).sum::<usize>());
     merger.drop_covered(&mut all)?;
     while all.len() > 1 && merger.widen_one(&mut all)? {
         merger.drop_covered(&mut all)?;

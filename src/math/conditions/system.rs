@@ -7,6 +7,7 @@ use super::constraint::Constraint;
 use super::signs::Signs;
 use crate::math::integer::Integer;
 use crate::math::multivariate::Multivariate;
+use crate::sorting::Sorting;
 
 /// The signs that a polynomial can have, going by the `known` signs of its variables alone.
 fn signs_by_terms(polynomial: &Multivariate, known: &BTreeMap<Multivariate, Signs>) -> Signs {
@@ -61,7 +62,7 @@ pub fn tidied(mut pending: Vec<Constraint>) -> Option<Vec<Constraint>> {
             _ => system.push(Constraint::on(factor, signs)),
         }
     }
-    products.sort();
+    products.order();
     products.dedup();
     system.extend(products);
     Some(system)
@@ -96,7 +97,7 @@ pub fn independent(system: Vec<Constraint>) -> Vec<Vec<Constraint>> {
         }
         groups.push(joined);
     }
-    groups.sort_by_key(|group| group.0.len());
-    groups.iter_mut().for_each(|group| group.1.sort());
+    groups.order_by_key(|group| group.0.len());
+    groups.iter_mut().for_each(|group| group.1.order());
     groups.into_iter().map(|group| group.1).collect()
 }

@@ -8,6 +8,7 @@ use crate::math::formula::{sides, sum_text};
 use crate::math::integer::Integer;
 use crate::math::multivariate::{Meter, Multivariate};
 use crate::math::{Q, Real};
+use crate::sorting::Sorting;
 
 /// A longer polynomial is not worth regrouping, since nobody will read it.
 const MOST_TERMS_TO_REGROUP: usize = 24;
@@ -50,7 +51,7 @@ impl Writer<'_> {
     /// Factors that are positive at the values, as `1 - e` is for a chance, and whether that negated their product.
     fn oriented(&self, factors: &[(Multivariate, u32)]) -> (Vec<(Multivariate, u32)>, bool) {
         let (mut factors, mut is_negated) = (factors.to_vec(), false);
-        factors.sort_by(|a, b| (a.0.0.len() > 1).cmp(&(b.0.0.len() > 1)).then(b.cmp(a)));
+        factors.order_by(|a, b| (a.0.0.len() > 1).cmp(&(b.0.0.len() > 1)).then(b.cmp(a)));
         for (factor, power) in factors.iter_mut().filter(|(factor, _)| is_difference(factor)) {
             if factor.at(&|k| self.values.get(k).cloned().unwrap_or_default()).is_below_zero() {
                 *factor = factor.negated();

@@ -16,6 +16,7 @@ use crate::models::common::Context;
 use crate::models::common::planner::QUICK_WORK;
 use crate::scenario::parameters::Scope;
 use crate::scenario::symbolic::{self, Letters};
+use crate::sorting::Sorting;
 
 /// The points of a sweep derive the closed forms only if `[expect]` names one of these.
 pub const REPORT_KEYS: [&str; 8] = [
@@ -89,7 +90,7 @@ impl ClosedForms {
         let task = control.task("formulas", points.len() as u64);
         // The simplest come first, in case the work runs out.
         let mut order: Vec<usize> = (0..points.len()).collect();
-        order.sort_by_cached_key(|&k| support(&points[k].point.x).len());
+        order.order_by_key(|&k| support(&points[k].point.x).len());
         for k in order {
             let point = &points[k].point;
             if point.is_isolated {

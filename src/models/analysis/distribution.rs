@@ -7,6 +7,7 @@ use crate::models::common::ChartSetup;
 use crate::report::chart::{Axis, Chart, Ink, Marker, Stroke, Swatch};
 use crate::scenario::field::Field;
 use crate::scenario::game::valued::Valued;
+use crate::sorting::Sorting;
 
 const MOST_PANELS: usize = 9;
 /// Half the width of a bar, relative to the distance between the closest values.
@@ -32,7 +33,7 @@ impl Distribution {
 
     pub fn chart(&self, ess: &[Vec<Q>], setup: &ChartSetup) -> Option<Chart> {
         let mut sorted = self.values.clone();
-        sorted.sort_by(f64::total_cmp);
+        sorted.order_by(f64::total_cmp);
         let closest = sorted.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min);
         let half = HALF * closest.filter(|gap| gap.is_normal() && !ess.is_empty())?;
         let chart = Chart::new(

@@ -10,6 +10,7 @@ use crate::game::FieldGame;
 use crate::models::common::{PORTRAITS, variables};
 use crate::named::Named;
 use crate::report::{Section, Value, prose, record};
+use crate::sorting::Sorting;
 
 const MOST_ROWS: usize = 16;
 
@@ -42,7 +43,7 @@ pub fn sections(
     let (names, stocks) = (&game.strategies, game.stock_names());
     let mut shown: Vec<&FieldPoint> = points.iter().rev().collect();
     if shown.len() > MOST_ROWS {
-        shown.sort_by_key(|found| stability(&found.point) == Stability::Unstable);
+        shown.order_by_key(|found| stability(&found.point) == Stability::Unstable);
     }
     define(&mut section, shown.iter().map(|found| stability(&found.point)));
     let row = |found: &&FieldPoint| {

@@ -11,6 +11,7 @@ use crate::math::Q;
 use crate::math::rational::{floats, support};
 use crate::report::Section;
 use crate::report::prose::{self, mix};
+use crate::sorting::Sorting;
 
 pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Section {
     let mut answer = Section::answer();
@@ -57,7 +58,7 @@ fn state(game: &MatrixGame, x: &[Q]) -> String {
 /// Pure strategies come first, since "the mix A + B and C" could be read as one mix.
 fn states<'a>(game: &MatrixGame, all: impl Iterator<Item = &'a Vec<Q>>) -> String {
     let mut all: Vec<&Vec<Q>> = all.collect();
-    all.sort_by_key(|x| support(x).len() > 1);
+    all.order_by_key(|x| support(x).len() > 1);
     prose::listed(all.into_iter().map(|x| state(game, x)), "and")
 }
 

@@ -6,6 +6,7 @@ use super::written_conditions::{Alternative, WrittenConditions, WrittenEss};
 use crate::math::Q;
 use crate::math::rational::support;
 use crate::report::{Section, prose};
+use crate::sorting::Sorting;
 
 /// A headline has at most so many candidates, each with one alternative of so many comparisons.
 const MOST_IN_HEADLINE: usize = 4;
@@ -41,7 +42,7 @@ pub fn headline(names: &[String], forms: &ClosedForms, present: &[Vec<Q>]) -> Op
     let conditions =
         Some(&forms.conditions).filter(|found| found.has_letters && found.most_used == names.len())?;
     let mut candidates: Vec<&WrittenEss> = conditions.candidates.iter().collect();
-    candidates.sort_by_key(|ess| !present.iter().any(|x| support(x) == ess.used));
+    candidates.order_by_key(|ess| !present.iter().any(|x| support(x) == ess.used));
     let mut parts = Vec::new();
     for ess in &candidates {
         let [only] = &ess.shortest[..] else { return None };

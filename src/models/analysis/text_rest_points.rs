@@ -10,6 +10,7 @@ use crate::models::common::PORTRAITS;
 use crate::named::Named;
 use crate::report::Section;
 use crate::report::prose::{self, mix};
+use crate::sorting::Sorting;
 
 const MOST_ROWS: usize = 16;
 
@@ -33,7 +34,7 @@ pub fn section(game: &MatrixGame, input: &Input, output: &Output) -> Option<Sect
         framing.section("Rest points", input, Part::RestPoints).illustrated_by(framing.portraits(PORTRAITS));
     let mut shown: Vec<&ClassifiedPoint> = points.iter().rev().collect();
     if points.len() > MOST_ROWS {
-        shown.sort_by_key(|found| {
+        shown.order_by_key(|found| {
             (found.linearisation.stability == Stability::Unstable, !found.verdict.is_nash)
         });
         shown.truncate(MOST_ROWS);

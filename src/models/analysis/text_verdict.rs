@@ -8,6 +8,7 @@ use crate::math::rational::{dot, support, unit};
 use crate::math::{Q, Real};
 use crate::report::notation::Notation;
 use crate::report::{Section, prose};
+use crate::sorting::Sorting;
 
 const MOST_MUTANTS: usize = 8;
 /// Longer shares are left to report.json.
@@ -110,7 +111,7 @@ impl Working<'_> {
         let which = if is_strict { "first" } else { "second" };
         section.text(format!("{resident} is an ESS, by the {which} condition."));
         self.tell_exact_shares(section);
-        mutants.sort_by(|&i, &j| payoffs[j].cmp(&payoffs[i]));
+        mutants.order_by(|&i, &j| payoffs[j].cmp(&payoffs[i]));
         let show = |value: &Q| self.payoffs.with_size(value);
         for &i in mutants.iter().take(MOST_MUTANTS) {
             let m = self.name(i);

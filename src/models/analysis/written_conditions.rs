@@ -20,6 +20,7 @@ use crate::scenario::field::Field;
 use crate::scenario::game::repeated::read_rules;
 use crate::scenario::parameters::Scope;
 use crate::scenario::symbolic::{Letters, TOO_LARGE};
+use crate::sorting::Sorting;
 
 pub const LONGEST_FORMULA: usize = 10_000;
 
@@ -110,7 +111,7 @@ impl WrittenConditions {
         })?;
         if a.rows() == 2 {
             // The mix stands between the two pure strategies.
-            self.candidates.sort_by(|a, b| a.used.cmp(&b.used));
+            self.candidates.order_by(|a, b| a.used.cmp(&b.used));
         }
         self.omits_boundaries = found.omits_boundaries;
         self.is_ess_unique = context.has_text()

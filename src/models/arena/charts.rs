@@ -4,6 +4,7 @@ use super::input::Input;
 use super::solve::marked_moves;
 use crate::engines::graph::arena::{Arena, Attractor};
 use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Point, Side, Stroke, Swatch};
+use crate::sorting::Sorting;
 
 const MOST_DRAWN: usize = 60;
 const MOST_HEADINGS: usize = 10;
@@ -35,7 +36,7 @@ fn places(arena: &Arena, found: &Attractor, columns: Vec<Vec<usize>>) -> Vec<Poi
                 .or(arena.moves.of(v).first().map(|&to| to as usize))
                 .map_or(0.5, |to| places[to].1)
         };
-        column.sort_by(|&u, &v| level(u).total_cmp(&level(v)));
+        column.order_by(|&u, &v| level(u).total_cmp(&level(v)));
         let count = column.len() as f64;
         // Many narrow columns stand on alternate levels, which leaves room for their arrows.
         let offset = if found.layers.len() > MOST_HEADINGS { [0.25, 0.65][index % 2] } else { 0.5 };

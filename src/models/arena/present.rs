@@ -8,6 +8,7 @@ use crate::models::common::plotted::{Kind, Measure, Plotted};
 use crate::models::common::{Wanted, edge_list};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::import::edge_list::Reading;
+use crate::sorting::Sorting;
 
 const MOST_ROWS: usize = 20;
 const LONGEST_NAME: usize = 30;
@@ -104,7 +105,7 @@ pub fn section(input: &Input, output: &Output) -> Section {
 fn list_positions(section: &mut Section, input: &Input, found: &Attractor) {
     let arena = &input.graph.arena;
     let mut order: Vec<usize> = (0..arena.len()).collect();
-    order.sort_by_key(|&v| found.rank(v).unwrap_or(u32::MAX));
+    order.order_by_key(|&v| found.rank(v).unwrap_or(u32::MAX));
     let shown = input.short_names(LONGEST_NAME);
     let row = |&v: &usize| {
         let (name, dash) = (|v: usize| shown[v].clone(), || "-".to_owned());

@@ -4,6 +4,7 @@ use super::input::Input;
 use crate::control::Control;
 use crate::engines::graph::arena::Attractor;
 use crate::error::Result;
+use crate::sorting::Sorting;
 
 /// A larger arena is not listed in the report, or written for Graphviz.
 pub const MOST_LISTED: usize = 10_000;
@@ -30,7 +31,7 @@ pub fn marked_moves(input: &Input, found: &Attractor) -> Vec<(usize, usize, bool
         .pairs()
         .map(|(from, to)| (from as usize, to as usize, chosen[from as usize] == Some(to as usize)))
         .collect();
-    moves.sort_by_key(|&(from, to, is_chosen)| (is_chosen, from, to));
+    moves.order_by_key(|&(from, to, is_chosen)| (is_chosen, from, to));
     moves.dedup();
     moves
 }

@@ -6,6 +6,7 @@ use crate::engines::graph::boards::{Board, Search, Solvable};
 use crate::engines::graph::rules::{Analysis, Assessment};
 use crate::error::Result;
 use crate::models::common::{Partial, keeping};
+use crate::sorting::Sorting;
 
 /// Up to this many positions, each is drawn and its moves are valued by default.
 pub const FEW_POSITIONS: usize = 3;
@@ -80,7 +81,7 @@ fn solution<B: Board>(board: &B, position: &B::Position, analysis: &Analysis<B::
     let mut best_moves: Vec<Move> = analysis.best_moves.iter().map(B::numbers).collect();
     let mut moves: Vec<(Move, Valuation)> =
         analysis.moves.iter().map(|(choice, value)| (B::numbers(choice), valuation(*value))).collect();
-    best_moves.sort();
-    moves.sort_by(|a, b| a.0.cmp(&b.0));
+    best_moves.order();
+    moves.order_by(|a, b| a.0.cmp(&b.0));
     Solution { value: valuation(analysis.value), best_moves, moves }
 }

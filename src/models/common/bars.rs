@@ -3,6 +3,7 @@
 use super::axes::short_number;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Scale, Side, Stroke, Swatch};
 use crate::report::prose;
+use crate::sorting::Sorting;
 
 const MOST_BARS: usize = 20;
 /// Half the thickness of a bar, in the distance from one to the next.
@@ -35,7 +36,7 @@ pub fn with_labels(
 ) -> Chart {
     let reach = |i: usize| interval(i).unwrap_or([values[i]; 2]);
     let mut order: Vec<usize> = (0..names.len()).collect();
-    order.sort_by(|&i, &j| values[j].total_cmp(&values[i]));
+    order.order_by(|&i, &j| values[j].total_cmp(&values[i]));
     order.truncate(MOST_BARS);
     order.reverse();
     let scale = Scale::Names(order.iter().map(|&i| names[i].clone()).collect());

@@ -132,6 +132,7 @@ pub fn warning(estimate: &Estimate) -> Option<String> {
 pub fn measure(estimate: &Estimate, size: Option<usize>) -> Measure {
     Measure {
         uncertainty: Uncertainty::Interval(estimate.interval),
+        is_undecided: estimate.undecided > 0,
         neutral: size.map(|size| (size as f64).recip()),
         ..Measure::new("invasion.probability", Kind::SampledChance, estimate.probability)
     }

@@ -68,11 +68,20 @@ pub struct Measure {
     pub uncertainty: Uncertainty,
     /// What it would be without selection.
     pub neutral: Option<f64>,
+    /// Whether some runs were stopped before they ended, so that only its interval allows for them.
+    pub is_undecided: bool,
 }
 
 impl Measure {
     pub fn new(path: impl Into<String>, kind: Kind, value: f64) -> Self {
-        Self { path: path.into(), kind, value, uncertainty: Uncertainty::None, neutral: None }
+        Self {
+            path: path.into(),
+            kind,
+            value,
+            uncertainty: Uncertainty::None,
+            neutral: None,
+            is_undecided: false,
+        }
     }
 }
 

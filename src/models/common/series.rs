@@ -1,6 +1,7 @@
 //! Frequencies over time, as lines or as a stack of areas.
 
 use crate::report::chart::{Chart, Ink, Point, Stroke, Swatch};
+use crate::sorting::Sorting;
 
 /// More lines than this are a tangle.
 const MOST_LINES: usize = 6;
@@ -28,7 +29,7 @@ impl Layout {
         }
         let peak = |i: usize| runs.iter().flatten().map(|(_, shares)| shares[i]).fold(0.0, f64::max);
         let mut peaks: Vec<(usize, f64)> = (0..count).map(|i| (i, peak(i))).collect();
-        peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
+        peaks.order_by(|a, b| b.1.total_cmp(&a.1));
         let shown = if count == MOST_BANDS + 1 { count } else { MOST_BANDS };
         let mut strategies: Vec<usize> = peaks.into_iter().take(shown).map(|peak| peak.0).collect();
         strategies.sort_unstable();

@@ -24,8 +24,11 @@ pub struct Table {
     /// The results under which a string in a stored report is a fraction, as dotted paths without list positions.
     /// Elsewhere a string is text, even a strategy named "1".
     pub exact: &'static [&'static str],
-    /// What a chart calls the results at these dotted paths. A `*` stands for the name of a strategy.
+    /// What a chart calls the results at these dotted paths. A `*` stands for the name of a strategy, or for two
+    /// such names if the words have two stars.
     pub quantities: &'static [(&'static str, &'static str)],
+    /// The keys of its results that come from random runs.
+    pub sampled: &'static [&'static str],
     /// Whether its population is finite, so that a picture of an infinite, well-mixed one is only for comparison.
     pub has_finite_population: bool,
 }
@@ -38,6 +41,7 @@ impl Table {
             report_key: name,
             exact: &[],
             quantities: &[],
+            sampled: &[],
             has_finite_population: false,
         }
     }
@@ -48,6 +52,10 @@ impl Table {
 
     pub const fn quantities(self, quantities: &'static [(&'static str, &'static str)]) -> Self {
         Self { quantities, ..self }
+    }
+
+    pub const fn sampled(self, sampled: &'static [&'static str]) -> Self {
+        Self { sampled, ..self }
     }
 
     pub const fn with_finite_population(self) -> Self {

@@ -21,6 +21,7 @@ pub struct TraitModel;
 impl Model for TraitModel {
     const TABLE: Table = Table::new(Role::Subject, "trait", input::KEYS, "a continuous strategy")
         .exact(&["attracting_ends"])
+        .sampled(&["simulation"])
         .quantities(&[("simulation.mean", "simulated mean of the trait")]);
 
     type Input = Input;

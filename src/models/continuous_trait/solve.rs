@@ -11,6 +11,7 @@ use crate::math::multivariate::Meter;
 use crate::models::common::{Context, Partial, keeping};
 use crate::scenario::symbolic::Letters;
 use crate::scenario::typed::{Typed, as_written};
+use crate::sorting::Sorting;
 
 /// The cells on each side of the pairwise invasibility plot.
 const PLOT_CELLS: usize = 500;
@@ -143,6 +144,6 @@ fn evolve(model: &Trait, plan: Plan, context: &Context) -> Result<Simulation> {
     if let Some(table) = table {
         table.finish()?;
     }
-    traits.sort_by(f64::total_cmp);
+    traits.order_by(f64::total_cmp);
     Ok(Simulation { plan, moments: Moments::of(&traits), clusters: clusters(&traits, model.ends()), sample })
 }

@@ -18,6 +18,7 @@ use crate::math::sampling::{binomial_standard_error, confidence_interval};
 use crate::models::common::Context;
 use crate::report::table::Rows;
 use crate::report::{Section, Value, prose, record};
+use crate::sorting::Sorting;
 
 const MOST_IN_ANSWER: usize = 3;
 const MOST_ROWS: usize = 8;
@@ -76,7 +77,7 @@ pub fn outline(
 ) -> Result<()> {
     let tally = &sampled.tally;
     let mut shown: Vec<usize> = (0..tally.basins.len()).collect();
-    shown.sort_by_key(|&index| Reverse(tally.basins[index].count));
+    shown.order_by_key(|&index| Reverse(tally.basins[index].count));
     // Along a continuum of rest points each start has an end of its own, and no region shares one.
     shown.retain(|&index| {
         tally.scattered == 0 || tally.basins[index].count as f64 > LEAST_SHARE * tally.starts as f64
@@ -102,7 +103,7 @@ pub fn label(names: &[String], basin: &Basin) -> String {
 
 fn by_end_point(tally: &Basins) -> Vec<&Basin> {
     let mut sorted: Vec<&Basin> = tally.basins.iter().collect();
-    sorted.sort_by(|a, b| rounded(&a.x).partial_cmp(&rounded(&b.x)).unwrap_or(Ordering::Equal));
+    sorted.order_by(|a, b| rounded(&a.x).partial_cmp(&rounded(&b.x)).unwrap_or(Ordering::Equal));
     sorted
 }
 
@@ -125,7 +126,7 @@ pub fn values(names: &Names, tally: &Basins) -> Value {
 
 fn largest_first(tally: &Basins) -> Vec<&Basin> {
     let mut basins = by_end_point(tally);
-    basins.sort_by_key(|basin| Reverse(basin.count));
+    basins.order_by_key(|basin| Reverse(basin.count));
     basins
 }
 

@@ -12,6 +12,7 @@ use crate::models::common::{Reading, mutation};
 use crate::named::Named;
 use crate::scenario::field::Field;
 use crate::scenario::schema::{Key, Literal, MATRIX, NUMBERS, Shape, key};
+use crate::sorting::Sorting;
 
 const MAX_SAMPLES: usize = 100_000_000;
 const MAX_TIME: f64 = 1e18;
@@ -134,7 +135,7 @@ fn read_schedule(table: Field, game: &Game, rule: &Rule) -> Result<Schedule> {
             share: item.require("share", "0.01")?.chance()?,
         });
     }
-    introductions.sort_by(|a, b| a.time.total_cmp(&b.time));
+    introductions.order_by(|a, b| a.time.total_cmp(&b.time));
     let accuracy = table.setting("accuracy")?.float(1e-14..=1e-3)?;
     let accuracy = if time.is_some() { accuracy } else { accuracy.min(ACCURACY_TO_SETTLE) };
     Ok(Schedule { time, common_end: None, accuracy, introductions })

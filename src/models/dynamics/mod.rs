@@ -28,6 +28,7 @@ impl Model for DynamicsModel {
     const TABLE: Table =
         Table::new(Role::ActsOnGame, "dynamics", input::KEYS, "an infinite population over time")
             .exact(present::EXACT)
+            .sampled(&["basins", "unsettled", "scattered"])
             .quantities(&[
                 ("final.*", "final frequency of *"),
                 ("mean.*", "mean frequency of * over time"),

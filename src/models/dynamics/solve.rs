@@ -16,6 +16,7 @@ use crate::models::analysis;
 use crate::models::common::{Context, Partial, keeping};
 use crate::models::portrait::{MOST_NUMBERED, Picture, Portrait, Prepared, field_rest_points};
 use crate::report::table::Store;
+use crate::sorting::Sorting;
 
 /// Up to this many listed starts, progress is shown for each run, and otherwise for the list.
 const FEW_STARTS: usize = 10;
@@ -250,6 +251,6 @@ fn diagram_points(
         return Ok(Vec::new());
     }
     let mut points = search::under_own_rule(&input.game, system, hints, context.control)?;
-    points.sort_by(|a, b| a.x[0].total_cmp(&b.x[0]));
+    points.order_by(|a, b| a.x[0].total_cmp(&b.x[0]));
     Ok(points)
 }

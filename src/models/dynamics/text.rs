@@ -231,6 +231,9 @@ pub fn warnings(input: &Input, output: &Output) -> Vec<String> {
                 .to_owned(),
         );
     }
+    if output.is_sweep_point && output.endings.len() > 1 {
+        warnings.push("`dynamics.final` and `dynamics.mean` are those of the first start; the other starts are under `dynamics.runs`".to_owned());
+    }
     if let Some(sampled) = &output.basins {
         if sampled.tally.unsettled > 0 && input.schedule.accuracy > LOOSEST_TO_SETTLE {
             warnings.push(

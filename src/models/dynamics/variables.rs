@@ -10,6 +10,7 @@ use crate::models::common::axes::short_number;
 use crate::models::portrait::MOST_NUMBERED;
 use crate::report::chart::{Axis, Chart, Ink, Stroke, Swatch};
 use crate::report::prose;
+use crate::sorting::Sorting;
 
 const MOST_LINES: usize = 6;
 /// Variables share a scale unless one is this many times as large as another.
@@ -20,7 +21,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Option<Chart
     let n = game.strategies.len();
     let is_stock = |k: usize| game.stocks.iter().any(|stock| stock.variable == k);
     let mut shown: Vec<usize> = (0..game.variables.len()).collect();
-    shown.sort_by_key(|&k| !is_stock(k));
+    shown.order_by_key(|&k| !is_stock(k));
     shown.truncate(MOST_LINES);
     let curves = &output.curves[..output.curves.len().min(MOST_NUMBERED)];
     let peak = |&k: &usize| {

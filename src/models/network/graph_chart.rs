@@ -5,6 +5,7 @@ use super::solve::Output;
 use crate::engines::population::network::{Graph, Structure, layout};
 use crate::report::chart::{Chart, Edge, Ink, Layer, Marker, Node, Outline, Point, Stroke, Swatch};
 use crate::report::prose;
+use crate::sorting::Sorting;
 
 const MOST_NODES: usize = 200;
 const MOST_EDGES: usize = 1000;
@@ -60,7 +61,7 @@ pub fn chart(title: &str, input: &Input, output: &Output) -> Option<Chart> {
 
 fn edges(chart: &mut Chart, graph: &Graph) -> Vec<Edge> {
     let mut weights: Vec<f64> = graph.edges().map(|edge| edge.2).collect();
-    weights.sort_by(f64::total_cmp);
+    weights.order_by(f64::total_cmp);
     weights.dedup();
     if weights.len() > 1 {
         chart.tell("The weights are ranked in up to three steps, and a thicker line has a greater one.");

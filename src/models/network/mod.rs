@@ -36,12 +36,14 @@ impl Model for NetworkModel {
         Table::new(Role::ActsOnGame, "network", input::KEYS, "a population on a lattice or a graph")
             .exact(&["selection", "initial", "mutation"])
             .with_finite_population()
+            .sampled(&["invasion", "mean", "final_counts", "standard_error"])
             .quantities(&[
                 ("mean.*", "mean frequency of *"),
                 ("final.*", "final frequency of *"),
                 ("critical_ratio", "critical ratio of benefit to cost"),
                 ("fixation.1.probability", "first strategy's chance of fixation"),
                 ("fixation.2.probability", "second strategy's chance of fixation"),
+                ("fixation.*.probability", "chance that one * takes over from *"),
                 ("invasion.probability", "chance that the invader takes over"),
             ]);
 

@@ -40,6 +40,7 @@ impl Model for PopulationModel {
         Table::new(Role::ActsOnGame, "population", input::KEYS, "a finite, well-mixed population")
             .exact(&["selection", "mutation", "ess"])
             .with_finite_population()
+            .sampled(&["invasion", "simulation"])
             .quantities(&[
                 ("small_mutation_limit.*", "share of time at * if mutants are rare"),
                 ("stationary_mean.*", "long-run frequency of *"),
@@ -47,7 +48,7 @@ impl Model for PopulationModel {
                 ("ess.1.*", "frequency of * at the finite ESS"),
                 ("ess.*", "frequency of * at the finite ESS"),
                 ("simulation.mean.*", "simulated mean frequency of *"),
-                ("fixation.*.probability", "chance of fixation"),
+                ("fixation.*.probability", "chance that one * takes over from *"),
                 ("invasion.probability", "chance that the invader takes over"),
             ]);
 

@@ -14,6 +14,7 @@ use crate::named::Named;
 use crate::report::chart::{Chart, Ink};
 use crate::report::{Section, Value, prose, record};
 use crate::scenario::field::Field;
+use crate::sorting::Sorting;
 
 /// The chain is not solved, even if it is asked for, past this many machine operations: about an hour.
 const MAX_OPERATIONS: f64 = 2e12;
@@ -105,7 +106,7 @@ pub fn text(Input { game, populations, .. }: &Input, output: &Output) -> Vec<Sec
     section.text("Suppose that mutations are so rare that each mutant dies out or takes over its role before the next appears, and that every kind of mutant appears equally often. Then each role plays a single strategy nearly all the time, and the populations jump from one outcome to another. The ranking of the outcomes by their share of the time is called alpha-Rank.");
     if let Some(shares) = output.shares() {
         let mut ranked: Vec<usize> = (0..shares.len()).collect();
-        ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+        ranked.order_by(|&a, &b| shares[b].total_cmp(&shares[a]));
         let part = |&k: &usize| format!("{} for {} of the time", outcome(game, k), prose::percent(shares[k]));
         answer.text(format!(
             "With {size} individuals in each role and rare mutations, {} play {}.",

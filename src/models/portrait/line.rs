@@ -8,6 +8,7 @@ use crate::math::{Q, Real};
 use crate::models::common::axes::{frequency_axis, short_number};
 use crate::report::chart::{Axis, Chart, Ink, Layer, States, Stroke, Swatch};
 use crate::report::prose;
+use crate::sorting::Sorting;
 
 /// One mean payoff is higher than another if it leads by this much, relative to the range of the mean payoff.
 const CLEAR_LEAD: f64 = 1e-6;
@@ -92,7 +93,7 @@ fn payoffs(title: &str, game: &Game, portrait: &Portrait, line: &PhaseLine) -> C
 fn range_without_poles(line: &PhaseLine) -> Option<(f64, f64)> {
     let mut all: Vec<f64> =
         line.payoffs.iter().flat_map(|point| point.1).filter(|payoff| payoff.is_finite()).collect();
-    all.sort_by(f64::total_cmp);
+    all.order_by(f64::total_cmp);
     let (least, most, left_out) = (*all.first()?, *all.last()?, all.len() / OUTLYING);
     let (low, high) = (all[left_out], all[all.len() - 1 - left_out]);
     let margin = (high - low) / 4.0;

@@ -4,6 +4,7 @@ use super::solve::{Nature, Portrait, RestPoint};
 use crate::engines::portrait::edges::{Edges, Pull, Stretch};
 use crate::math::point::{distance, part_way};
 use crate::report::chart::{Chart, Clock, Ink, Layer, Marker, Point, Side, Stroke, Swatch, Track};
+use crate::sorting::Sorting;
 
 /// Along an orbit, in sides of the plane: the distance between arrowheads, and the least length that gets one.
 const BETWEEN_HEADS: f64 = 0.55;
@@ -42,7 +43,7 @@ fn marker(nature: Nature) -> Marker {
 /// Puts the kinds of these points into the legend, and says in the caption what they mean.
 pub fn explain_rest_points<'a>(chart: &mut Chart, points: impl IntoIterator<Item = &'a RestPoint>) {
     let mut natures: Vec<Nature> = points.into_iter().map(|point| point.nature).collect();
-    natures.sort();
+    natures.order();
     natures.dedup();
     // Both have a ring, and a source is unstable too.
     if natures.contains(&Nature::Unstable) {

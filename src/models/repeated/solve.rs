@@ -6,6 +6,7 @@ use crate::game::Game;
 use crate::math::Q;
 use crate::math::rational::sum;
 use crate::scenario::game::repeated::RepeatedPlay;
+use crate::sorting::Sorting;
 
 pub struct Input {
     pub play: Arc<RepeatedPlay>,
@@ -26,7 +27,7 @@ pub fn round_robin(game: &Game) -> Vec<Entry> {
     let Game::Matrix(game) = game else { return Vec::new() };
     let mut scores: Vec<(usize, Q)> =
         game.payoffs.each_row().map(|row| sum(row) / Q::from(row.len())).enumerate().collect();
-    scores.sort_by(|a, b| b.1.cmp(&a.1));
+    scores.order_by(|a, b| b.1.cmp(&a.1));
     let entry = |(strategy, score): &(usize, Q)| Entry {
         rank: 1 + scores.partition_point(|other| other.1 > *score),
         strategy: *strategy,

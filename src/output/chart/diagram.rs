@@ -12,6 +12,7 @@ use super::palette::{WHITE, legible};
 use super::plot::Plot;
 use super::{font, marks};
 use crate::report::chart::{Edge, Node, Point};
+use crate::sorting::Sorting;
 
 /// The straight pieces that stand for a curve.
 const PIECES: u32 = 40;
@@ -68,7 +69,7 @@ fn routes<'a>(canvas: &Canvas, frame: Rect, shapes: &[Option<Shape>], edges: &'a
     }
     let mut order: Vec<usize> = (0..edges.len()).collect();
     // Loops come last, to find the side that the other edges leave free.
-    order.sort_by_key(|&index| edges[index].from == edges[index].to);
+    order.order_by_key(|&index| edges[index].from == edges[index].to);
     let mut routes: Vec<Route> = Vec::new();
     for index in order {
         let edge = &edges[index];

@@ -6,6 +6,7 @@ use super::geometry::SLACK;
 use super::palette::{Colour, GREY, legible};
 use super::plot::Plot;
 use crate::report::chart::Layer;
+use crate::sorting::Sorting;
 
 /// In units of the canvas, the room for the stroke that ties a label to its line.
 const LEADER: f64 = 14.0;
@@ -41,8 +42,8 @@ impl Guides {
                 _ => {}
             }
         }
-        levels.sort_by(|a, b| plot.down(a.value).total_cmp(&plot.down(b.value)));
-        moments.sort_by(|a, b| plot.across(a.value).total_cmp(&plot.across(b.value)));
+        levels.order_by(|a, b| plot.down(a.value).total_cmp(&plot.down(b.value)));
+        moments.order_by(|a, b| plot.across(a.value).total_cmp(&plot.across(b.value)));
         let (leader, widest) =
             (LEADER * canvas.unit, font::widest(levels.iter().map(|level| &level.label), size));
         let right = if levels.is_empty() { 0.0 } else { leader + widest };

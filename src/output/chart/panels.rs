@@ -17,7 +17,7 @@ const ASPECT: f64 = 1.3;
 /// In units of the canvas, the least room between two panels.
 const GAP: f64 = 14.0;
 /// A panel with axes of its own has smaller type and marks, down to this share of their size.
-const LEAST_SCALE: f64 = 0.55;
+const LEAST_SCALE: f64 = 0.45;
 
 /// The number of columns that makes the panels largest, with a preference for full rows.
 fn columns(chart: &Chart, room: Rect) -> usize {
@@ -32,7 +32,7 @@ fn columns(chart: &Chart, room: Rect) -> usize {
         let side = (room.width() / columns as f64 / aspect).min(room.height() / rows as f64);
         side * count as f64 / (rows * columns) as f64
     };
-    (1..=count).max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(1)
+    chart.panel_columns.or_else(|| (1..=count).max_by(|a, b| merit(a).total_cmp(&merit(b)))).unwrap_or(1)
 }
 
 pub fn draw(
@@ -68,7 +68,7 @@ fn draw_separate(
     let (unit, gap, size) = (canvas.unit, GAP * canvas.unit, canvas.small_type());
     let width = (room.width() + gap) / columns as f64;
     let height = (room.height() + gap) / count.div_ceil(columns) as f64;
-    canvas.unit *= (count as f64).sqrt().sqrt().recip().max(LEAST_SCALE);
+    canvas.unit *= libm::cbrt(count as f64).recip().max(LEAST_SCALE);
     let mut plots = Vec::new();
     for (index, panel) in chart.panels.iter().enumerate() {
         let left = room.left + width * (index % columns) as f64;

@@ -7,6 +7,7 @@ use crate::engines::portrait::Plane;
 use crate::math::point::part_way;
 use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Scale, States, Stroke, Swatch};
 use crate::report::prose;
+use crate::sorting::Sorting;
 
 /// The yellow at the top of the colour bar. A black bead would look like a rest point.
 pub const HIGHLIGHT: Ink = Ink::Shade(1.0);
@@ -221,7 +222,7 @@ pub fn column(chart: &Chart, layers: &[Layer], (x, y): Point) -> Readout {
         }
     }
     if curves.len() > MOST_CURVES {
-        curves.sort_by(|a, b| (a.1 - y).abs().total_cmp(&(b.1 - y).abs()));
+        curves.order_by(|a, b| (a.1 - y).abs().total_cmp(&(b.1 - y).abs()));
         let are_alike = curves.iter().all(|curve| curve.0 == curves[0].0);
         curves.truncate(if are_alike { 1 } else { MOST_CURVES });
     }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::sorting::Sorting;
 use sha2::{Digest, Sha256};
 
 pub const REPORT: &str = "report.json";
@@ -13,7 +14,7 @@ const FINGERPRINT_BYTES: u64 = 1 << 18;
 pub fn contents(folder: &Path) -> io::Result<Vec<String>> {
     let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
     let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.sort_by_key(|name| (name == REPORT, name.clone()));
+    names.order_by_key(|name| (name == REPORT, name.clone()));
     Ok(names)
 }
 

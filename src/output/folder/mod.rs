@@ -15,6 +15,7 @@ use exchange::Steps;
 use files::{REPORT, contents, fingerprint};
 
 use crate::error::{Error, Result};
+use crate::sorting::Sorting;
 
 const LIST: &str = ".egtlab-files";
 const STAGING: &str = ".egtlab-staging";
@@ -125,7 +126,7 @@ impl Folder {
     fn tidy(&mut self, steps: &mut Steps, keeps_unfinished: bool) -> io::Result<()> {
         let (mut stale, owned): (Vec<_>, Vec<_>) =
             self.owned()?.into_iter().partition(|(name, _)| name.contains('/') && !keeps_unfinished);
-        stale.sort_by_key(|(name, _)| !name.ends_with(REPORT));
+        stale.order_by_key(|(name, _)| !name.ends_with(REPORT));
         for (name, _) in stale {
             steps.take(|| fs::remove_file(self.path.join(name)))?;
         }

@@ -15,6 +15,7 @@ use crate::math::{Matrix, Q};
 use crate::named::Named;
 use crate::report::notation::Notation;
 use crate::report::prose;
+use crate::sorting::Sorting;
 use names::{Labels, number};
 use roles::RoleResults;
 use table::{Cell, Table};
@@ -175,7 +176,7 @@ fn rest_points(found: &Classified, labels: &Labels, notation: Notation) -> Table
     };
     // If not all fit, the equilibria matter most.
     let mut points: Vec<&ClassifiedPoint> = found.points.iter().collect();
-    points.sort_by_key(|point| (!point.verdict.is_ess(), !point.verdict.is_nash));
+    points.order_by_key(|point| (!point.verdict.is_ess(), !point.verdict.is_nash));
     Table::listing(caption, &header, points.into_iter().map(row))
 }
 
@@ -186,7 +187,7 @@ fn nash_table(
     notation: Notation,
 ) -> Table {
     let mut sorted: Vec<&Equilibrium> = nash.iter().collect();
-    sorted.sort_by_key(|found| found.component);
+    sorted.order_by_key(|found| found.component);
     let sets: Vec<usize> = sorted
         .chunk_by(|a, b| a.component == b.component)
         .filter(|set| set.len() > 1)

@@ -6,13 +6,17 @@ use indexmap::IndexMap;
 
 use super::gather::Totals;
 use super::labels::Quantity;
+use super::layout::Layout;
 use super::plan::Plan;
 use super::sample::{Reading, Sample};
 use crate::models::common::plotted::Kind;
 use crate::report::{Section, prose};
 use crate::scenario::grid::{Grid, GridAxis};
+use crate::sorting::Sorting;
 
 const MOST_REGIMES: usize = 8;
+/// A result is above a line if it leads by this much, relative to the larger of the two.
+const CLEAR_LEAD: f64 = 1e-6;
 
 /// The parameters at a point, as in "R = 2 and P = 5".
 pub fn place(grid: &Grid, point: u64) -> String {
@@ -41,6 +45,7 @@ pub fn section(totals: &Totals, Plan { grid, layout, plots, .. }: &Plan, has_exp
             tell_against_neutral(&mut answer, totals, quantity, grid);
         }
     }
+    tell_above_reference(&mut answer, totals, grid, layout);
     tell_caveats(&mut answer, totals, grid);
     // In one dimension the regimes are short to tell, and explain any bend in the curve.
     let is_relevant =
@@ -97,6 +102,57 @@ fn tell_range(answer: &mut Section, totals: &Totals, quantity: &Quantity, grid: 
             prose::count(gaps, "point", "points")
         ),
     });
+}
+
+/// For one computed result and one line to compare it with, says where each curve lies above that line.
+fn tell_above_reference(answer: &mut Section, totals: &Totals, grid: &Grid, layout: &Layout) {
+    let (references, results): (Vec<&Quantity>, Vec<_>) =
+        totals.quantities.iter().partition(|quantity| quantity.is_reference);
+    let ([reference], [result], Some(across), []) =
+        (&references[..], &results[..], layout.across, &layout.panels[..])
+    else {
+        return;
+    };
+    if totals.readings(result).any(|(_, reading)| reading.is_sampled) {
+        return;
+    }
+    let is_above = |point: u64| {
+        let [value, line] =
+            [result, reference].map(|quantity| totals.sample(point)?.reading(quantity.plot).value);
+        value.zip(line).is_some_and(|(value, line)| value - line > CLEAR_LEAD * line.abs().max(value.abs()))
+    };
+    let axis = &grid.axes[across];
+    let stretches = |first: u64| {
+        let mut places: Vec<(u64, u64)> = layout.along(grid, across, first).collect();
+        places.order_by_key(|place| axis.value(place.0));
+        let above = places.chunk_by(|a, b| is_above(a.1) == is_above(b.1)).filter(|run| is_above(run[0].1));
+        let text = prose::listed(above.map(|run| span(axis, run[0].0, run[run.len() - 1].0)), "and");
+        if text.is_empty() { "none".to_owned() } else { text }
+    };
+    let rows: Vec<Vec<String>> = match layout.lines {
+        Some(lines) => layout
+            .along(grid, lines, 0)
+            .map(|(index, first)| vec![grid.axes[lines].shown(index), stretches(first)])
+            .collect(),
+        None => vec![vec![stretches(0)]],
+    };
+    // A formula that the result is meant to follow leaves nothing to tell.
+    if rows.iter().any(|row| row.last().is_some_and(|text| text != "none")) {
+        answer.text(format!(
+            "It is higher than {} at these of the charted values of {}.",
+            reference.phrase, axis.name
+        ));
+        let header =
+            layout.lines.into_iter().chain([across]).map(|axis| grid.axes[axis].name.clone()).collect();
+        let count = rows.len();
+        answer.table(header, rows.into_iter(), count, count);
+    }
+}
+
+/// The values of an axis from one place to another.
+fn span(axis: &GridAxis, first: u64, last: u64) -> String {
+    let [first, last] = [first, last].map(|index| axis.shown(index));
+    if first == last { first } else { format!("{first} to {last}") }
 }
 
 fn tell_caveats(answer: &mut Section, totals: &Totals, grid: &Grid) {
@@ -176,13 +232,9 @@ fn counts(samples: &[Sample]) -> Vec<Vec<String>> {
 /// Each stretch of one regime with its first and last value, in rising order.
 fn stretches(samples: &[Sample], axis: &GridAxis) -> Vec<Vec<String>> {
     let mut sorted: Vec<&Sample> = samples.iter().collect();
-    sorted.sort_by_cached_key(|sample| axis.value(sample.point));
+    sorted.order_by_key(|sample| axis.value(sample.point));
     let row = |stretch: &[&Sample]| {
-        let [first, last] = [stretch[0], stretch[stretch.len() - 1]].map(|sample| axis.shown(sample.point));
-        Some(vec![
-            stretch[0].regime.clone()?,
-            if first == last { first } else { format!("{first} to {last}") },
-        ])
+        Some(vec![stretch[0].regime.clone()?, span(axis, stretch[0].point, stretch[stretch.len() - 1].point)])
     };
     sorted.chunk_by(|a, b| a.regime == b.regime).filter_map(row).collect()
 }

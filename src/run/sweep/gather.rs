@@ -12,9 +12,11 @@ use super::plan::Plan;
 use super::rows::Part;
 use super::sample::{Headline, Reading, Sample};
 use crate::error::{Error, Result, shorten};
+use crate::math::float::largest;
 use crate::math::sampling::Spread;
 use crate::models::common::plotted::Kind;
 use crate::report::table::{Store, Table};
+use crate::sorting::Sorting;
 
 #[derive(Default)]
 pub struct Totals {
@@ -120,7 +122,7 @@ impl Gatherer<'_> {
         self.close_point();
         let Self { plan, mut totals, headlines, .. } = self;
         let mut headlines: Vec<_> = headlines.into_values().collect();
-        headlines.sort_by_key(|(_, places)| Reverse(places.len()));
+        headlines.order_by_key(|(_, places)| Reverse(places.len()));
         let mut headlines = headlines.into_iter();
         totals.headline = headlines.next().map(|commonest| commonest.0);
         for place in headlines.flat_map(|other| other.1) {
@@ -144,6 +146,22 @@ impl Gatherer<'_> {
                 )),
             }
         }
+        let has_shifting_list = |quantity: &&Quantity| {
+            let mut choices = totals.readings(quantity).map(|(_, reading)| reading.choices);
+            choices.next().is_some_and(|first| choices.any(|other| other != first))
+        };
+        let shifting: Vec<String> = totals
+            .quantities
+            .iter()
+            .filter(has_shifting_list)
+            .map(|quantity| shorten(&quantity.text, 100))
+            .collect();
+        if !shifting.is_empty() {
+            totals.warnings.push(format!(
+                "`{}` takes an item by its place in a list whose length changes along the sweep, so it may not be the same item at every point",
+                shifting.join("`, `")
+            ));
+        }
         let is_first_run_missing =
             totals.sample(0).is_none() && !totals.problems.iter().any(|problem| problem.run == 0);
         if plan.layout.is_drawn() && totals.done > 0 && is_first_run_missing {
@@ -153,24 +171,31 @@ impl Gatherer<'_> {
     }
 }
 
-/// The mean of the readings that have a value, with its error, and their number.
+/// The mean of the readings that have a value, with its 95% interval, and their number.
 fn mean_of(readings: impl Iterator<Item = Reading>) -> (Reading, u64) {
-    let (mut spread, mut last) = (Spread::default(), Reading::default());
-    for reading in readings {
-        if let Some(value) = reading.value {
-            spread.add(value);
-            last = reading;
+    let readings: Vec<Reading> = readings.filter(|reading| reading.value.is_some()).collect();
+    let mut spread = Spread::default();
+    readings.iter().filter_map(|reading| reading.value).for_each(|value| spread.add(value));
+    let (mean, margin, last) = (spread.mean, spread.margin(), readings.last().copied().unwrap_or_default());
+    let by_student = (margin > 0.0 && margin.is_finite()).then_some([mean - margin, mean + margin]);
+    let own: Option<Vec<[f64; 2]>> = readings.iter().map(|reading| reading.interval).collect();
+    let interval = match (own.filter(|own| !own.is_empty()), by_student) {
+        (None, _) => by_student,
+        // A chance cannot lie beyond the intervals of all its repeats.
+        (Some(own), Some([low, high])) if readings.iter().all(|reading| !reading.is_undecided) => Some([
+            low.max(-largest(own.iter().map(|ends| -ends[0]))),
+            high.min(largest(own.iter().map(|ends| ends[1]))),
+        ]),
+        // The spread shows neither unfinished runs nor the doubt about a chance that was always 0.
+        (Some(own), _) => {
+            Some([0, 1].map(|end| own.iter().map(|ends| ends[end]).sum::<f64>() / own.len() as f64))
         }
-    }
-    let (mean, margin) = (spread.mean, spread.margin());
-    let reading = Reading {
-        value: last.value.map(|_| mean),
-        standard_error: None,
-        interval: (margin > 0.0 && margin.is_finite()).then_some([mean - margin, mean + margin]),
-        is_sampled: last.is_sampled || margin > 0.0,
-        ..last
     };
-    (reading, spread.count)
+    let is_sampled = last.is_sampled || margin > 0.0;
+    (
+        Reading { value: last.value.map(|_| mean), standard_error: None, interval, is_sampled, ..last },
+        spread.count,
+    )
 }
 
 /// Writes a part's rows under the table's full set of columns.

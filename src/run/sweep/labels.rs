@@ -5,6 +5,7 @@ use super::sample::Reading;
 use crate::error::shorten;
 use crate::report::prose;
 use crate::run::keys::tables;
+use crate::sorting::Sorting;
 
 pub struct Quantity {
     /// Which of a sample's readings it is.
@@ -33,7 +34,12 @@ impl Quantity {
         let described = known.find_map(|&(pattern, words)| match pattern.split_once('*') {
             Some((start, end)) => {
                 let name = path.strip_prefix(start)?.strip_suffix(end)?;
-                Some((words.replace('*', &prose::name(name)), end.is_empty().then(|| name.to_owned())))
+                if words.matches('*').count() < 2 {
+                    return Some((words.replace('*', &prose::name(name)), Some(name.to_owned())));
+                }
+                let names = <[&str; 2]>::from(name.split_once('.')?).map(prose::name);
+                let parts = words.split('*').zip(names.into_iter().chain([String::new()]));
+                Some((parts.map(|(part, name)| part.to_owned() + &name).collect(), None))
             }
             None => (pattern == path).then(|| (words.to_owned(), None)),
         });
@@ -61,7 +67,7 @@ impl Quantity {
         if reading.is_formula {
             let mut paths = plot.paths();
             // A path may be the start of a longer one.
-            paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
+            paths.order_by_key(|path| std::cmp::Reverse(path.len()));
             let bare = plot.text.replace(['\'', '"'], "");
             let worded =
                 paths.into_iter().fold(bare, |text, path| text.replace(path, &Self::of_column(path).label));
@@ -71,7 +77,10 @@ impl Quantity {
         }
         if let Some(label) = &plot.label {
             quantity.label = label.clone();
-            quantity.phrase += &format!(" ({})", shorten(label, 100));
+            quantity.phrase = match reading.is_formula {
+                true => format!("\"{}\"", shorten(label, 100)),
+                false => format!("{} ({})", quantity.phrase, shorten(label, 100)),
+            };
         }
         let (place, is_formula) = (reading.place.filter(|_| quantity.strategy.is_some()), reading.is_formula);
         Self {
@@ -86,15 +95,12 @@ impl Quantity {
 }
 
 /// The label of an axis for several quantities: what they all measure, such as "final frequency", if there is such a thing.
-pub fn shared_label(quantities: &[&Quantity]) -> String {
+pub fn shared_label(quantities: &[&Quantity]) -> Option<String> {
     let mut measures = quantities.iter().map(|quantity| match &quantity.strategy {
         Some(name) => quantity.standard_label.replace(&format!(" of {}", prose::name(name)), ""),
         None => quantity.standard_label.clone(),
     });
-    measures
-        .next()
-        .filter(|first| measures.all(|other| other == *first))
-        .unwrap_or_else(|| "value".to_owned())
+    measures.next().filter(|first| measures.all(|other| other == *first))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, shorten};
 use crate::scenario::field::Field;
 use crate::scenario::grid::Grid;
+use crate::sorting::Sorting;
 
 const MOST_ON_A_LINE: u64 = 2000;
 const MOST_ON_A_SIDE: u64 = 256;
@@ -10,9 +11,8 @@ const MOST_ON_A_PANEL_SIDE: u64 = 100;
 /// An axis with up to this many values gets a curve for each, unless the scenario says otherwise.
 const FEW_VALUES: u64 = 6;
 const MAX_LINES: u64 = 15;
-/// Of one parameter's values, this many get a panel.
-const MOST_PANELS_OF_AN_AXIS: u64 = 12;
 pub const MAX_PANELS: u64 = 24;
+const MOST_COLUMNS: u64 = 6;
 
 pub const CURVES: &str = "sweep";
 pub const BIFURCATION: &str = "bifurcation";
@@ -42,7 +42,8 @@ pub struct Layout {
 impl Layout {
     pub fn read(sweep: Field, grid: &Grid) -> Result<Self> {
         let names: Vec<&str> = grid.axes.iter().map(|axis| axis.name.as_str()).collect();
-        let (lines_field, panels_field) = (sweep.get("lines"), sweep.get("panels"));
+        let has_no_lines = sweep.get("lines").is_some_and(|field| field.flag().is_ok_and(|flag| !flag));
+        let (lines_field, panels_field) = (sweep.get("lines").filter(|_| !has_no_lines), sweep.get("panels"));
         let stated_lines = lines_field.map(|field| read_lines(field, grid, &names)).transpose()?;
         let panels = panels_field.map(Field::text).transpose()?;
         let panel_axis = names.iter().position(|&name| Some(name) == panels);
@@ -64,18 +65,18 @@ impl Layout {
                 "sweep another one; for a chart over time, name it, as in `panels = \"frequencies\"`",
             ));
         }
-        layout.share_out(rest, grid);
+        layout.share_out(rest, has_no_lines, grid);
         layout.thin(grid);
         layout.check(sweep, grid)?;
         Ok(layout)
     }
 
     /// The axes with the most values make the plot, and the others get panels.
-    fn share_out(&mut self, mut rest: Vec<usize>, grid: &Grid) {
+    fn share_out(&mut self, mut rest: Vec<usize>, has_no_lines: bool, grid: &Grid) {
         let chart = self.chart.as_deref();
         let has_one_side =
             self.lines.is_some() || chart == Some(BIFURCATION) || chart == Some(CURVES) && rest.len() == 2;
-        rest.sort_by_key(|&axis| std::cmp::Reverse(grid.axes[axis].count()));
+        rest.order_by_key(|&axis| std::cmp::Reverse(grid.axes[axis].count()));
         self.panels.extend(rest.split_off(rest.len().min(if has_one_side { 1 } else { 2 })));
         self.panels.retain(|&axis| grid.axes[axis].count() > 1);
         self.panels.sort_unstable();
@@ -85,14 +86,14 @@ impl Layout {
         };
         self.map = Some([long.min(short), long.max(short)]);
         let most = if chart == Some(CURVES) { MAX_LINES } else { FEW_VALUES };
-        if grid.axes[short].count() <= most {
+        if grid.axes[short].count() <= most && !has_no_lines {
             (self.across, self.lines) = (Some(long), Some(short));
         }
     }
 
     fn thin(&mut self, grid: &Grid) {
         let most = |axis: usize| match grid.axes.len() {
-            _ if self.panels == [axis] => MOST_PANELS_OF_AN_AXIS,
+            _ if self.panels == [axis] => MAX_PANELS,
             1 => MOST_ON_A_LINE,
             _ if self.map.is_some() && !self.panels.is_empty() => MOST_ON_A_PANEL_SIDE,
             _ => MOST_ON_A_SIDE,
@@ -114,25 +115,28 @@ impl Layout {
             let refusal = sweep.forbid(&["plot", "lines", "panels"], &reason);
             return refusal.map_err(|error| error.help("sweep fewer parameters or values, or remove it"));
         }
-        let (Some(field), Some(chart)) = (sweep.get("panels"), self.chart.as_deref()) else { return Ok(()) };
-        let panels = grid.points / self.stated_lines.map_or(1, |axis| grid.axes[axis].count());
+        let Some(field) = sweep.get("panels") else { return Ok(()) };
+        let panels = match self.multiples() {
+            Some(_) => grid.points / self.stated_lines.map_or(1, |axis| grid.axes[axis].count()),
+            None => self.panels.iter().map(|&axis| grid.axes[axis].count()).product(),
+        };
+        let chart = self.chart.as_deref().unwrap_or_default();
         if field.scope.parameters.has(chart) && !OWN_CHARTS.contains(&chart) {
             return Err(field.error(
                 format!("the parameter `{}` is not swept", shorten(chart, 60)),
                 "add it to [sweep.grid]",
             ));
         }
+        if panels > MAX_PANELS {
+            return Err(field.locate(
+                Error::limit(format!("a chart of {panels} panels"), MAX_PANELS).help("use fewer values"),
+            ));
+        }
         let fits = match chart {
             CURVES => self.across.is_some(),
             BIFURCATION => self.has_diagram(),
             HEAT_MAP | REGIMES => self.map.is_some(),
-            _ if panels <= MAX_PANELS => return Ok(()),
-            _ => {
-                let error = Error::limit(format!("a chart of {panels} panels"), MAX_PANELS);
-                return Err(
-                    field.locate(error.help("each point of the grid gets a panel, so use fewer values"))
-                );
-            }
+            _ => return Ok(()),
         };
         if fits && !self.panels.is_empty() {
             return Ok(());
@@ -157,10 +161,12 @@ impl Layout {
         self.chart.as_deref().filter(|chart| !OWN_CHARTS.contains(chart))
     }
 
-    /// The drawn point whose cell covers this one, if the sweep has charts.
+    /// The drawn point whose cell covers this one, if the point's panel is drawn.
     pub fn drawn_for(&self, grid: &Grid, point: u64) -> Option<u64> {
+        let is_in_a_panel =
+            |(axis, index)| !self.panels.contains(&axis) || index % self.strides[axis] == 0u64;
         let places = grid.indices(point).zip(&self.strides).zip(&grid.axes);
-        self.is_drawn().then(|| {
+        (self.is_drawn() && grid.indices(point).enumerate().all(is_in_a_panel)).then(|| {
             places.fold(0, |drawn, ((index, stride), axis)| drawn * axis.count() + index - index % stride)
         })
     }
@@ -171,6 +177,12 @@ impl Layout {
         (0..grid.axes[axis].count())
             .step_by(self.strides[axis] as usize)
             .map(move |index| (index, first + index * step))
+    }
+
+    /// With panels for several parameters, each row has all the values of the last.
+    pub fn panel_columns(grid: &Grid, axes: impl Iterator<Item = usize>) -> Option<usize> {
+        let counts: Vec<u64> = axes.map(|axis| grid.axes[axis].count()).filter(|&count| count > 1).collect();
+        counts.last().filter(|&&count| counts.len() > 1 && count <= MOST_COLUMNS).map(|&count| count as usize)
     }
 
     /// The first point of each panel, with its heading. Without panels there is one, whose heading is empty.
@@ -186,12 +198,15 @@ impl Layout {
 }
 
 fn read_lines(field: Field, grid: &Grid, names: &[&str]) -> Result<usize> {
+    if field.flag().is_ok() {
+        return Err(field.error("`sweep.lines` cannot be true", "name a swept parameter, in quotes"));
+    }
     let axis = field.choice("swept parameter", names)?;
     match grid.axes[axis].count() {
         ..=MAX_LINES => Ok(axis),
         count => Err(field.locate(
             Error::limit(format!("a chart of {count} curves"), MAX_LINES)
-                .help("give this parameter fewer values, or remove `lines` for a heat map"),
+                .help("give this parameter fewer values, or remove `lines`"),
         )),
     }
 }

@@ -9,6 +9,8 @@ pub struct Found {
     pub number: Q,
     /// Its place in its vector, which is mostly that of a strategy.
     pub place: Option<usize>,
+    /// The summed lengths of the lists in which the path chose an item by its place.
+    pub choices: usize,
 }
 
 /// Where a path ends without a number.
@@ -35,7 +37,8 @@ fn leading_names(item: &Value) -> Option<String> {
 }
 
 pub fn number<'a>(value: &'a Value, path: &'a str) -> Result<Found, Miss<'a>> {
-    let (mut miss, found) = (Miss { reached: value, rest: path }, |number| Ok(Found { number, place: None }));
+    let (mut miss, found) =
+        (Miss { reached: value, rest: path }, |number| Ok(Found { number, place: None, choices: 0 }));
     let mut ways: Vec<(&Value, &str, Option<usize>)> = Vec::new();
     match value {
         Value::Flag(flag) if path.is_empty() => return found(u8::from(*flag).into()),
@@ -61,9 +64,13 @@ pub fn number<'a>(value: &'a Value, path: &'a str) -> Result<Found, Miss<'a>> {
         }
         _ => {}
     }
+    let is_by_place = !matches!(value, Value::Vector(..)) && path.starts_with(|c: char| c.is_ascii_digit());
+    let choices = value.items().filter(|_| is_by_place).map_or(0, <[_]>::len);
     for (item, rest, place) in ways {
         match number(item, rest) {
-            Ok(found) => return Ok(Found { place: found.place.or(place), ..found }),
+            Ok(found) => {
+                return Ok(Found { place: found.place.or(place), choices: found.choices + choices, ..found });
+            }
             Err(deeper) if deeper.rest.len() < miss.rest.len() => miss = deeper,
             Err(_) => {}
         }

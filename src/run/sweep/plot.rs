@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::expr::{Exact, Expr};
 use crate::math::Q;
 use crate::report::Value;
+use crate::report::notation::Notation;
 use crate::scenario::field::Field;
 use crate::scenario::parameters::{Parameters, Scope};
 
@@ -40,7 +41,7 @@ pub fn fields<'a>(sweep: Field<'a>) -> Result<Vec<(Option<&'a str>, Field<'a>)>>
     };
     match all.len() {
         0 => Err(field.error("`sweep.plot` is empty", "name a result, or remove it")),
-        ..=MAX_PLOTS => Ok(all),
+        1..=MAX_PLOTS => Ok(all),
         _ => {
             Err(field
                 .locate(Error::limit("the number of plots", MAX_PLOTS).help("all results are in sweep.csv")))
@@ -61,7 +62,10 @@ fn parse(text: &str, parameters: &Parameters) -> Result<Expr> {
 
 impl Plot {
     pub fn read((label, field): (Option<&str>, Field)) -> Result<Self> {
-        let text = field.text()?;
+        let text = &field
+            .text()
+            .map(str::to_owned)
+            .or_else(|_| field.number().map(|number| Notation::Decimals.show(&number)))?;
         let formula = parse(text, field.scope.parameters).map_err(|error| field.locate(error));
         let table = text.split_once('.').map(|parts| parts.0);
         match formula {
@@ -115,7 +119,8 @@ impl Plot {
     /// What is wrong with it, to judge by the results at these points.
     pub fn fault(&self, points: &[Value]) -> Option<Error> {
         let as_path = look_up::fault(points, &self.text);
-        let looks_like_formula = self.text.contains(['*', '/', '(', '^', '+', '\'', '"']);
+        let looks_like_formula =
+            self.text.contains(['*', '/', '(', '^', '+', '\'', '"']) || self.text.contains(" -");
         match &self.formula {
             _ if points.iter().any(|data| look_up::number(data, &self.text).is_ok()) => None,
             Ok(_) => self.paths().into_iter().find_map(|path| look_up::fault(points, path)),

@@ -79,6 +79,8 @@ pub fn sections(totals: &Totals, plan: &Plan, has_expectations: bool) -> [Sectio
     if !plan.layout.is_drawn() {
         section
             .text(format!("This sweep has no chart, because it would need more than {MAX_PANELS} panels."));
+    } else if totals.quantities.is_empty() && plan.plots.is_empty() {
+        section.text("To chart one of its columns, name it with `plot` under [sweep].");
     }
     let mut tables = Section::detail("The sweep's other tables");
     let others: Vec<&str> =

@@ -119,7 +119,8 @@ impl Begun {
         if settings.with_charts {
             let charts = charts::all(&chart_setup(template, &document), &plan, &totals);
             document.charts.extend(charts);
-            document.warn(charts::warning(&plan, &document.charts));
+            document
+                .warn(template.root.get("sweep").and_then(|sweep| charts::warning(&plan, sweep, &document)));
         }
         let unevaluated = || {
             Error::unfinished(match plan.grid.repeats {

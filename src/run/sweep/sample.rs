@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::look_up;
 use super::plan::Plan;
 use super::plot::{self, Plot};
 use crate::engines::adaptive::Class;
@@ -11,6 +12,7 @@ use crate::math::rational::from_float;
 use crate::models::common::plotted::{self, Kind, Measure, Plotted, Uncertainty};
 use crate::named::Named;
 use crate::report::Value;
+use crate::run::keys::tables;
 use crate::scenario::field::Field;
 use crate::scenario::parameters::Scope;
 
@@ -80,6 +82,12 @@ pub struct Reading {
     /// Whether it comes from random runs, whether or not its error is known.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_sampled: bool,
+    /// Whether only its interval allows for some runs that did not end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_undecided: bool,
+    /// The summed lengths of the lists from which it takes an item by its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choices: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -160,6 +168,13 @@ impl Sample {
     }
 }
 
+/// Whether the result at this path comes from random runs.
+fn is_sampled(path: &str) -> bool {
+    let mut steps = path.split('.');
+    let (Some(table), Some(key)) = (steps.next(), steps.next()) else { return false };
+    tables(|_| true).any(|known| known.report_key == table && known.sampled.contains(&key))
+}
+
 fn measures(offers: &[Offer]) -> impl Iterator<Item = (&'static str, &Measure)> {
     offers.iter().flat_map(|(key, plotted)| plotted.measures.iter().map(|measure| (*key, measure)))
 }
@@ -172,7 +187,13 @@ impl Reading {
             let (low, middle, high) = (formula(low)?, value?, formula(high)?);
             Some([low.min(middle).min(high), low.max(middle).max(high)])
         };
-        let reading = Self { value, neutral, is_sampled: measure.kind.is_sampled(), ..Self::default() };
+        let reading = Self {
+            value,
+            neutral,
+            is_sampled: measure.kind.is_sampled(),
+            is_undecided: measure.is_undecided,
+            ..Self::default()
+        };
         match measure.uncertainty {
             Uncertainty::None => reading,
             Uncertainty::Interval(ends) => Self { interval: image(ends), ..reading },
@@ -187,24 +208,28 @@ impl Reading {
     fn of_plot(plot: &Plot, found: &plot::Plotted, data: &Value, scope: &Scope, offers: &[Offer]) -> Self {
         let paths =
             if found.is_formula { plot.paths() } else { vec![plot.lone_path().unwrap_or(&plot.text)] };
-        let sampled =
-            measures(offers).filter(|(_, measure)| measure.kind.is_sampled() && measure.value.is_finite());
-        let used: Vec<(String, &Measure)> = sampled
-            .map(|(key, measure)| (format!("{key}.{}", measure.path), measure))
-            .filter(|(path, _)| paths.contains(&path.as_str()))
-            .collect();
+        let sampled: Vec<&str> = paths.iter().copied().filter(|path| is_sampled(path)).collect();
+        let only =
+            sampled.first().filter(|&path| sampled.iter().all(|other| other == path)).and_then(|&path| {
+                let is_it =
+                    |(key, measure): &(&str, &Measure)| path.split_once('.') == Some((key, &measure.path));
+                Some((path, measures(offers).find(is_it)?.1))
+            });
         let finite = |number: f64| Some(number).filter(|number| number.is_finite());
-        let reading = match &used[..] {
-            [(_, measure)] if !found.is_formula => Self::of_measure(measure, Some),
-            [(path, measure)] => Self::of_measure(measure, |number| {
+        let reading = match only {
+            Some((_, measure)) if !found.is_formula => Self::of_measure(measure, Some),
+            Some((path, measure)) => Self::of_measure(measure, |number| {
                 finite(plot.formula_at(data, scope, Some((path, from_float(finite(number)?))))?.float())
             }),
-            _ => Self { is_sampled: !used.is_empty(), ..Self::default() },
+            None => Self { is_sampled: !sampled.is_empty(), ..Self::default() },
         };
+        let choices =
+            paths.iter().filter_map(|path| look_up::number(data, path).ok()).map(|found| found.choices).sum();
         Self {
             value: finite(found.number.float()),
             is_formula: found.is_formula,
             place: found.place,
+            choices: Some(choices).filter(|&choices| choices > 0),
             ..reading
         }
     }

@@ -10,6 +10,7 @@ use crate::math::scalar::Scalar;
 use crate::math::{Matrix, Q, Real};
 use crate::scenario::field::Field;
 use crate::scenario::game::repeated::{RepeatedPlay, read_rules};
+use crate::sorting::Sorting;
 
 /// The most rounds that are played one by one with letters among the chances.
 const MOST_ROUNDS: u64 = 10_000;
@@ -143,7 +144,7 @@ fn against_jumps(rules: &Repeated<Formula>, values: &[Q], control: &Control) -> 
     }
     // Margins that are zero at present are dropped first, so that the formulas cover these values if they can.
     let mut order: Vec<usize> = (0..margins.len()).collect();
-    order.sort_by_key(|&k| margins[k].at(values).is_some_and(|value| value.is_above_zero()));
+    order.order_by_key(|&k| margins[k].at(values).is_some_and(|value| value.is_above_zero()));
     let mut kept = (1usize << margins.len()) - 1;
     for k in order {
         if jumps.iter().all(|zeros| zeros & kept & !(1 << k) != 0) {

@@ -5,6 +5,7 @@
 use crate::game::Outcomes;
 use crate::math::Matrix;
 use crate::math::scalar::Scalar;
+use crate::sorting::Sorting;
 
 /// How fast the frequency of one strategy changes, written out.
 pub struct Equation {
@@ -44,6 +45,6 @@ pub fn advantage<S: Scalar>(outcomes: &Outcomes, payoffs: &Matrix<S>, strategy: 
     };
     let mut terms: Vec<Term<S>> = coefficients.into_iter().zip(&met).map(term).collect();
     terms.retain(|term| !term.coefficient.vanishes());
-    terms.sort_by_key(|term| std::cmp::Reverse(term.strategies.len()));
+    terms.order_by_key(|term| std::cmp::Reverse(term.strategies.len()));
     terms
 }

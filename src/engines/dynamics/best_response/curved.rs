@@ -15,6 +15,7 @@ use crate::engines::dynamics::gains::{GAIN_ROUNDING, ROUNDING_MARGIN};
 use crate::engines::dynamics::run::{Remark, Run, Segment};
 use crate::error::Result;
 use crate::math::float::{distance, exponentials, largest};
+use crate::sorting::Sorting;
 
 /// No frequency changes by more than this in a step, so that a brief change of the best reply is seen.
 const LONGEST_MOVE: f64 = 0.005;
@@ -191,7 +192,7 @@ impl Stepper<'_> {
         let within =
             |margin: f64| shortfalls.iter().map(|&shortfall| shortfall <= margin).collect::<Vec<bool>>();
         let mut closest: Vec<usize> = (0..used.len()).collect();
-        closest.sort_by(|&i, &j| shortfalls[i].total_cmp(&shortfalls[j]));
+        closest.order_by(|&i, &j| shortfalls[i].total_cmp(&shortfalls[j]));
         let single: Vec<Vec<usize>> = closest.iter().map(|&i| vec![i]).collect();
         closest.truncate(MOST_FLIPPED);
         let several = (2..=closest.len() as u32).flat_map(move |count| {

@@ -6,6 +6,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::expr::{Boundary, Program};
 use crate::math::interval::Interval;
+use crate::sorting::Sorting;
 
 /// Times closer than this are not told apart, which keeps the search away from the smallest floats.
 const SHORTEST_TIME: f64 = 1e-100;
@@ -78,7 +79,7 @@ pub fn stops_in_time(program: &Program, inputs: usize, end: f64, control: &Contr
             .help("write it more simply, as in `abs(t - 400) < 1`"));
         }
     }
-    stops.sort_by(f64::total_cmp);
+    stops.order_by(f64::total_cmp);
     stops.dedup();
     Ok(stops)
 }

@@ -19,6 +19,7 @@ use crate::game::field::Domain;
 use crate::math::eigen::{self, Eigenvalue};
 use crate::math::float::{exponentials, largest, normalise_logs};
 use crate::math::random::Seed;
+use crate::sorting::Sorting;
 
 /// With more faces, only the inside of the whole space and its corners are searched.
 const MOST_FACES: usize = 600;
@@ -231,6 +232,6 @@ pub fn rest_points(system: &FieldSystem, control: &Control) -> Result<FieldRestP
         points.extend(regular.iter().map(|y| describe(&balance, y, None)));
         task.advance(1)?;
     }
-    points.sort_by(|a, b| a.state().partial_cmp(&b.state()).unwrap_or(Ordering::Equal));
+    points.order_by(|a, b| a.state().partial_cmp(&b.state()).unwrap_or(Ordering::Equal));
     Ok(FieldRestPoints { points, has_all_faces })
 }

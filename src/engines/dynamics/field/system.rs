@@ -17,6 +17,7 @@ use crate::game::field::Domain;
 use crate::math::Real;
 use crate::math::float::{largest, normalise_logs};
 use crate::math::random::Seed;
+use crate::sorting::Sorting;
 
 /// So many states are sampled to see how large the payoffs and their differences are.
 const SAMPLES: usize = 15;
@@ -75,7 +76,7 @@ impl Domain {
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
     values.retain(|value| value.is_normal());
-    values.sort_by(f64::total_cmp);
+    values.order_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
 }
 

@@ -3,6 +3,7 @@
 
 use super::board::{Board, mark};
 use crate::engines::graph::rules::{Assessment, Outcome, Rules};
+use crate::sorting::Sorting;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stones {
@@ -41,7 +42,7 @@ impl ConnectFour {
         }
         let mut columns: Vec<(usize, u64)> =
             (0..width).map(|c| (c as usize, ((1 << height) - 1) << (c * (height + 1)))).collect();
-        columns.sort_by_key(|&(column, _)| (2 * column + 1).abs_diff(width as usize));
+        columns.order_by_key(|&(column, _)| (2 * column + 1).abs_diff(width as usize));
         let cells = columns.iter().fold(0, |all, column| all | column.1);
         // A narrow board has only upright lines, and its long shifts would overflow.
         let steps = if width < 4 { [1; 3] } else { [height + 1, height, height + 2] };

@@ -5,6 +5,7 @@ use super::solve::Roles;
 use crate::engines::analysis::stability::Stability;
 use crate::report::notation::Notation;
 use crate::report::prose;
+use crate::sorting::Sorting;
 
 impl Roles {
     /// The corners to show. If there are more than `most`, the equilibria come first.
@@ -12,7 +13,7 @@ impl Roles {
         let corners = self.corners.as_deref().unwrap_or_default();
         let mut shown: Vec<usize> = (0..corners.len()).collect();
         if corners.len() > most {
-            shown.sort_by_key(|&k| (corners[k].stability != Stability::Stable, !corners[k].is_nash()));
+            shown.order_by_key(|&k| (corners[k].stability != Stability::Stable, !corners[k].is_nash()));
         }
         shown
     }

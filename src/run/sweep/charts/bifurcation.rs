@@ -8,6 +8,7 @@ use crate::models::common::plotted::class_label;
 use crate::report::chart::{Axis, Chart, Ink, Marker, Point, Stroke, Swatch};
 use crate::run::sweep::layout::BIFURCATION;
 use crate::run::sweep::sample::Branch;
+use crate::sorting::Sorting;
 
 /// Lines, each with its first point, the stable ones last. A rest point continues one of the sample before if they
 /// have the same support and stability, and each is the nearest such to the other.
@@ -39,7 +40,7 @@ fn joined_branches<'a>(stretch: &Stretch<'a>) -> Vec<(&'a Branch, Vec<Point>)> {
         }
         (before, lines_before) = (branches, lines_here);
     }
-    lines.sort_by_key(|line| line.0.stability() == Some(Stability::Stable));
+    lines.order_by_key(|line| line.0.stability() == Some(Stability::Stable));
     lines
 }
 

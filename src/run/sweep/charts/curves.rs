@@ -5,6 +5,7 @@ use crate::report::chart::{Axis, Chart, Ink, Layer, Marker, Point, Stroke, Swatc
 use crate::report::prose;
 use crate::run::sweep::labels::{Quantity, shared_label};
 use crate::run::sweep::layout::CURVES;
+use crate::sorting::Sorting;
 
 /// A value of the parameter that has `lines`, or else the whole of a panel.
 struct Curve<'a> {
@@ -22,7 +23,7 @@ pub fn chart(title: &str, view: View, across: usize) -> Chart {
         // The user's own name for it stands in the legend.
         [only] if !references.is_empty() && view.layout.lines.is_none() => only.standard_label.clone(),
         [only] => view.label(only).to_owned(),
-        several => shared_label(several),
+        several => shared_label(several).unwrap_or_else(|| "value".to_owned()),
     };
     let mut chart = Chart::new(CURVES, title, axis_of(parameter), Axis::new(label));
     let words = prose::listed(results.iter().map(|quantity| quantity.phrase.clone()), "and");
@@ -55,7 +56,7 @@ pub fn chart(title: &str, view: View, across: usize) -> Chart {
         }
     }
     // The curves come first in the legend, and then what is drawn with them.
-    chart.legend.sort_by_key(|entry| entry.swatch != Swatch::Line(Stroke::Solid));
+    chart.legend.order_by_key(|entry| entry.swatch != Swatch::Line(Stroke::Solid));
     chart
 }
 
@@ -83,13 +84,13 @@ fn ink_of(view: View, group: &[&Quantity], index: usize) -> Ink {
     }
 }
 
-/// A dashed line for each curve, or a single one in the `shared` ink if all are alike.
-fn draw_dashed(chart: &mut Chart, lines: Vec<(Vec<Point>, Option<Ink>)>, shared: Ink) {
+/// A line in the ink of each curve, or a single one in the `shared` ink if all are alike.
+fn draw_once_if_alike(chart: &mut Chart, lines: Vec<(Vec<Point>, Option<Ink>)>, shared: Ink, stroke: Stroke) {
     let is_alike =
         |line: &[Point]| line.iter().zip(&lines[0].0).all(|(a, b)| a == b || a.1.is_nan() && b.1.is_nan());
     let is_shared = lines.iter().all(|line| is_alike(&line.0));
     for (line, ink) in lines.iter().take(if is_shared { 1 } else { lines.len() }) {
-        chart.line(line.clone(), ink.filter(|_| !is_shared).unwrap_or(shared), Stroke::Dashed);
+        chart.line(line.clone(), ink.filter(|_| !is_shared).unwrap_or(shared), stroke);
     }
 }
 
@@ -101,9 +102,15 @@ fn draw_reference(chart: &mut Chart, view: View, curves: &[Curve], reference: &Q
             curve.key.as_ref().map(|key| key.1),
         )
     };
-    draw_dashed(chart, curves.iter().map(line).collect(), ink);
-    chart.explain(view.label(reference), Swatch::Line(Stroke::Dashed), ink);
-    chart.tell(format!("A dashed line shows {}, for comparison.", reference.phrase));
+    // Where the colours stand for a parameter, only the stroke can tell the references apart.
+    let stroke = if curves.len() > 1 {
+        [Stroke::Dashed, Stroke::Thin, Stroke::Hollow][index % 3]
+    } else {
+        Stroke::Dashed
+    };
+    draw_once_if_alike(chart, curves.iter().map(line).collect(), ink, stroke);
+    chart.explain(view.label(reference), Swatch::Line(stroke), ink);
+    chart.tell(format!("For comparison, the chart also shows {}.", reference.phrase));
 }
 
 fn draw(chart: &mut Chart, view: View, stretch: &Stretch, quantity: &Quantity, ink: Ink) {

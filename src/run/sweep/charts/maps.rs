@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::parts::{FAILS, View, axis_of, close_panel, coordinate};
 use crate::math::Real;
-use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Marker, Raster, Scale, Swatch};
+use crate::report::chart::{Axis, Chart, ColourBar, Frame, Ink, Layer, Marker, Raster, Scale, Swatch};
 use crate::report::prose;
 use crate::run::sweep::labels::{Quantity, shared_label};
 use crate::run::sweep::layout::{HEAT_MAP, REGIMES};
@@ -118,26 +118,40 @@ pub fn regimes(title: &str, view: View, sides: [usize; 2]) -> Chart {
     )
 }
 
-/// Several quantities have a panel each, and share the colours.
-pub fn heat_map(title: &str, view: View, sides: [usize; 2]) -> Chart {
-    let all: Vec<&Quantity> = view.totals.quantities.iter().collect();
+fn range_of(view: View, quantities: &[&Quantity]) -> (f64, f64) {
     let values = || {
-        all.iter()
+        quantities
+            .iter()
             .flat_map(|quantity| view.totals.readings(quantity))
             .filter_map(|(_, reading)| reading.value)
     };
     let (low, high) = (values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max));
-    let (low, high) = if high > low { (low, high) } else { (low - 0.5, high + 0.5) };
+    if high > low { (low, high) } else { (low - 0.5, high + 0.5) }
+}
+
+/// Several quantities have a panel each. They share a colour bar only if they measure the same thing.
+pub fn heat_map(title: &str, view: View, sides: [usize; 2]) -> Chart {
+    let all: Vec<&Quantity> = view.totals.quantities.iter().collect();
+    let shared = if let [only] = all[..] { Some(view.label(only).to_owned()) } else { shared_label(&all) };
     let inks = (0..=SHADES).map(|shade| Ink::Shade(f64::from(shade) / f64::from(SHADES))).collect();
     let mut map = Map::new(HEAT_MAP, title, view, sides, inks);
     for quantity in &all {
+        let (low, high) =
+            range_of(view, if shared.is_some() { &all } else { std::slice::from_ref(quantity) });
+        let first = map.chart.panels.len();
         map.fill(if all.len() > 1 { view.label(quantity) } else { "" }, |sample| {
             let value = sample.reading(quantity.plot).value?;
             Some((((value - low) / (high - low) * f64::from(SHADES)).round() as u8, value))
         });
+        let colour_bar =
+            Some(ColourBar::shades(Axis::new(shared.as_deref().unwrap_or_default()).over(low, high)));
+        if shared.is_some() {
+            map.chart.colour_bar = colour_bar;
+        } else {
+            let frame = Frame { x: map.chart.x.clone(), y: map.chart.y.clone(), colour_bar };
+            map.chart.panels[first..].iter_mut().for_each(|panel| panel.frame = Some(frame.clone()));
+        }
     }
-    let label = if let [only] = all[..] { view.label(only).to_owned() } else { shared_label(&all) };
-    map.chart.colour_bar = Some(ColourBar::shades(Axis::new(label).over(low, high)));
     let words = prose::listed(all.iter().map(|quantity| quantity.phrase.clone()), "and");
     let means = match view.grid.repeats {
         1 => String::new(),

@@ -10,12 +10,15 @@ mod parts;
 pub use multiples::multiples;
 
 use super::gather::Totals;
-use super::layout::{CURVES, REGIMES};
+use super::layout::{CURVES, Layout, REGIMES};
 use super::plan::Plan;
 use super::sample::Sample;
 use crate::models::common::ChartSetup;
 use crate::models::common::plotted::Kind;
+use crate::report::Document;
 use crate::report::chart::Chart;
+use crate::scenario::node::Node;
+use crate::sorting::Sorting;
 use parts::View;
 
 /// The main one comes first.
@@ -45,25 +48,36 @@ pub fn all(setup: &ChartSetup, plan: &Plan, totals: &Totals) -> Vec<Chart> {
             has(|sample| sample.regime.is_some()).then(|| maps::regimes(setup.well_mixed_title, view, sides)),
         );
         // The map of regimes leads, unless something was simulated or chosen.
-        maps.sort_by_key(|map| is_of_equilibrium && map.name != REGIMES);
-        // Labels go to the first chart, and a scenario from before there were curves meant them for its map.
-        let is_labelled = setup.style.x_label.is_some() || setup.style.y_label.is_some();
-        let has_formula =
-            totals.quantities.len() > 1 || totals.quantities.iter().any(|quantity| quantity.is_formula);
-        let place = if is_labelled && !has_formula { 0 } else { charts.len() };
-        charts.splice(place..place, maps);
+        maps.order_by_key(|map| is_of_equilibrium && map.name != REGIMES);
+        charts.extend(maps);
     }
-    charts.sort_by_key(|chart| layout.chart.as_deref() != Some(chart.name));
+    for chart in &mut charts {
+        chart.panel_columns = Layout::panel_columns(&plan.grid, layout.panels.iter().copied());
+    }
+    charts.order_by_key(|chart| layout.chart.as_deref() != Some(chart.name));
     charts
 }
 
-/// Says so if the scenario asks for a chart that the results do not give.
-pub fn warning(Plan { layout, .. }: &Plan, charts: &[Chart]) -> Option<String> {
-    let (key, name) = match (&layout.chart, layout.stated_lines) {
-        (Some(chart), _) => ("panels", chart.as_str()),
-        (None, lines) => ("lines", lines.map(|_| CURVES)?),
-    };
-    charts.iter().all(|chart| chart.name != name).then(|| {
-        format!("`sweep.{key}` has no effect, because the results give nothing to draw in the chart `{name}`; `sweep.plot` chooses a result")
-    })
+/// Says so if what the scenario asks for is not drawn, or may have gone to another chart than was meant.
+pub fn warning(
+    Plan { layout, grid, .. }: &Plan,
+    sweep: &Node,
+    Document { charts, style, .. }: &Document,
+) -> Option<String> {
+    let wanted = layout.chart.as_deref().or(layout.stated_lines.map(|_| CURVES));
+    let is_missing = wanted.map_or(charts.is_empty(), |name| charts.iter().all(|chart| chart.name != name));
+    if let Some(key) = ["panels", "lines"].into_iter().find(|key| is_missing && sweep.get(key).is_some()) {
+        return Some(format!(
+            "`sweep.{key}` has no effect, because the results give it nothing to draw; `sweep.plot` chooses a result"
+        ));
+    }
+    // A scenario from before there were curves meant its labels for the map.
+    let is_labelled = style.x_label.is_some() || style.y_label.is_some();
+    let lines = layout.lines.filter(|_| {
+        is_labelled && wanted.is_none() && charts.first().is_some_and(|first| first.name == CURVES)
+    })?;
+    Some(format!(
+        "the axis labels in [charts] went to the curves; under [sweep], `lines = \"{}\"` keeps them there, and `lines = false` gives them to the map",
+        grid.axes[lines].name
+    ))
 }

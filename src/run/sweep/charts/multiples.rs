@@ -10,7 +10,10 @@ use crate::report::chart::{Axis, Chart, Frame, Layer, LegendEntry, Panel, settle
 use crate::report::table::Store;
 use crate::report::{prose, record};
 use crate::run::sweep::evaluate::Sweep;
-use crate::run::sweep::layout::MAX_PANELS;
+use crate::run::sweep::layout::{Layout, MAX_PANELS};
+
+/// Beside more panels than this, the labels of level lines would take the room of the plots.
+const MOST_PANELS_WITH_LEVELS: usize = 6;
 
 /// The chart that `panels` names, if it is one of a model's. Each point is run for it as in its first repeat.
 pub fn multiples(sweep: &Sweep, setup: &ChartSetup, control: &Control) -> Result<Option<Chart>> {
@@ -41,9 +44,19 @@ pub fn multiples(sweep: &Sweep, setup: &ChartSetup, control: &Control) -> Result
     let lacking = (0..).zip(&charts).filter(|(_, (_, chart))| chart.is_none());
     let lacking = prose::joined(lacking.map(|(point, _)| grid.settings(point, |_| true).join(", ")), "; ");
     let mut chart = match layout.stated_lines {
-        Some(axis) => overlay::chart(grid, axis, charts).map_err(locate)?,
+        Some(axis) => overlay::chart(setup.title, grid, axis, charts).map_err(locate)?,
         None => side_by_side(charts),
     };
+    if chart.panels.len() as u64 == grid.points {
+        chart.panel_columns = Layout::panel_columns(grid, 0..grid.axes.len());
+    }
+    if chart.panels.len() > MOST_PANELS_WITH_LEVELS {
+        for layer in chart.panels.iter_mut().flat_map(|panel| &mut panel.layers) {
+            if let Layer::Level { label, .. } = layer {
+                label.clear();
+            }
+        }
+    }
     if chart.panels.len() as u64 > 2 * MAX_PANELS {
         let what = format!("a chart with {} panels of `{}`", chart.panels.len(), shorten(name, 60));
         return Err(locate(Error::limit(what, 2 * MAX_PANELS).help("use fewer values, or fewer starts")));

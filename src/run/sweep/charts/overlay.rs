@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::error::{Error, Result};
-use crate::report::chart::{Axis, Chart, Ink, Layer, Point, Scale, Stroke, Swatch};
+use crate::report::chart::{Axis, Chart, Ink, Layer, Point, Scale, States, Stroke, Swatch};
 use crate::scenario::grid::Grid;
 
 /// Two frequencies mirror each other if their sum is this near to 1.
@@ -28,26 +28,30 @@ fn curves_of(chart: &Chart) -> Curves<'_> {
 }
 
 /// Whether the second of two curves is 1 less the first, and so adds nothing.
-fn is_mirror(first: &[Point], second: &[Point]) -> bool {
-    first.len() == second.len() && first.iter().zip(second).all(|(a, b)| (a.1 + b.1 - 1.0).abs() < MIRRORED)
+fn is_mirror(first: &[Point], second: &[Point], scale: &Scale) -> bool {
+    let share = |point: &Point| if *scale == Scale::Log10 { libm::exp10(point.1) } else { point.1 };
+    first.len() == second.len()
+        && first.iter().zip(second).all(|(a, b)| (share(a) + share(b) - 1.0).abs() < MIRRORED)
 }
 
 /// The second of two strategies, if its curves mirror those of the first.
-fn mirrored<'a>(curves: &Curves<'a>) -> Option<&'a str> {
+fn mirrored(chart: &Chart) -> Option<&str> {
+    let curves = curves_of(chart);
     let mut names: Vec<&str> = curves.keys().map(|key| key.1).collect();
     names.truncate(
         names.iter().skip(1).position(|name| *name == names[0]).map_or(names.len(), |place| place + 1),
     );
     let [_, second] = names[..] else { return None };
     let (first_lines, second_lines) = (&curves[0], &curves[1]);
-    first_lines.iter().zip(second_lines).all(|(a, b)| is_mirror(a.0, b.0)).then_some(second)
+    first_lines.iter().zip(second_lines).all(|(a, b)| is_mirror(a.0, b.0, &chart.y.scale)).then_some(second)
 }
 
 /// `charts` has the heading and the chart of each point, and at least one chart. `lines` is the axis that gets the curves.
-pub fn chart(grid: &Grid, lines: usize, charts: Vec<(String, Option<Chart>)>) -> Result<Chart> {
+pub fn chart(title: &str, grid: &Grid, lines: usize, charts: Vec<(String, Option<Chart>)>) -> Result<Chart> {
     let present = || charts.iter().filter_map(|(_, chart)| chart.as_ref());
-    let has_curves =
-        |chart: &&Chart| chart.has_axes && !chart.has_equal_units && !curves_of(chart).is_empty();
+    let has_curves = |chart: &&Chart| {
+        (chart.clock.is_some() || matches!(chart.states, Some(States::Line))) && !curves_of(chart).is_empty()
+    };
     let Some(first) = present().next().filter(|_| present().all(|chart| has_curves(&chart))) else {
         return Err(Error::input(
             "this chart has no curve for each strategy, so `lines` cannot lay its curves over each other",
@@ -69,13 +73,14 @@ pub fn chart(grid: &Grid, lines: usize, charts: Vec<(String, Option<Chart>)>) ->
         Axis { scale, range: range(|chart| &chart.x), ..first.x.clone() },
         Axis { range: range(|chart| &chart.y), ..first.y.clone() },
     );
+    // What a model adds to the title is about marks that are not laid over each other.
+    let title = if first.title.starts_with(title) { title } else { &first.title };
     let mut whole = Chart {
         clock: first.clock,
         needs_linear_y: first.needs_linear_y,
-        ..Chart::new(first.name, &first.title, x, y)
+        ..Chart::new(first.name, title, x, y)
     };
-    let left_out = mirrored(&curves_of(first))
-        .filter(|&name| present().all(|chart| mirrored(&curves_of(chart)) == Some(name)));
+    let left_out = mirrored(first).filter(|&name| present().all(|chart| mirrored(chart) == Some(name)));
     let (axis, mut panels) = (&grid.axes[lines], IndexMap::<[&str; 3], Vec<Layer>>::new());
     for (point, (heading, chart)) in (0..).zip(&charts) {
         let Some(chart) = chart else { continue };
@@ -100,7 +105,8 @@ pub fn chart(grid: &Grid, lines: usize, charts: Vec<(String, Option<Chart>)>) ->
         .next()
         .map(|key| key[0])
         .filter(|&name| !name.is_empty() && panels.keys().all(|key| key[0] == name));
-    if let Some(name) = only_name {
+    // A chart that draws only one strategy names it already.
+    if let Some(name) = only_name.filter(|_| left_out.is_some()) {
         whole.y.label += &format!(" of {name}");
     }
     let has_panels = panels.len() > 1;

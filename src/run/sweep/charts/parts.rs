@@ -9,6 +9,7 @@ use crate::run::sweep::layout::Layout;
 use crate::run::sweep::sample::Sample;
 use crate::scenario::grid::{Grid, GridAxis};
 use crate::scenario::values::Spacing;
+use crate::sorting::Sorting;
 
 pub const FAILS: &str = "an expectation fails";
 pub const MOST_MARKERS: usize = 50;
@@ -64,7 +65,7 @@ impl<'a> View<'a> {
             .filter(|(_, point)| point * self.grid.repeats < self.totals.done)
             .map(|(index, point)| (coordinate(&self.grid.axes[axis], index), self.totals.sample(point)))
             .collect();
-        stretch.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stretch.order_by(|a, b| a.0.total_cmp(&b.0));
         stretch
     }
 
