@@ -11,6 +11,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Literal, SupportsFloat, TypedDict
 
+# The others would each repeat the methods of a dict in this module's help.
+__all__ = ["Scenario"]
+
 Number = SupportsFloat | str
 
 
@@ -404,7 +407,7 @@ class Sweep(TypedDict, total=False):
     Keys:
         grid: for each swept parameter, a list or { from, to, count }; its tables have the keys count, from,
             scale, to.
-        lines: the parameter that gets a curve for each of its values.
+        lines: the parameter that gets a curve for each of its values, or false for only the maps.
         panels: a chart to draw for each point, or the parameter that gets a panel for each value.
         plot: what to chart: a column of sweep.csv or an expression, a list of such, or a table that names
             each.
@@ -412,7 +415,7 @@ class Sweep(TypedDict, total=False):
     """
 
     grid: Mapping[str, Any]
-    lines: str
+    lines: Any
     panels: str
     plot: Any
     repeats: Number
