@@ -147,7 +147,7 @@ impl Gatherer<'_> {
             }
         }
         let has_shifting_list = |quantity: &&Quantity| {
-            let mut choices = totals.readings(quantity).map(|(_, reading)| reading.choices);
+            let mut choices = totals.readings(quantity).filter_map(|(_, reading)| reading.choices);
             choices.next().is_some_and(|first| choices.any(|other| other != first))
         };
         let shifting: Vec<String> = totals
