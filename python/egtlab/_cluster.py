@@ -8,7 +8,6 @@ import sys
 import time
 import uuid
 import warnings
-from collections import Counter
 from typing import Any
 
 from egtlab import _native
@@ -26,8 +25,6 @@ _FEWEST_PENDING = 32
 # Results that wait for an earlier range stay in memory. Past this, no later range is begun.
 _MOST_WAITING_BYTES = 64 << 20
 _PIECES_OF_A_KILLED_RANGE = 16
-# Dask lets a task outlive three workers before it gives up, and a point gets this many such tasks.
-_TRIES_OF_A_POINT = 2
 _MOST_POINTS_GIVEN_UP = 10
 _SECONDS_BETWEEN_COUNTS = 0.5
 
@@ -83,7 +80,10 @@ class _Dispatcher:
         self._threads = 0
         self._counted = -_SECONDS_BETWEEN_COUNTS
         self._size = 1
-        self._deaths: Counter[int] = Counter()
+        # Dask blames a death on all of a worker's tasks, so a point is given up only if it fails alone.
+        self._suspects: list[range] = []
+        self._alone: range | None = None
+        self._given_up = 0
         self._shared: Any = None
 
     def run(self, progress: Progress) -> None:
@@ -108,6 +108,11 @@ class _Dispatcher:
         return f"sweep points: {self._done:,} of {self._end:,}, {workers}"
 
     def _supply(self) -> None:
+        if self._suspects and not self._pending:
+            self._alone = self._suspects.pop(0)
+            self._submit(self._alone)
+        if self._suspects or self._alone in self._pending.values():
+            return
         threads = max(1, self._threads)
         while (
             self._next < self._end
@@ -165,19 +170,19 @@ class _Dispatcher:
 
     def _try_again(self, points: range) -> None:
         """Cuts up a range whose workers kept dying, so that one bad point does not spoil the others."""
-        if len(points) == 1:
-            self._deaths[points.start] += 1
-        if self._deaths[points.start] < _TRIES_OF_A_POINT:
+        if len(points) > 1:
             step = -(-len(points) // _PIECES_OF_A_KILLED_RANGE)
             for offset in range(0, len(points), step):
                 self._submit(points[offset : offset + step])
-        elif sum(tries >= _TRIES_OF_A_POINT for tries in self._deaths.values()) > _MOST_POINTS_GIVEN_UP:
+        elif points != self._alone:
+            self._suspects.append(points)
+        elif self._given_up == _MOST_POINTS_GIVEN_UP:
             raise RuntimeError(
                 f"the workers kept dying at more than {_MOST_POINTS_GIVEN_UP} points of the sweep\n"
                 "  help: give them more memory or time; with `out`, `resume=True` goes on from the checkpoint"
             )
         else:
-            self._collector.give_up(
-                points.start, "every worker that ran this point died, perhaps for lack of memory"
-            )
+            reason = "every worker that ran this point died, perhaps for lack of memory"
+            self._collector.give_up(points.start, reason)
+            self._given_up += 1
             self._note(points, 0)

@@ -141,20 +141,18 @@ def test_a_stopped_sweep_resumes(client, goes_on_there, tmp_path, monkeypatch, c
     assert not goes_on_there or f" {saved} of 600" in shown and "600 of 600" in shown
 
 
-def test_a_point_that_kills_its_workers_costs_only_itself(client, monkeypatch):
+def test_a_point_that_kills_its_worker_costs_only_itself(monkeypatch):
     def die(start, stop):
         if start <= 200 < stop:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    # Dask would otherwise let each task kill four workers, which takes long.
-    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
-    try:
-        with monkeypatch.context() as patch, pytest.warns(UserWarning, match="1 of the points"):
-            replace_ranges(patch, die)
-            table = egtlab.run(LINE, client=client).table("sweep")
-    finally:
-        client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 3))
-        client.wait_for_workers(2)
+    replace_ranges(monkeypatch, die)
+    # With one worker, other points always die with it. Dask would let each task outlive three deaths.
+    settings = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(processes=True, **settings) as cluster, Client(cluster) as lone:
+        lone.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+        with pytest.warns(UserWarning, match="1 of the points"):
+            table = egtlab.run(LINE, client=lone).table("sweep")
     assert list(table.index[table.status != "ok"]) == [200] and "died" in table.reason[200]
 
 

@@ -138,6 +138,7 @@ def test_unrelated_labels_go_by_position_with_a_warning(game, initial):
     assert given == results({"game": GAME, "dynamics": {"initial": [0.75, 0.25]}})
 
 
+@pytest.mark.filterwarnings("ignore:the population stopped")
 def test_numbers_are_labels_if_they_name_the_strategies():
     numbered = pd.DataFrame(DILEMMA.to_numpy())
     assert egtlab.ess(numbered.iloc[::-1]) == [(1, 0)] and egtlab.ess(numbered.iloc[:, ::-1]) == [(0, 1)]
