@@ -196,7 +196,7 @@ def _listed(entry: Any, own: int, names: Sequence[str], table: Mapping[str, Any]
         if is_array:
             return entry[counts]
         heads = Vector((count + (i == own) for i, count in enumerate((*counts, left))), names)
-        payoff = plain(_called(entry, Vector(heads, names)))
+        payoff = plain(_called(entry, heads))
         is_float = isinstance(payoff, numbers.Real | Decimal) and not isinstance(payoff, numbers.Rational)
         if not (math.isfinite(payoff) if is_float else isinstance(payoff, str | numbers.Rational)):
             raise refusal(

@@ -45,13 +45,12 @@ def _with_parameters(scenario: _native.Scenario, parameters: Any) -> _native.Sce
 
 
 def _own_copy(value: Any) -> Any:
-    """A table that can be changed, without the keys that are None."""
+    """A table that can be changed and read more than once, without the keys that are None."""
     table = value if isinstance(value, Mapping) else _labels.by_name(value)
-    return (
-        {key: item for key, item in table.items() if item is not None}
-        if isinstance(table, Mapping)
-        else value
-    )
+    if not isinstance(table, Mapping):
+        return value
+    kept = ((key, item) for key, item in table.items() if item is not None)
+    return {key: list(item) if hasattr(item, "__next__") else item for key, item in kept}
 
 
 def _table(tables: Tables, *path: str) -> Tables:
@@ -77,8 +76,8 @@ class _Strategies:
             return {
                 "strategies": [f"{role}.{name}" for role, names in roles.items() for name in items(names)]
             }
-        if "strategies" in table:
-            listed = table["strategies"] = items(table["strategies"])
+        if "strategies" in table or not table:
+            listed = items(table.get("strategies", []))
             return {
                 "strategies": [str(own.get("name") if isinstance(own, Mapping) else own) for own in listed]
             }

@@ -157,3 +157,10 @@ def test_the_users_scenario_is_left_as_it_was():
     scenario = {"game": {"payoffs": DILEMMA, "mixed": {"M": BACKWARDS}}}
     egtlab.run(scenario)
     assert list(scenario["game"]) == ["payoffs", "mixed"] and scenario["game"]["mixed"]["M"] is BACKWARDS
+
+
+def test_what_the_first_release_took_by_position_still_runs():
+    group = {"size": 3, "strategies": ["C", "D"], "payoffs": ["C", 1]}
+    assert results({"group": {**group, "strategies": iter("CD")}}) == results({"group": group})
+    assert results({"game": {"strategies": iter("CD"), "payoffs": DILEMMA}}) == results({"game": GAME})
+    assert egtlab.run({"tree": {"leaves": [1, 2]}, "charts": {"colors": pd.Series(["red"])}})["complete"]
