@@ -50,7 +50,7 @@ impl Scenario {
         let parts: Vec<_> = parts.into_iter().collect();
         let parts: Vec<&[u8]> = parts.iter().map(AsRef::as_ref).collect();
         self.report(options, |settings| {
-            ranges::header(&self.template)?;
+            ranges::seed(&self.template)?;
             let mut collector = Collector::new(Begun::new(
                 &self.template,
                 None,

@@ -86,6 +86,8 @@ struct Contents {
     file_names: Vec<String>,
     chart_names: Vec<String>,
     on_demand: Option<OnDemand>,
+    /// A copy of the document with its charts settled, if any were deferred.
+    settled: Option<Document>,
 }
 
 impl Report {
@@ -139,6 +141,7 @@ impl Report {
                 chart_names: pictures::charts_among(&file_names, &store),
                 file_names,
                 on_demand: None,
+                settled: None,
             }
             .into(),
             document: Document {
@@ -188,7 +191,8 @@ impl Report {
         let mut lacks_charts = false;
         if !options.skips_charts {
             self.draws_on_demand = self.store.folder().is_none();
-            if !self.draws_on_demand || pictures::warnings_need_all_charts(&self.document.style) {
+            let may_wait = self.draws_on_demand && !pictures::warnings_need_all_charts(&self.document.style);
+            if !(may_wait && self.document.has_deferred_charts()) {
                 self.document.charts = settled(std::mem::take(&mut self.document.charts));
             }
             self.document.warnings.extend(pictures::warnings(&self.document));
@@ -203,15 +207,20 @@ impl Report {
 
     fn contents(&self) -> &Contents {
         self.contents.get_or_init(|| {
-            let on_demand = self.draws_on_demand.then(|| OnDemand::new(&self.document));
-            let mut file_names = self.store.names();
-            file_names.extend(on_demand.iter().flat_map(|pictures| pictures::file_names(&pictures.document)));
-            file_names.order();
-            let document = on_demand.as_ref().map_or(&self.document, |pictures| &pictures.document);
+            let settled = self.document.has_deferred_charts().then(|| {
+                let copy = self.document.clone();
+                Document { charts: settled(copy.charts), ..copy }
+            });
+            let (document, mut file_names) = (settled.as_ref().unwrap_or(&self.document), self.store.names());
+            if self.draws_on_demand {
+                file_names.extend(pictures::file_names(document));
+                file_names.order();
+            }
             Contents {
-                chart_names: document.charts.iter().map(|chart| chart.name.to_owned()).collect(),
                 file_names,
-                on_demand,
+                chart_names: document.charts.iter().map(|chart| chart.name.to_owned()).collect(),
+                on_demand: self.draws_on_demand.then(|| OnDemand::new(document)),
+                settled,
             }
         })
     }
@@ -271,7 +280,7 @@ impl Report {
 
     /// With its charts settled.
     pub(crate) fn document(&self) -> &Document {
-        self.contents().on_demand.as_ref().map_or(&self.document, |pictures| &pictures.document)
+        self.contents().settled.as_ref().unwrap_or(&self.document)
     }
 
     /// Whether all the work and the writing was finished.
@@ -313,7 +322,7 @@ impl Report {
         }
         self.store.read(name).or_else(|| {
             let pictures = self.contents().on_demand.as_ref().filter(|_| is_listed())?;
-            pictures.file(name, self.stopped.as_ref()).map(<[u8]>::to_vec)
+            pictures.file(name, self.document(), self.stopped.as_ref()).map(<[u8]>::to_vec)
         })
     }
 
@@ -328,7 +337,7 @@ impl Report {
         self.contents().chart_names.iter().find(|known| *known == name)?;
         let file = ChartFormat::Svg.file_name(name);
         let bytes = self.file(&file).or_else(|| match &self.contents().on_demand {
-            Some(pictures) => pictures.file(&file, None).map(<[u8]>::to_vec),
+            Some(pictures) => pictures.file(&file, self.document(), None).map(<[u8]>::to_vec),
             None => page::svg_in(&String::from_utf8_lossy(&self.file(pictures::PAGE)?), name),
         });
         String::from_utf8(bytes?).ok()

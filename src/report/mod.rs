@@ -118,6 +118,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn has_deferred_charts(&self) -> bool {
+        self.charts.iter().any(|chart| chart.deferred.is_some())
+    }
+
     /// Adds a section, if it says anything.
     pub fn add(&mut self, section: Section) {
         if !section.blocks.is_empty() {

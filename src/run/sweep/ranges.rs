@@ -16,12 +16,10 @@ use crate::run::template::Template;
 
 const PART: &str = "a part of the sweep";
 
-pub fn header(template: &Template) -> Result<Header> {
-    let seed = template.stated_seed(&template.parameters.scope(&[])?)?;
-    let seed = seed.ok_or_else(|| {
+pub fn seed(template: &Template) -> Result<u64> {
+    template.stated_seed(&template.parameters.scope(&[])?)?.ok_or_else(|| {
         Error::input("the parts of a sweep need one seed").help("set a seed, or pack the scenario")
-    })?;
-    Ok(Header { format: FORMAT, fingerprint: template.lasting_fingerprint()?, seed })
+    })
 }
 
 fn check_within(plan: &Plan, end: u64) -> Result<()> {
@@ -33,10 +31,11 @@ fn check_within(plan: &Plan, end: u64) -> Result<()> {
 }
 
 pub fn run(template: &Template, runs: Range<u64>, control: &Control) -> Result<Vec<u8>> {
-    let (plan, header) = (Plan::read(template, control)?, header(template)?);
+    let (plan, seed) = (Plan::read(template, control)?, seed(template)?);
+    let header = Header { format: FORMAT, fingerprint: template.lasting_fingerprint()?, seed };
     check_within(&plan, runs.end)?;
     let mut text = header.line();
-    Sweep { template, plan: &plan, seed: Seed(header.seed) }.compute(runs, control, |_, line| {
+    Sweep { template, plan: &plan, seed: Seed(seed) }.compute(runs, control, |_, line| {
         text.extend(["\n", &line]);
         Ok(())
     })?;
