@@ -64,8 +64,11 @@ pub fn primitive_integers(values: &[Q]) -> Vec<IBig> {
     for denominator in values.iter().map(Q::denominator).filter(|d| !d.is_one()) {
         multiple = &multiple / (&multiple).gcd(denominator) * denominator;
     }
-    let mut integers: Vec<IBig> =
-        values.iter().map(|v| v.numerator() * (&multiple / v.denominator())).collect();
+    let whole = |v: &Q| match *v.denominator() == multiple {
+        true => v.numerator().clone(),
+        false => v.numerator() * (&multiple / v.denominator()),
+    };
+    let mut integers: Vec<IBig> = values.iter().map(whole).collect();
     let mut divisor = UBig::ZERO;
     for integer in integers.iter().filter(|i| !i.is_zero()) {
         divisor = (&divisor).gcd(integer.unsigned_abs());
@@ -86,8 +89,9 @@ pub fn table_of_integers(values: &[Q], control: &Control) -> Result<Vec<IBig>> {
     let mut multiple = UBig::ONE;
     for denominator in values.iter().map(Q::denominator).filter(|d| !d.is_one()) {
         let factor = denominator / (&multiple).gcd(denominator);
-        // Every entry grows by this factor.
-        control.spend(multiple.bit_len() / 64 + values.len() * (factor.bit_len() - 1) / 2)?;
+        // Every entry grows by this factor, and so does the cost of the first product that it is in.
+        let (words, added) = (multiple.bit_len() / 64, factor.bit_len() - 1);
+        control.spend(words + (values.len() * added).saturating_mul(64 + words) / 128)?;
         multiple *= factor;
         if multiple.bit_len().saturating_mul(values.len()) > MOST_TABLE_BYTES.saturating_mul(8) {
             return Err(Error::limit("the size of the payoffs over one denominator", "1 GiB")
@@ -108,6 +112,7 @@ pub trait Real {
     /// The length of the longer of numerator and denominator.
     fn bits(&self) -> usize;
     fn integer(&self) -> Option<i128>;
+    fn small_integer(&self) -> Option<i64>;
 
     fn is_above_zero(&self) -> bool {
         self.signum_order().is_gt()
@@ -156,6 +161,11 @@ impl Real for Q {
 
     fn integer(&self) -> Option<i128> {
         self.denominator().is_one().then(|| i128::try_from(self.numerator()).ok()).flatten()
+    }
+
+    #[inline]
+    fn small_integer(&self) -> Option<i64> {
+        i64::try_from(self.numerator()).ok().filter(|_| self.denominator().is_one())
     }
 }
 

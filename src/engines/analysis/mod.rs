@@ -14,6 +14,7 @@ pub mod formulas;
 pub mod group;
 pub mod nash;
 pub mod rest_points;
+mod reverse_pivots;
 pub mod roles;
 pub mod stability;
 #[cfg(test)]

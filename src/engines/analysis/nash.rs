@@ -7,17 +7,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::IBig;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::rest_points::embed;
-use super::vertices::{Vertex, bits_needed, visit};
+use super::vertices::{Filter, Labels, Vertex, scaled_floats, vertices};
 use crate::control::Control;
 use crate::error::Result;
 use crate::game::TwoRoleGame;
-use crate::math::integer::{Integer, Overflow};
+use crate::math::float_tableau::{FloatTableau, Scratch};
 use crate::math::linear::solve;
 use crate::math::partition::Partition;
 use crate::math::rational::{dot, normalised, table_of_integers};
-use crate::math::wide::Wide;
 use crate::math::{Matrix, Q, Real};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,71 +44,45 @@ pub fn positive_integers(a: &Matrix<Q>, control: &Control) -> Result<Matrix<IBig
     Ok(Matrix::new(a.rows(), a.columns(), integers.into_iter().map(|entry| entry + 1u8).collect()))
 }
 
-/// Whether the square system A[used, replies] y = 1 surely has no solution y >= 0. Nearly all vertices fail so.
-fn is_hopeless<T: Integer>(a: &Matrix<T>, used: &[usize], replies: &[usize]) -> Result<bool, Overflow> {
-    let (k, one) = (used.len(), T::from_big(&IBig::ONE)?);
-    let mut rows =
-        Matrix::from_fn(k, k + 1, |i, j| if j < k { a[(used[i], replies[j])].clone() } else { one.clone() });
-    let mut divisor = one.divisor();
-    for step in 0..k {
-        match rows[(step, step)].order() {
-            std::cmp::Ordering::Equal => return Ok(false),
-            std::cmp::Ordering::Less => {
-                for entry in rows.row_mut(step).iter_mut() {
-                    *entry = entry.negated();
-                }
-            }
-            std::cmp::Ordering::Greater => {}
-        }
-        for i in (0..k).filter(|&i| i != step) {
-            for j in step + 1..=k {
-                rows[(i, j)] = T::cross(
-                    &rows[(i, j)],
-                    &rows[(step, step)],
-                    &rows[(i, step)],
-                    &rows[(step, j)],
-                    &divisor,
-                )?;
-            }
-        }
-        divisor = rows[(step, step)].divisor();
-    }
-    Ok((0..k).any(|i| rows[(i, k)].order().is_lt()))
+/// Turns away the vertices of P for which floats prove that no mix of the replies makes all used rows best.
+/// Nearly all vertices fail so.
+struct Partner<'a> {
+    a: &'a Matrix<f64>,
+    rows: Vec<usize>,
+    origin: FloatTableau,
+    solved: FloatTableau,
+    scratch: Scratch,
 }
 
-/// A vertex of Q: the best replies to it, and itself.
-type TightVertex = (Vec<usize>, Vec<Q>);
-
-/// A vertex of P: its support, the best replies to it, and itself.
-type Candidate = (Vec<usize>, Vec<usize>, Vec<Q>);
-
-fn candidates<T: Integer>(
-    a: &Matrix<IBig>,
-    b: &Matrix<IBig>,
-    control: &Control,
-) -> Result<Result<Vec<Candidate>, Overflow>> {
-    let Ok(narrow) = a.try_map(T::from_big) else { return Ok(Err(Overflow)) };
-    visit(b, control, |vertex: Vertex<T>| {
-        let (used, replies) = vertex.labels();
-        let fails = used.is_empty()
-            || used.len() == replies.len() && is_hopeless(&narrow, &used, &replies).unwrap_or(false);
-        (!fails).then(|| (used, replies, vertex.point()))
-    })
-}
-
-/// Uses the narrowest integers that serve.
-fn all_candidates(a: &Matrix<IBig>, b: &Matrix<IBig>, control: &Control) -> Result<BTreeSet<Candidate>> {
-    let bits = bits_needed(a).max(bits_needed(b));
-    let mut found = if bits < 90 { candidates::<i64>(a, b, control)? } else { Err(Overflow) };
-    if found.is_err() && bits <= Wide::<256, 4>::CAPACITY {
-        found = candidates::<Wide<256, 4>>(a, b, control)?;
-    } else if found.is_err() && bits <= Wide::<512, 8>::CAPACITY {
-        found = candidates::<Wide<512, 8>>(a, b, control)?;
+impl Partner<'_> {
+    /// Whether the y that makes the first `replies.len()` of `self.rows` equal to 1 is surely not in Q.
+    #[inline(always)]
+    fn is_infeasible<S: Simd>(&mut self, simd: S, replies: &[usize]) -> bool {
+        let Self { a, rows, origin, solved, scratch } = self;
+        let k = replies.len();
+        origin.reset(rows.len(), k, |i, j| a[(rows[i], replies[j])], 0.0);
+        solved.copy(origin);
+        for column in 0..k {
+            let size =
+                |row: usize| if solved.basic[row] < k { -1.0 } else { solved.entry(row, column).abs() };
+            let row = (1..k).fold(0, |best, row| if size(row) > size(best) { row } else { best });
+            solved.pivot(simd, row, column);
+        }
+        let lowest = (0..rows.len()).fold(0.0, |lowest: f64, row| lowest.min(solved.level(row)));
+        lowest < 0.0 && lowest < -solved.error_bound(simd, origin, scratch)
     }
-    if found.is_err() {
-        found = candidates::<IBig>(a, b, control)?;
+
+    fn may_exist(&mut self, Labels { used, tight: replies }: &Labels) -> bool {
+        if used.len() != replies.len() || used.is_empty() {
+            return !used.is_empty();
+        }
+        self.rows.clone_from(used);
+        if dispatch!(Level::new(), simd => self.is_infeasible(simd, replies)) {
+            return false;
+        }
+        self.rows.extend((0..self.a.rows()).filter(|row| !used.contains(row)));
+        !dispatch!(Level::new(), simd => self.is_infeasible(simd, replies))
     }
-    Ok(found?.into_iter().collect())
 }
 
 fn pairs(
@@ -118,9 +92,14 @@ fn pairs(
 ) -> Result<BTreeSet<(Vec<Q>, Vec<Q>)>> {
     let (a, b) = (positive_integers(payoffs, control)?, positive_integers(other_payoffs, control)?);
     let (exact, all_rows) = (a.map(|entry| Q::from(entry.clone())), (0..a.rows()).collect::<Vec<_>>());
-    let mut faces: BTreeMap<Vec<usize>, BTreeSet<TightVertex>> = BTreeMap::new();
+    let (rough, mut faces) = (scaled_floats(&a), BTreeMap::<Vec<usize>, Vec<Vertex>>::new());
+    let partner = || -> Filter {
+        let (origin, solved, scratch) = Default::default();
+        let mut partner = Partner { a: &rough, rows: Vec::new(), origin, solved, scratch };
+        Box::new(move |labels| partner.may_exist(labels))
+    };
     let mut found = BTreeSet::new();
-    for (used, replies, x) in all_candidates(&a, &b, control)? {
+    for Vertex { labels: Labels { used, tight: replies }, point: x } in vertices(&b, &partner, control)? {
         control.spend(300 * used.len() * replies.len() * replies.len())?;
         let Some(solutions) = solve(&exact.select(&used, &replies), &vec![Q::ONE; used.len()]) else {
             continue;
@@ -138,14 +117,11 @@ fn pairs(
         }
         if !faces.contains_key(&replies) {
             let part = a.select(&all_rows, &replies);
-            let vertices = visit(&part, &control.quiet(), |vertex: Vertex<IBig>| {
-                Some((vertex.labels().1, vertex.point()))
-            })??;
-            faces.insert(replies.clone(), vertices.into_iter().collect());
+            faces.insert(replies.clone(), vertices(&part, &|| Box::new(|_| true), &control.quiet())?);
         }
-        for (_, y) in faces[&replies].iter().filter(|(tight, _)| used.iter().all(|i| tight.contains(i))) {
+        for y in faces[&replies].iter().filter(|y| used.iter().all(|i| y.labels.tight.contains(i))) {
             control.spend(2000)?;
-            keep(y.clone());
+            keep(y.point.clone());
         }
     }
     Ok(found)

@@ -1,13 +1,24 @@
-//! Every vertex of { x >= 0 : A x <= 1 } for a positive matrix A, by reverse search (Avis and
+//! Every vertex of { x >= 0 : A x <= 1 } for a matrix A >= 0, by reverse search (Avis and
 //! Fukuda 1992): the simplex method leads from every basis to the origin, and that tree is walked backward.
+//!
+//! The walk is made in floats. Wherever their error bound leaves a step in doubt, or a vertex is wanted,
+//! the same pivots are made in integers, from the nearest basis above that has been through that.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use dashu_int::IBig;
+use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
+use super::reverse_pivots::{Pivot, exact_pivots, float_pivots};
 use crate::control::{Control, Task};
 use crate::error::Result;
+use crate::math::float_tableau::{FloatTableau, Scratch};
 use crate::math::integer::{Integer, Overflow};
+use crate::math::rational::quotient;
 use crate::math::tableau::Tableau;
+use crate::math::wide::Wide;
 use crate::math::{Matrix, Q, Real};
 use crate::sorting::Sorting;
 
@@ -17,27 +28,32 @@ const PARALLEL_SIZE: usize = 81;
 /// The work of reducing and storing one coordinate of a vertex that is kept.
 const FRACTION_COST: usize = 150;
 
-/// A vertex, seen through one of its bases.
-pub struct Vertex<'a, T>(&'a Tableau<T>);
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Labels {
+    /// The coordinates that are positive.
+    pub used: Vec<usize>,
+    /// The constraints that are tight.
+    pub tight: Vec<usize>,
+}
 
-impl<T: Integer> Vertex<'_, T> {
-    /// The coordinates that are positive, and the constraints that are tight.
-    pub fn labels(&self) -> (Vec<usize>, Vec<usize>) {
-        let (m, n) = (self.0.basic.len(), self.0.nonbasic.len());
-        let mut is_positive = vec![false; m + n];
-        for row in 0..m {
-            is_positive[self.0.basic[row]] = self.0.level(row).order().is_gt();
-        }
-        ((0..n).filter(|&j| is_positive[j]).collect(), (0..m).filter(|&i| !is_positive[n + i]).collect())
-    }
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Vertex {
+    pub labels: Labels,
+    pub point: Vec<Q>,
+}
 
-    pub fn point(&self) -> Vec<Q> {
-        self.0.point()
-    }
+/// Tells which vertices are wanted. Each thread makes its own, so that it can keep memory.
+pub type Filter<'a> = Box<dyn FnMut(&Labels) -> bool + 'a>;
+type NewFilter<'a> = &'a (dyn Fn() -> Filter<'a> + Sync);
+
+/// The entries over the largest of them.
+pub fn scaled_floats(a: &Matrix<IBig>) -> Matrix<f64> {
+    let largest = a.entries().iter().max().cloned().unwrap_or_default().max(IBig::ONE);
+    a.map(|entry| quotient(entry.clone(), &largest).float())
 }
 
 /// Hadamard's bound on the length of every entry of every tableau.
-pub fn bits_needed(a: &Matrix<IBig>) -> usize {
+fn bits_needed(a: &Matrix<IBig>) -> usize {
     let squared_norm =
         |row: &[IBig]| Q::from(row.iter().map(|entry| entry.sqr()).sum::<dashu_int::UBig>() + 1u8);
     let mut logs: Vec<f64> = a.each_row().map(|row| squared_norm(row).log()).collect();
@@ -46,74 +62,174 @@ pub fn bits_needed(a: &Matrix<IBig>) -> usize {
     (logs.iter().take(a.columns() + 1).sum::<f64>() / 2.0 / std::f64::consts::LN_2) as usize + 2
 }
 
-struct Walk<'a, F> {
-    keep: F,
+/// The outer result is the control's, the inner one says whether the integers were wide enough.
+type Attempt<T> = Result<Result<T, Overflow>>;
+
+struct Basis<'a, T> {
+    /// The basis above, and the pivot that leads here from it.
+    parent: Option<(&'a Self, Pivot)>,
+    depth: usize,
+    rough: FloatTableau,
+    exact: OnceLock<Option<Tableau<T>>>,
+}
+
+impl<T: Integer> Basis<'_, T> {
+    /// `None` on overflow. The work is added to `work` by the one thread that does it.
+    fn exact(&self, work: &mut usize) -> Option<&Tableau<T>> {
+        let pivoted = || {
+            let (parent, (row, column)) = self.parent?;
+            let above = parent.exact(work)?;
+            *work += 2 * above.entries.entries().len() * above.scale.cost();
+            above.pivoted(row, column, &above.scale.divisor()).ok()
+        };
+        self.exact.get_or_init(pivoted).as_ref()
+    }
+}
+
+/// What one thread reuses from vertex to vertex, and what it has found.
+struct Walker<'a> {
+    filter: Filter<'a>,
+    scratch: Scratch,
+    spare: Vec<FloatTableau>,
+    is_positive: Vec<bool>,
+    labels: Labels,
+    /// The pivots still to be made, from all the bases above.
+    pivots: Vec<Pivot>,
+    found: Vec<Vertex>,
+}
+
+impl<'a> Walker<'a> {
+    fn new(filter: NewFilter<'a>) -> Self {
+        Self {
+            filter: filter(),
+            scratch: Scratch::default(),
+            spare: Vec::new(),
+            is_positive: Vec::new(),
+            labels: Labels::default(),
+            pivots: Vec::new(),
+            found: Vec::new(),
+        }
+    }
+
+    fn label(&mut self, tableau: &FloatTableau, is_above_zero: impl Fn(usize) -> bool) {
+        let (m, n) = (tableau.basic.len(), tableau.nonbasic.len());
+        self.is_positive.clear();
+        self.is_positive.resize(m + n, false);
+        for (row, &variable) in tableau.basic.iter().enumerate() {
+            self.is_positive[variable] = is_above_zero(row);
+        }
+        let places = |list: &mut Vec<usize>, flags: &[bool], wanted: bool| {
+            // No branch depends on a flag, because none could be predicted.
+            let mut count = 0;
+            list.resize(flags.len(), 0);
+            for (place, &flag) in flags.iter().enumerate() {
+                list[count] = place;
+                count += usize::from(flag == wanted);
+            }
+            list.truncate(count);
+        };
+        places(&mut self.labels.used, &self.is_positive[..n], true);
+        places(&mut self.labels.tight, &self.is_positive[n..], false);
+    }
+
+    /// Makes the pivot in floats and lists those that follow, and tells whether that left no doubt.
+    #[inline(always)]
+    fn try_floats<S: Simd>(
+        &mut self,
+        simd: S,
+        rough: &mut FloatTableau,
+        pivot: Option<Pivot>,
+        origin: &FloatTableau,
+    ) -> bool {
+        if let Some((row, column)) = pivot {
+            rough.pivot(simd, row, column);
+        }
+        let error = rough.error_bound(simd, origin, &mut self.scratch);
+        float_pivots(rough, error, &mut self.pivots).is_some()
+    }
+}
+
+struct Walk<'a> {
+    origin: FloatTableau,
+    filter: NewFilter<'a>,
     control: &'a Control,
     task: Task<'a>,
 }
 
-/// The outer result is the control's, the inner one says whether `T` was wide enough.
-type Found<R> = Result<Result<Vec<R>, Overflow>>;
-
-impl<F> Walk<'_, F> {
-    fn below<T: Integer, R: Send>(&self, tableau: &Tableau<T>, depth: usize) -> Found<R>
-    where
-        F: Fn(Vertex<T>) -> Option<R> + Sync,
-    {
-        let (size, n) = (tableau.entries.entries().len(), tableau.nonbasic.len());
-        // At a degenerate vertex, each row that ties must be compared entry by entry, for each column.
-        let ties = (0..tableau.basic.len()).filter(|&row| tableau.level(row).order().is_eq()).count();
-        self.control.spend(500 + size * (2 * tableau.scale.cost() + ties / 2))?;
-        let mut found: Vec<R> = (self.keep)(Vertex(tableau)).into_iter().collect();
-        self.control.spend(found.len() * n * FRACTION_COST)?;
-        let divisor = tableau.scale.divisor();
-        let child = |column: usize| -> Found<R> {
-            let Some(row) = reverse_row(tableau, column) else { return Ok(Ok(Vec::new())) };
-            match tableau.pivoted(row, column, &divisor) {
-                Ok(next) => self.below(&next, depth + 1),
-                Err(overflow) => Ok(Err(overflow)),
-            }
-        };
-        let shared: Vec<Found<R>>;
-        let children: &mut dyn Iterator<Item = Found<R>> = if depth < PARALLEL_DEPTH && size > PARALLEL_SIZE {
-            shared = (0..n).into_par_iter().with_max_len(1).map(child).collect();
-            &mut shared.into_iter()
+impl<'a> Walk<'a> {
+    fn below<T: Integer>(&self, mut basis: Basis<T>, walker: &mut Walker<'a>) -> Attempt<()> {
+        let (m, n) = (self.origin.basic.len(), self.origin.nonbasic.len());
+        let (size, first, pivot) =
+            ((m + 1) * (n + 1), walker.pivots.len(), basis.parent.map(|above| above.1));
+        basis.rough = walker.spare.pop().unwrap_or_default();
+        basis.rough.copy(basis.parent.map_or(&self.origin, |above| &above.0.rough));
+        let mut work = 200 + 2 * size;
+        if dispatch!(Level::new(), simd => walker.try_floats(simd, &mut basis.rough, pivot, &self.origin)) {
+            walker.label(&basis.rough, |_| true);
         } else {
-            &mut (0..n).map(child)
+            let Some(exact) = basis.exact(&mut work) else { return Ok(Err(Overflow)) };
+            walker.pivots.truncate(first);
+            walker.pivots.extend(exact_pivots(exact));
+            walker.label(&basis.rough, |row| exact.level(row).order().is_gt());
+            // At a degenerate vertex, each row that ties must be compared entry by entry, for each column.
+            work += 300 + size * (0..m).filter(|&row| exact.level(row).order().is_eq()).count() / 2;
+        }
+        if (walker.filter)(&walker.labels) {
+            let Some(exact) = basis.exact(&mut work) else { return Ok(Err(Overflow)) };
+            walker.found.push(Vertex { labels: walker.labels.clone(), point: exact.point() });
+            work += n * FRACTION_COST;
+        }
+        self.control.spend(work)?;
+        self.task.advance(1)?;
+        let child = |pivot: Pivot| Basis {
+            parent: Some((&basis, pivot)),
+            depth: basis.depth + 1,
+            rough: FloatTableau::default(),
+            exact: OnceLock::new(),
         };
-        for part in children {
-            match part? {
-                Ok(more) => found.extend(more),
-                Err(overflow) => return Ok(Err(overflow)),
+        if basis.depth < PARALLEL_DEPTH && size > PARALLEL_SIZE {
+            let subtree = |pivot: Pivot| -> Attempt<Vec<Vertex>> {
+                let mut own = Walker::new(self.filter);
+                Ok(self.below(child(pivot), &mut own)?.map(|()| own.found))
+            };
+            let pivots = walker.pivots.split_off(first);
+            for part in pivots.into_par_iter().with_max_len(1).map(subtree).collect::<Vec<_>>() {
+                let Ok(found) = part? else { return Ok(Err(Overflow)) };
+                walker.found.extend(found);
             }
         }
-        self.task.advance(1).map(|()| Ok(found))
+        while walker.pivots.len() > first
+            && let Some(pivot) = walker.pivots.pop()
+        {
+            if self.below(child(pivot), walker)?.is_err() {
+                return Ok(Err(Overflow));
+            }
+        }
+        walker.spare.push(basis.rough);
+        Ok(Ok(()))
+    }
+
+    fn all<T: Integer>(&self, a: &Matrix<IBig>) -> Attempt<Vec<Vertex>> {
+        let ones = vec![IBig::ONE; a.rows().max(a.columns())];
+        let exact = OnceLock::from(Tableau::<T>::new(a, &ones, &ones).ok());
+        let mut walker = Walker::new(self.filter);
+        let origin = Basis { parent: None, depth: 0, rough: FloatTableau::default(), exact };
+        Ok(self.below(origin, &mut walker)?.map(|()| walker.found))
     }
 }
 
-/// The row to pivot on, if the least-index rule would lead straight back from there.
-fn reverse_row<T: Integer>(tableau: &Tableau<T>, column: usize) -> Option<usize> {
-    if tableau.cost(column).order().is_le() {
-        return None;
+/// The vertices that the filter wants, in ascending order. The polytope must be bounded.
+pub fn vertices<'a>(a: &Matrix<IBig>, filter: NewFilter<'a>, control: &'a Control) -> Result<Vec<Vertex>> {
+    let (rough, mut origin) = (scaled_floats(a), FloatTableau::default());
+    origin.reset(a.rows(), a.columns(), |i, j| rough[(i, j)], 1.0);
+    let (walk, bits) = (Walk { origin, filter, control, task: control.task("vertices", 0) }, bits_needed(a));
+    let mut found = if bits < 90 { walk.all::<i64>(a)? } else { Err(Overflow) };
+    if found.is_err() && bits <= Wide::<256, 4>::CAPACITY {
+        found = walk.all::<Wide<256, 4>>(a)?;
     }
-    let row = tableau.leaving_row(column)?;
-    let entries = tableau.entries.row(row);
-    let would_improve = |j: usize| {
-        T::compare_products(tableau.cost(j), &entries[column], tableau.cost(column), &entries[j]).is_lt()
-    };
-    let mut earlier =
-        (0..tableau.nonbasic.len()).filter(|&j| j != column && tableau.nonbasic[j] < tableau.basic[row]);
-    (!earlier.any(would_improve)).then_some(row)
-}
-
-/// What `keep` makes of each vertex. A degenerate vertex may be seen more than once.
-pub fn visit<T: Integer, R: Send>(
-    a: &Matrix<IBig>,
-    control: &Control,
-    keep: impl Fn(Vertex<T>) -> Option<R> + Sync,
-) -> Found<R> {
-    match Tableau::<T>::new(a, &vec![IBig::ONE; a.rows()], &vec![IBig::ONE; a.columns()]) {
-        Ok(origin) => Walk { keep, control, task: control.task("vertices", 0) }.below(&origin, 0),
-        Err(overflow) => Ok(Err(overflow)),
+    if found.is_err() {
+        found = walk.all::<IBig>(a)?;
     }
+    // A degenerate vertex is seen once for each of its bases.
+    Ok(found?.into_iter().collect::<BTreeSet<_>>().into_iter().collect())
 }

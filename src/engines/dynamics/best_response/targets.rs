@@ -9,7 +9,7 @@ use dashu_int::IBig;
 use crate::control::Control;
 use crate::engines::analysis::nash::positive_integers;
 use crate::engines::analysis::rest_points::embed;
-use crate::engines::analysis::vertices::{Vertex, visit};
+use crate::engines::analysis::vertices::{Labels, vertices};
 use crate::error::{Error, Result};
 use crate::math::integer::Integer;
 use crate::math::rational::{dot, floats, normalised, sum, support};
@@ -57,11 +57,10 @@ fn equilibria(a: &Matrix<IBig>, control: &Control) -> Result<BTreeSet<Vec<Q>>> {
     if a.rows() > MOST_ENUMERATED {
         return Ok(BTreeSet::from([lemke_howson(a, control)?]));
     }
-    let solution = |vertex: Vertex<IBig>| {
-        let (used, tight) = vertex.labels();
-        (!used.is_empty() && used.iter().all(|i| tight.contains(i))).then(|| vertex.point())
-    };
-    Ok(visit(a, &control.quiet(), solution)??.into_iter().collect())
+    let is_solution =
+        |Labels { used, tight }: &Labels| !used.is_empty() && used.iter().all(|i| tight.contains(i));
+    let found = vertices(a, &|| Box::new(is_solution), &control.quiet())?;
+    Ok(found.into_iter().map(|vertex| vertex.point).collect())
 }
 
 /// The game `a` is among the strategies of one population, or of two that meet only each other.
