@@ -35,6 +35,9 @@ pub fn is_name(text: &str) -> bool {
 
 /// A signed decimal literal or a fraction of two, exactly.
 pub fn parse_number(text: &str) -> Result<Q> {
+    if let Ok(integer) = text.parse::<i64>() {
+        return Ok(integer.into());
+    }
     let mut parser = Parser::new(text, false);
     let is_negative = parser.take(&MINUS_SIGNS);
     let _ = is_negative || parser.take(&["+"]);

@@ -14,7 +14,7 @@ pub use group::{GroupGame, compositions, count_compositions};
 pub use roles::{Outcomes, RoleGame};
 
 use crate::math::scalar::Scalar;
-use crate::math::{Matrix, Q};
+use crate::math::{Matrix, Q, Real};
 
 pub type Names = Arc<[String]>;
 
@@ -37,7 +37,7 @@ pub struct TwoRoleGame {
 #[derive(Clone, Debug)]
 pub enum Game {
     Matrix(MatrixGame),
-    TwoRoles(TwoRoleGame),
+    TwoRoles(Arc<TwoRoleGame>),
     /// Named roles, or more than two.
     Roles(RoleGame),
     Group(GroupGame),
@@ -127,9 +127,16 @@ impl MatrixGame {
 impl TwoRoleGame {
     /// The sum of the two payoffs, if it is the same in every outcome.
     pub fn constant_sum(&self) -> Option<Q> {
-        let mut sums = self.payoffs.entries().iter().zip(self.column_payoffs.entries()).map(|(a, b)| a + b);
-        let first = sums.next()?;
-        sums.all(|sum| sum == first).then_some(first)
+        let mut pairs = self.payoffs.entries().iter().zip(self.column_payoffs.entries());
+        let sum = pairs.next().map(|(a, b)| a + b)?;
+        pairs.all(|(a, b)| is_sum(a, b, &sum)).then_some(sum)
+    }
+}
+
+fn is_sum(a: &Q, b: &Q, sum: &Q) -> bool {
+    match [a, b, sum].map(Q::small_integer) {
+        [Some(a), Some(b), Some(sum)] => i128::from(a) + i128::from(b) == i128::from(sum),
+        _ => a + b == *sum,
     }
 }
 

@@ -135,8 +135,10 @@ impl Serialize for Value {
             Self::Null => serializer.serialize_unit(),
             Self::Flag(value) => serializer.serialize_bool(*value),
             Self::Integer(value) => serializer.serialize_i128(*value),
-            Self::Exact(value) if value.is_zero() => serializer.serialize_str("0"),
-            Self::Exact(value) => serializer.collect_str(value),
+            Self::Exact(value) => match value.small_integer() {
+                Some(integer) => serializer.serialize_str(itoa::Buffer::new().format(integer)),
+                None => serializer.collect_str(value),
+            },
             Self::Float(value) => serializer.serialize_f64(*value),
             Self::Text(value) | Self::Algebra(_, value) => serializer.serialize_str(value),
             Self::List(items) | Self::Set(items) | Self::Vector(_, items) => serializer.collect_seq(items),

@@ -17,7 +17,7 @@ pub enum Kind {
     Flag(bool),
     Number(Q),
     /// Parsed as an expression when first used as one.
-    Text(String, OnceLock<Result<Expr>>),
+    Text(String, OnceLock<Box<Result<Expr>>>),
     List(Vec<Node>),
     /// The entries that were written come first, and then those that hold defaults.
     Table(Vec<Entry>),
@@ -175,7 +175,8 @@ impl Node {
     pub fn expression(&self) -> Result<Option<&Expr>> {
         let Kind::Text(text, parsed) = &self.kind else { return Ok(None) };
         parsed
-            .get_or_init(|| Expr::parse(text))
+            .get_or_init(|| Box::new(Expr::parse(text)))
+            .as_ref()
             .as_ref()
             .map(Some)
             .map_err(|error| self.locate(error.clone()))

@@ -279,9 +279,12 @@ impl Scope<'_> {
         // A small matrix is never cut short, so that an interrupted run still has its game to report.
         let count = cells.entries().len();
         let task = (count > QUICK_CELLS).then(|| self.control.task("computing the payoffs", count as u64));
+        let mut untold = 0;
         cells.try_map(|cell| {
-            if let Some(task) = &task {
-                task.advance(1)?;
+            untold += 1;
+            // A plain number takes less time than telling of it.
+            if let Some(task) = task.as_ref().filter(|_| cell.borrow().as_text().is_some()) {
+                task.advance(std::mem::take(&mut untold))?;
             }
             self.number(cell.borrow())
         })

@@ -66,12 +66,15 @@ impl Case {
         let pairs = |role: usize| Matrix::from_fn(n, n, |i, j| self.payoff(role, i, self.order[j]));
         match self.kind {
             Kind::Matrix => game(pairs(0)),
-            Kind::TwoRoles => Game::TwoRoles(TwoRoleGame {
-                rows: names(n),
-                columns: names(n),
-                payoffs: pairs(0),
-                column_payoffs: pairs(1).transpose(),
-            }),
+            Kind::TwoRoles => Game::TwoRoles(
+                TwoRoleGame {
+                    rows: names(n),
+                    columns: names(n),
+                    payoffs: pairs(0),
+                    column_payoffs: pairs(1).transpose(),
+                }
+                .into(),
+            ),
             Kind::Group => {
                 let others = compositions(GROUP_SIZE - 1, n);
                 let count = |k: usize, original: usize| {

@@ -167,7 +167,7 @@ impl System {
         if let Game::Roles(roles) = game
             && let Some(pair) = roles.as_two_roles()
         {
-            return Self::new(&Game::TwoRoles(pair), rule);
+            return Self::new(&Game::TwoRoles(pair.into()), rule);
         }
         let exact = exact_table(game, &rule);
         let scale = scale_of(exact.entries());

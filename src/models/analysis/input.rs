@@ -106,7 +106,7 @@ fn read_part(field: Field, game: &Game, has_assortment: bool) -> Result<Part> {
         Game::Field(game) if game.depends_on_time() => "a game that does not depend on the time t",
         Game::Roles(game) if part.is_of_two_roles() => match game.as_two_roles() {
             None => "exactly two roles",
-            Some(pair) => return read_part(field, &Game::TwoRoles(pair), false),
+            Some(pair) => return read_part(field, &Game::TwoRoles(pair.into()), false),
         },
         Game::TwoRoles(game) if part == Part::ZeroSum && game.constant_sum().is_none() => CONSTANT_SUM,
         Game::Matrix(game) if part == Part::ZeroSum && game.in_two_roles().constant_sum().is_none() => {

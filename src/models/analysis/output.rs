@@ -1,5 +1,7 @@
 //! What the analysis found. A result is `None` if it was not asked for, was skipped, or was not reached.
 
+use std::sync::Arc;
+
 use super::closed_forms::ClosedForms;
 use super::distribution::Distribution;
 use super::framing::Framing;
@@ -50,7 +52,7 @@ pub struct Output {
 
 /// The results for two players, each in a role.
 pub struct TwoRoles {
-    pub game: TwoRoleGame,
+    pub game: Arc<TwoRoleGame>,
     pub is_symmetric: bool,
     pub nash: Option<Vec<Equilibrium>>,
     /// Each is a row and a column.

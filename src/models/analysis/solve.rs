@@ -1,5 +1,7 @@
 //! Decides what is computed, and calls the engines.
 
+use std::sync::Arc;
+
 use super::closed_forms::{self, ClosedForms};
 use super::distribution::Distribution;
 use super::framing::Framing;
@@ -70,7 +72,7 @@ impl<'a> Solver<'a> {
         self.rest_points(game)?;
         let is_wanted = self.input.compute.is_none() || self.input.asks_for(Part::is_of_two_roles);
         if is_wanted && self.input.definition.assortment.is_none() {
-            self.two_roles(game.in_two_roles(), true)?;
+            self.two_roles(game.in_two_roles().into(), true)?;
         }
         Ok(())
     }
@@ -122,7 +124,7 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    fn two_roles(&mut self, game: TwoRoleGame, is_symmetric: bool) -> Result<()> {
+    fn two_roles(&mut self, game: Arc<TwoRoleGame>, is_symmetric: bool) -> Result<()> {
         let (cells, context, planner) = (game.payoffs.entries().len(), self.context, &mut self.planner);
         let empty =
             TwoRoles { game, is_symmetric, nash: None, pareto: None, dominance: None, zero_sum: None };
@@ -157,7 +159,7 @@ impl<'a> Solver<'a> {
         Request { root, inputs, wanted, is_drawn, control }
     }
 
-    fn rows_and_columns(&mut self, game: &TwoRoleGame) -> Result<()> {
+    fn rows_and_columns(&mut self, game: &Arc<TwoRoleGame>) -> Result<()> {
         self.two_roles(game.clone(), false)?;
         let request = Self::request(self.context, false);
         if self.input.asks_for(|part| !part.is_of_two_roles()) {
@@ -190,7 +192,7 @@ impl<'a> Solver<'a> {
         found.solve(&mut self.planner, request)?;
         let strict = found.ess.as_ref();
         self.output.ess = strict.map(|all| all.iter().map(|&outcome| game.outcomes.state(outcome)).collect());
-        game.as_two_roles().map_or(Ok(()), |pair| self.two_roles(pair, false))
+        game.as_two_roles().map_or(Ok(()), |pair| self.two_roles(pair.into(), false))
     }
 
     fn field(&mut self, game: &FieldGame) -> Result<()> {

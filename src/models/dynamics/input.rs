@@ -89,7 +89,7 @@ pub fn read(table: Field, reading: &mut Reading) -> Result<Input> {
     let game = reading.game()?;
     let game = match &**game {
         Game::Matrix(game) if table.get("column_initial").is_some() => {
-            Arc::new(Game::TwoRoles(game.in_two_roles()))
+            Arc::new(Game::TwoRoles(game.in_two_roles().into()))
         }
         _ => game.clone(),
     };

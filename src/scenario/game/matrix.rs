@@ -78,7 +78,7 @@ pub fn read(
         table.forbid(&others, "cannot stand beside `payoff` and `values`, which give the whole matrix")?;
         Game::Matrix(valued::read(table)?)
     } else if table.get("strategies").is_none() && TWO_ROLE_KEYS.iter().any(|key| table.get(key).is_some()) {
-        Game::TwoRoles(two_roles(table)?)
+        Game::TwoRoles(two_roles(table)?.into())
     } else {
         table.forbid(&TWO_ROLE_KEYS, "is for a game with `rows` and `columns` in place of `strategies`")?;
         let strategies = table.require("strategies", "[\"Hawk\", \"Dove\"]")?.names()?;
@@ -151,7 +151,7 @@ fn from_file(table: Field, file: Field, inputs: &Inputs, warnings: &mut Vec<Stri
     Ok(match is_zero_sum(table)? {
         true => {
             let (columns, column_payoffs) = (sheet.columns.clone(), payoffs.map(|payoff| -payoff));
-            Game::TwoRoles(TwoRoleGame { rows, columns, payoffs, column_payoffs })
+            Game::TwoRoles(TwoRoleGame { rows, columns, payoffs, column_payoffs }.into())
         }
         false => Game::Matrix(MatrixGame { strategies: rows, payoffs }),
     })

@@ -219,5 +219,5 @@ fn symmetric_if_possible(game: TwoRoleGame) -> Game {
             return Game::Matrix(MatrixGame { strategies: game.rows, payoffs });
         }
     }
-    Game::TwoRoles(game)
+    Game::TwoRoles(game.into())
 }
