@@ -2,6 +2,10 @@
 
 use std::f64::consts::LN_2;
 
+use super::lanes::{Lanes, exp};
+
+/// A float holds any number whose logarithm is smaller than this in size.
+const PLAIN_LOG: f64 = 600.0;
 /// The exponent of zero; sums of a few of them still fit.
 const NOTHING: i64 = i64::MIN / 8;
 
@@ -38,8 +42,17 @@ impl Extended {
         if log == f64::NEG_INFINITY {
             return Self::ZERO;
         }
-        let twos = if log.abs() < 600.0 { 0.0 } else { (log / LN_2).floor() };
-        Self::new(super::lanes::exp((log - twos * LN_2).clamp(-600.0, 600.0)), twos as i64)
+        let twos = if log.abs() < PLAIN_LOG { 0.0 } else { (log / LN_2) as i64 as f64 };
+        Self::new(exp((log - twos * LN_2).clamp(-PLAIN_LOG, PLAIN_LOG)), twos as i64)
+    }
+
+    /// The same for several at once, which is quicker.
+    #[inline(always)]
+    pub fn from_logs<const L: usize>(logs: [f64; L]) -> [Self; L] {
+        let values = Lanes(logs).map(|log| log.min(PLAIN_LOG)).exp().0;
+        std::array::from_fn(|k| {
+            if logs[k].abs() < PLAIN_LOG { Self::new(values[k], 0) } else { Self::from_log(logs[k]) }
+        })
     }
 
     pub fn is_zero(self) -> bool {

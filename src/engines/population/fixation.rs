@@ -1,10 +1,10 @@
-//! The fate of one invader without mutation, computed in logarithms (Karlin and Taylor 1975), and
+//! The fate of one invader without mutation, in floats that cannot underflow (Karlin and Taylor 1975), and
 //! the chain between pure populations when mutations are rare (Fudenberg and Imhof 2006).
 
 use rayon::prelude::*;
 
 use super::chain::{dense, reduce};
-use super::{Mutation, Population, Process};
+use super::{Fitness, Mutation, Population, Process};
 use crate::control::{Control, Task};
 use crate::error::Result;
 use crate::math::Matrix;
@@ -12,6 +12,7 @@ use crate::math::extended::Extended;
 use crate::math::float::{log_add, log_factorial};
 
 const STATES_BETWEEN_CHECKS: u32 = 1024;
+const STATES_AT_ONCE: usize = 16;
 /// Past this size only one Wright-Fisher chain is held at a time, and it shows its own progress.
 const LARGE_WRIGHT_FISHER: u32 = 1000;
 
@@ -26,17 +27,16 @@ pub struct Fixation {
 }
 
 /// In a population of two strategies with `invaders` of the first: the logarithms of each side's summed fitness.
+#[inline]
 pub fn log_weights(pair: &Population, invaders: u32) -> [f64; 2] {
-    let (counts, mut scores) = ([invaders, pair.size - invaders], [0.0; 2]);
-    pair.score(&counts, &mut scores);
-    let logs = scores.map(|score| pair.log_fitness(score));
+    let logs = pair.scores_of_two(invaders).map(|score| pair.log_fitness(score));
     if logs == [f64::NEG_INFINITY; 2] { [0.0; 2] } else { logs }
 }
 
 /// The rough cost of [`fixation`], in machine operations.
 pub fn cost(pair: &Population) -> f64 {
     let size = f64::from(pair.size);
-    size * (400 + pair.cost()) as f64
+    size * (100 + pair.cost()) as f64
         + if pair.process == Process::WrightFisher { size * size * (100.0 + size / 2.0) } else { 0.0 }
 }
 
@@ -48,46 +48,58 @@ pub fn fixation(pair: &Population, control: &Control, task: &Task) -> Result<Fix
     }
     task.advance((pair.size % STATES_BETWEEN_CHECKS).into())?;
     let size = f64::from(pair.size);
-    let none = f64::NEG_INFINITY;
+    let number = |value: f64| Extended::new(value, 0);
     // With g_k the odds of a step down, the chance is 1 / sum_k prod_{j <= k} g_j.
-    let (mut product, mut lost_digits, mut sum) = (0.0, 0.0, 0.0);
-    let (mut waits, mut totals, mut descent) = ([none; 2], [none; 2], none);
-    for invaders in 1..pair.size {
-        if invaders.is_multiple_of(STATES_BETWEEN_CHECKS) {
+    let (mut log_product, mut lost_digits) = (0.0, 0.0);
+    let (mut product, mut sum) = (Extended::ONE, Extended::ONE);
+    let (mut waits, mut totals, mut descent) = ([Extended::ZERO; 2], [Extended::ZERO; 2], Extended::ZERO);
+    for first in (0..pair.size).step_by(STATES_AT_ONCE) {
+        if first > 0 && first.is_multiple_of(STATES_BETWEEN_CHECKS) {
             task.advance(STATES_BETWEEN_CHECKS.into())?;
         }
-        let ([own, other], k) = (log_weights(pair, invaders), f64::from(invaders));
-        let odds = other - own;
-        if pair.process == Process::Moran {
-            let log_down = libm::log(k / size) - log_add(0.0, libm::log(k / (size - k)) - odds);
-            descent = log_add(descent, -log_down - product);
+        let (states, mut logs) =
+            (first.max(1)..pair.size.min(first + STATES_AT_ONCE as u32), [0.0; STATES_AT_ONCE]);
+        for (log, invaders) in logs.iter_mut().zip(states.clone()) {
+            let [own, other] = log_weights(pair, invaders);
+            *log = other - own;
         }
-        // Invaders without fitness get no further, so the only way out is down.
-        if own == none {
-            return Ok(Fixation {
-                log_probability: none,
-                log_absorption_time: descent,
-                log_fixation_time: f64::NAN,
-            });
+        for ((k, log), odds) in states.map(f64::from).zip(logs).zip(Extended::from_logs(logs)) {
+            // Invaders without fitness get no further, so the only way out is down, if that is open.
+            if log == f64::INFINITY {
+                let time = (!product.is_zero()).then(|| descent.plus(number(size / k).over(product)).log());
+                return Ok(Fixation {
+                    log_probability: f64::NEG_INFINITY,
+                    log_absorption_time: time.unwrap_or(f64::INFINITY),
+                    log_fixation_time: f64::NAN,
+                });
+            }
+            // One over the chance of a step up.
+            let wait = match pair.process {
+                Process::Fermi => {
+                    number(size * (size - 1.0) / (k * (size - k))).times(Extended::ONE.plus(odds))
+                }
+                _ => number(size / (size - k)).plus(odds.times(number(size / k))),
+            };
+            for (which, term) in [wait, wait.times(sum)].into_iter().enumerate() {
+                waits[which] = term.plus(waits[which].times(odds));
+                totals[which] = totals[which].plus(waits[which]);
+            }
+            product = product.times(odds);
+            sum = sum.plus(product);
+            if pair.fitness == Fitness::Linear && !product.is_zero() {
+                descent = descent.plus(wait.over(product));
+            }
         }
-        let log_up = match pair.process {
-            Process::Fermi => libm::log(k * (size - k) / (size * (size - 1.0))) - log_add(0.0, odds),
-            _ => libm::log((size - k) / size) - log_add(0.0, odds + libm::log((size - k) / k)),
-        };
-        for (which, weight) in [0.0, sum].into_iter().enumerate() {
-            waits[which] = log_add(weight - log_up, waits[which] + odds);
-            totals[which] = log_add(totals[which], waits[which]);
-        }
-        // Kahan's summation: a million terms would otherwise cost digits.
-        let (term, before) = (odds - lost_digits, product);
-        product += term;
-        lost_digits = if product.is_finite() { (product - before) - term } else { 0.0 };
-        sum = log_add(sum, product);
+        // The product is made afresh by Kahan's summation: a million terms would otherwise cost digits.
+        let (term, before) = (logs.iter().sum::<f64>() - lost_digits, log_product);
+        log_product += term;
+        lost_digits = if log_product.is_finite() { (log_product - before) - term } else { 0.0 };
+        product = Extended::from_log(log_product);
     }
     Ok(Fixation {
-        log_probability: -sum,
-        log_absorption_time: totals[0] - sum,
-        log_fixation_time: totals[1] - sum,
+        log_probability: -sum.log(),
+        log_absorption_time: totals[0].over(sum).log(),
+        log_fixation_time: totals[1].over(sum).log(),
     })
 }
 

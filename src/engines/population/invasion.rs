@@ -1,6 +1,6 @@
 //! Sampled invasions. No run is dropped: one that reaches its limit is counted as unfinished.
 
-use rand::{Rng, RngExt};
+use rand::RngExt;
 use rand_distr::Binomial;
 use rayon::prelude::*;
 
@@ -15,6 +15,9 @@ use crate::math::sampling::{Spread, binomial_standard_error, confidence_interval
 const BATCHES: u64 = 256;
 /// Changes between checks for cancelling.
 const CHECK_INTERVAL: u64 = 1 << 14;
+/// The changes that one random number decides, where the table for that is worth making.
+pub(super) const LEAP: usize = 16;
+const MOST_STATES_TO_LEAP: u64 = 1 << 15;
 
 #[derive(Clone, Copy)]
 pub struct Invasions {
@@ -141,39 +144,70 @@ pub fn sample(population: &Population, plan: &Invasions, seed: Seed, control: &C
     };
     let chances = (0..size).map(chance).collect::<Result<Vec<f64>>>()?;
     if pair.process == Process::WrightFisher {
-        return tally(
-            plan.runs,
-            seed,
-            control,
-            || Ok(()),
-            |(), generator, task| walk(size, plan, task, |k| binomial(size, chances[k as usize], generator)),
-        );
+        let step =
+            |k: u32, _: u64, generator: &mut Generator| (binomial(size, chances[k as usize], generator), 1);
+        return walk_all(size, plan, seed, control, step);
     }
-    let thresholds: Vec<u64> = chances.iter().map(|chance| (chance * (1u64 << 63) as f64) as u64).collect();
-    let step = |k: u32, generator: &mut Generator| {
-        k - 1 + 2 * u32::from(generator.next_u64() >> 1 < thresholds[k as usize])
-    };
-    tally(
-        plan.runs,
-        seed,
-        control,
-        || Ok(()),
-        |(), generator, task| walk(size, plan, task, |k| step(k, generator)),
-    )
+    let leaps = if size as u64 <= MOST_STATES_TO_LEAP.min(plan.runs) { leaps(&chances) } else { Vec::new() };
+    walk_all(size, plan, seed, control, |k, left, generator| {
+        let draw = generator.random::<f64>();
+        match leaps.get(k as usize).filter(|_| left >= LEAP as u64) {
+            Some(at_most) => {
+                let rises: u32 = at_most.iter().map(|&chance| u32::from(chance <= draw)).sum();
+                ((k + 2 * rises).saturating_sub(LEAP as u32).min(size), LEAP as u64)
+            }
+            None => (k - 1 + 2 * u32::from(draw < chances[k as usize]), 1),
+        }
+    })
 }
 
-#[inline(always)]
-fn walk(size: u32, plan: &Invasions, task: &Task, mut step: impl FnMut(u32) -> u32) -> Result<Fate> {
-    let (mut invaders, mut left) = (1, plan.max_steps);
-    while left > 0 {
-        for _ in 0..left.min(CHECK_INTERVAL) {
-            invaders = step(invaders);
-            if invaders.wrapping_sub(1) >= size - 1 {
-                return Ok(if invaders == 0 { Fate::Lost } else { Fate::Fixed });
+/// For each number of invaders, the chances of at most 0, 1, 2, ... rises among the next [`LEAP`] changes,
+/// from the `chances` of a single rise. A walk that has reached an end goes on outward.
+pub(super) fn leaps(chances: &[f64]) -> Vec<[f64; LEAP]> {
+    let from = |start: usize| {
+        let mut rises = [0.0; LEAP + 1];
+        rises[0] = 1.0;
+        for done in 0..LEAP {
+            for up in (0..=done).rev() {
+                let chance = match (start + 2 * up).saturating_sub(done) {
+                    0 => 0.0,
+                    invaders => chances.get(invaders).copied().unwrap_or(1.0),
+                };
+                rises[up + 1] += rises[up] * chance;
+                rises[up] *= 1.0 - chance;
             }
         }
-        left = left.saturating_sub(CHECK_INTERVAL);
-        task.advance(0)?;
-    }
-    Ok(Fate::Unfinished)
+        for up in 1..=LEAP {
+            rises[up] += rises[up - 1];
+        }
+        // Dividing by the total keeps an impossible number of rises impossible.
+        std::array::from_fn(|up| rises[up] / rises[LEAP])
+    };
+    (0..chances.len()).map(from).collect()
+}
+
+/// `step` takes the number of invaders and of the steps that are left, and gives the new number and the steps taken.
+fn walk_all(
+    size: u32,
+    plan: &Invasions,
+    seed: Seed,
+    control: &Control,
+    step: impl Fn(u32, u64, &mut Generator) -> (u32, u64) + Sync,
+) -> Result<Tally> {
+    let walk = |(): &mut (), generator: &mut Generator, task: &Task| {
+        let (mut invaders, mut left) = (1, plan.max_steps);
+        while left > 0 {
+            let pause = left.saturating_sub(CHECK_INTERVAL);
+            while left > pause {
+                let (next, taken) = step(invaders, left, generator);
+                (invaders, left) = (next, left - taken);
+                if invaders.wrapping_sub(1) >= size - 1 {
+                    return Ok(if invaders == 0 { Fate::Lost } else { Fate::Fixed });
+                }
+            }
+            task.advance(0)?;
+        }
+        Ok(Fate::Unfinished)
+    };
+    tally(plan.runs, seed, control, || Ok(()), walk)
 }

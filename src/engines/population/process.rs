@@ -63,6 +63,17 @@ pub struct Population {
     pub fitness: Fitness,
     pub mutation: Mutation,
     scores: Scores,
+    /// In a game of pairs, row j has what one individual of strategy j adds to each score.
+    effects: Matrix<f64>,
+}
+
+impl Scores {
+    fn effects(&self, size: u32) -> Matrix<f64> {
+        match self {
+            Self::Pairs(table) => table.transpose().map(|entry| entry / f64::from(size - 1)),
+            Self::Groups { .. } => Matrix::new(0, 0, Vec::new()),
+        }
+    }
 }
 
 #[inline(always)]
@@ -105,7 +116,8 @@ impl Population {
             Game::Group(game) => Scores::Groups { others: game.others.clone(), table },
             _ => Scores::Pairs(table),
         };
-        Ok(Self { size, strategies: game.strategies().len(), process, fitness, mutation, scores })
+        let effects = scores.effects(size);
+        Ok(Self { size, strategies: game.strategies().len(), process, fitness, mutation, scores, effects })
     }
 
     /// The population of just these two strategies, without mutation.
@@ -121,7 +133,13 @@ impl Population {
                 Scores::Groups { others: others.select(&rows, &both), table: table.select(&rows, &both) }
             }
         };
-        Self { strategies: 2, mutation: Mutation::uniform(2, 0.0), scores, ..*self }
+        Self {
+            strategies: 2,
+            mutation: Mutation::uniform(2, 0.0),
+            effects: scores.effects(self.size),
+            scores,
+            ..*self
+        }
     }
 
     /// Whether some step is too unlikely for a float. A chance of a faithful copy, and of every mutant, prevents that.
@@ -189,14 +207,26 @@ impl Population {
         }
     }
 
+    /// The same for two strategies, of which the first has this `count`.
+    #[inline]
+    pub fn scores_of_two(&self, count: u32) -> [f64; 2] {
+        let (mut scores, [first, second]) = ([0.0; 2], [count, self.size - count].map(f64::from));
+        match self.effects.entries() {
+            &[a, b, c, d] => return [a * (first - 1.0) + c * second, b * first + d * (second - 1.0)],
+            _ => self.score(&[count, self.size - count], &mut scores),
+        }
+        scores
+    }
+
     /// Brings the scores up to date after one individual has changed; `counts` are the new ones.
     #[inline(always)]
     pub fn rescore(&self, counts: &[u32], from: usize, to: usize, scores: &mut [f64]) {
         match &self.scores {
-            Scores::Pairs(table) => {
-                let share = 1.0 / f64::from(self.size - 1);
-                for (score, row) in scores.iter_mut().zip(table.entries().chunks_exact(counts.len())) {
-                    *score += (row[to] - row[from]) * share;
+            Scores::Pairs(_) => {
+                for ((score, gain), loss) in
+                    scores.iter_mut().zip(self.effects.row(to)).zip(self.effects.row(from))
+                {
+                    *score += gain - loss;
                 }
             }
             Scores::Groups { .. } => self.score(counts, scores),
@@ -204,6 +234,7 @@ impl Population {
     }
 
     /// The logarithm of a fitness.
+    #[inline]
     pub fn log_fitness(&self, score: f64) -> f64 {
         if self.fitness == Fitness::Linear { libm::log(score.max(0.0)) } else { score }
     }

@@ -1,6 +1,9 @@
 //! Sampled time series of a well-mixed population. Where the states are few, their rates are cached
 //! and idle steps are jumped over; otherwise the payoffs are updated as individuals change.
 
+use std::hint::select_unpredictable;
+use std::sync::LazyLock;
+
 use rand::{Rng, RngExt};
 use rand_distr::Exp1;
 use rayon::prelude::*;
@@ -46,6 +49,23 @@ impl Sampled {
     pub fn is_far_from(&self, mean: &[f64]) -> bool {
         let allowed = |i: usize| FAR_FREQUENCY + FAR_STANDARD_ERRORS * self.standard_error[i];
         (0..mean.len()).any(|i| (self.mean[i] - mean[i]).abs() > allowed(i))
+    }
+}
+
+/// The leads at which the chance of copying is 0, 1, 2, ... parts in [`LOGIT_PARTS`].
+struct Logits([f64; LOGIT_PARTS + 1]);
+
+const LOGIT_PARTS: usize = 512;
+static LOGITS: LazyLock<Logits> =
+    LazyLock::new(|| Logits(std::array::from_fn(|k| libm::log(k as f64 / (LOGIT_PARTS - k) as f64))));
+
+impl Logits {
+    /// Whether the uniform `draw` is below `logistic(lead)`. The table nearly always decides that.
+    #[inline(always)]
+    fn is_copied(&self, lead: f64, draw: f64) -> bool {
+        let part = (draw * LOGIT_PARTS as f64) as u32 as usize % LOGIT_PARTS;
+        let (may_be, must_be) = (lead > self.0[part], lead > self.0[part + 1]);
+        if may_be == must_be { must_be } else { draw < logistic(lead) }
     }
 }
 
@@ -199,7 +219,7 @@ impl<'a> Walker<'a> {
         }
         let (size, is_fermi) = (population.size as usize, population.process == Process::Fermi);
         let below = |draw: u64, bound: usize| ((u128::from(draw) * bound as u128) >> 64) as usize;
-        let mutation = &population.mutation;
+        let (mutation, logits) = (&population.mutation, &*LOGITS);
         let may_mutate = (mutation.highest * u64::MAX as f64) as u64;
         population.score(counts, scores);
         population.offspring(counts, scores, offspring);
@@ -225,11 +245,11 @@ impl<'a> Walker<'a> {
                 // The bits that the first choice left over make the second.
                 let other = below(draw.wrapping_mul(size as u64), size - 1);
                 let model = usize::from(members[other + usize::from(other >= focal)]);
-                if model != from && generator.random::<f64>() < logistic(scores[model] - scores[from]) {
-                    model
-                } else {
-                    from
-                }
+                select_unpredictable(
+                    logits.is_copied(scores[model] - scores[from], generator.random()),
+                    model,
+                    from,
+                )
             };
             if to != from {
                 members[focal] = to as u16;
