@@ -41,8 +41,10 @@ impl Lattice {
     /// The row or column `offset` away, if there is one.
     pub fn shifted(&self, place: usize, offset: isize, length: usize) -> Option<usize> {
         let moved = place as isize + offset;
-        (self.wraps || (0..length as isize).contains(&moved))
-            .then(|| moved.rem_euclid(length as isize) as usize)
+        if (0..length as isize).contains(&moved) {
+            return Some(moved as usize);
+        }
+        self.wraps.then(|| moved.rem_euclid(length as isize) as usize)
     }
 
     /// Fills the extra cell at each end of a row: from the other end, or with what stands for `outside`.
