@@ -90,7 +90,7 @@ fn in_lanes(
             Segment { end: settling_time_limit(flow.payoffs.span()), step_limit: Some(STEPS_BETWEEN_CHECKS) }
         }
     };
-    let mut stepper = Stepper::<LANES>::new(flow);
+    let mut stepper = Stepper::<LANES>::new(flow, segment);
     let mut lanes: [Option<Lane>; LANES] = [None; LANES];
     let mut waiting = starts.iter().enumerate();
     let all_present = vec![true; flow.len()];
@@ -120,13 +120,13 @@ fn in_lanes(
                 segment.step_limit.is_some()
                     && lane.steps.is_multiple_of(STEPS_BETWEEN_REST_TESTS)
                     && flow.may_stop(
-                        &stepper.work.x.iter().map(|x| x.0[index]).collect::<Vec<_>>(),
+                        &stepper.step.work.x.iter().map(|x| x.0[index]).collect::<Vec<_>>(),
                         &all_present,
                         lane.clock,
                     )
             };
             if accepted[index] && (schedule.time.is_some() && h == remaining || has_settled()) {
-                log_ends[lane.start] = Some(flow.logs_of(stepper.next.iter().map(|y| y.0[index])));
+                log_ends[lane.start] = Some(flow.logs_of(stepper.step.next.iter().map(|y| y.0[index])));
                 *slot = None;
             } else if lane.controller.is_stiff(remaining, flow.len())
                 || lane.steps > segment.step_limit.unwrap_or(MOST_STEPS_IN_A_LANE)

@@ -1,8 +1,6 @@
 //! Drives one population through continuous time: explicit steps where they serve, implicit
 //! ones where the flow is stiff, and a straight line where only vanished types still change.
 
-use fearless_simd::{Level, dispatch};
-
 use super::flow::{Flow, values};
 use super::oscillation::turning_value;
 use super::outcome::SHORTEST_RUN;
@@ -20,12 +18,10 @@ pub const STEPS_BETWEEN_CHECKS: u64 = 500;
 /// Where the payoffs have more entries than this, a step is costly, and the checks come sooner.
 const LARGE_TABLE: usize = 100_000;
 const COSTLY_STEPS_BETWEEN_CHECKS: u64 = 5;
-/// The samples within a step that are computed side by side.
-const SAMPLE_LANES: usize = 8;
 
 pub fn advance(run: &mut Run, system: &System, segment: Segment) -> Result<()> {
     let flow = &system.flow;
-    let mut stepper = Stepper::<1>::new(flow);
+    let mut stepper = Stepper::<1>::new(flow, segment);
     let mut controller = StepController::START;
     let (task, began, mut shown) = (run.control.task(run.task, 1000), run.clock, 0);
     let (mut is_stiff, mut implicit_step) = (false, 0.0f64);
@@ -70,12 +66,12 @@ fn explicit_steps(
     let steps = if is_costly { COSTLY_STEPS_BETWEEN_CHECKS } else { STEPS_BETWEEN_CHECKS };
     for _ in 0..steps {
         if let Err(cancelled) = run.control.check() {
-            run.logs = flow.logs_of(values(&stepper.y));
+            run.logs = flow.logs_of(values(&stepper.step.y));
             return Err(cancelled);
         }
         let remaining = segment.end - run.clock;
         if system.can_have_negative_fitness {
-            let x: Vec<f64> = values(&stepper.y).map(|share| share.max(0.0)).collect();
+            let x: Vec<f64> = values(&stepper.step.y).map(|share| share.max(0.0)).collect();
             system.check_fitness(&x, &run.logs, run.clock)?;
         }
         let h = controller.propose(remaining).min(segment.longest_step(run.clock));
@@ -85,20 +81,22 @@ fn explicit_steps(
             continue;
         }
         let to = if h == remaining { segment.end } else { run.clock + h };
-        show_step(run, flow, stepper, to)?;
-        for (sum, x) in run.integral.iter_mut().zip(values(&stepper.mean)) {
+        run.show_step_at_once(to, &mut |elapsed| {
+            stepper.logs_after(flow, h, elapsed).into_iter().map(|logs| [logs, Vec::new()]).collect()
+        })?;
+        for (sum, x) in run.integral.iter_mut().zip(values(&stepper.step.mean)) {
             *sum += h * x.max(0.0);
         }
         let has_turned = track_oscillations(run, flow, stepper, h, to);
         stepper.commit([true]);
         run.move_clock(to, 0);
-        let has_settled = || system.has_settled(&values(&stepper.work.x).collect::<Vec<_>>(), &run.logs);
+        let has_settled = || system.has_settled(&values(&stepper.step.work.x).collect::<Vec<_>>(), &run.logs);
         is_over = to >= segment.end || run.has_finished(segment, has_turned, has_settled);
         if is_over || controller.is_stiff(segment.end - to, flow.len()) {
             break;
         }
     }
-    run.logs = flow.logs_of(values(&stepper.y));
+    run.logs = flow.logs_of(values(&stepper.step.y));
     Ok(is_over)
 }
 
@@ -107,31 +105,12 @@ fn explicit_steps(
 fn track_oscillations(run: &mut Run, flow: &Flow, stepper: &Stepper<1>, h: f64, to: f64) -> bool {
     let mut has_turned = false;
     for i in 0..flow.len() {
-        let cubic = [stepper.y[i], stepper.next[i], stepper.slope()[i] * h, stepper.next_slope()[i] * h];
-        let cubic @ [_, end, _, end_slope] = cubic.map(|lane| lane.0[0]);
-        let turn = turning_value(cubic).map(|y| flow.log_of(y));
-        has_turned |= run.oscillations.record(i, to, turn, flow.log_of(end), end_slope > 0.0);
+        stepper.pieces(i, h, |left, cubic @ [_, end, _, end_slope]| {
+            let turn = turning_value(cubic).map(|y| flow.log_of(y));
+            has_turned |= run.oscillations.record(i, to - left * h, turn, flow.log_of(end), end_slope > 0.0);
+        });
     }
     has_turned
-}
-
-/// Inside a step, a shorter step from the same start gives the state, so samples never alter the path.
-fn show_step(run: &mut Run, flow: &Flow, stepper: &Stepper<1>, to: f64) -> Result<()> {
-    if run.observer.is_none() {
-        return Ok(());
-    }
-    let mut partial = Stepper::<SAMPLE_LANES>::new(flow);
-    partial.start_from(stepper);
-    run.show_step_at_once(to, &mut |elapsed| {
-        let mut states = Vec::with_capacity(elapsed.len());
-        for batch in elapsed.chunks(SAMPLE_LANES) {
-            let lengths = Lanes(std::array::from_fn(|lane| batch[lane.min(batch.len() - 1)]));
-            dispatch!(Level::new(), _ => partial.compute_stages(flow, lengths));
-            let state = |lane: usize| [flow.logs_of(partial.next.iter().map(|y| y.0[lane])), Vec::new()];
-            states.extend((0..batch.len()).map(state));
-        }
-        states
-    })
 }
 
 /// If all types above underflow are at rest, the others follow ln x_i(t) = ln x_i(0) + r_i t. This jumps

@@ -13,6 +13,8 @@ pub struct Curve {
     pub points: Vec<(f64, Vec<f64>)>,
     strategies: usize,
     most: usize,
+    /// How often the points have been halved, as a factor on the length of new pieces.
+    coarseness: f64,
     stride: u64,
     steps: u64,
     end: f64,
@@ -22,7 +24,7 @@ pub struct Curve {
 impl Curve {
     pub fn new(end: f64, is_discrete: bool, strategies: usize, values_per_point: usize) -> Self {
         let most = (10 * MOST_POINTS / values_per_point).clamp(200, MOST_POINTS);
-        Self { points: Vec::new(), strategies, most, stride: 1, steps: 0, end, is_discrete }
+        Self { points: Vec::new(), strategies, most, coarseness: 1.0, stride: 1, steps: 0, end, is_discrete }
     }
 
     /// The largest change of a frequency, or of a variable in relation to its size.
@@ -46,7 +48,8 @@ impl Curve {
         } else if let Ok([first, last]) = <[_; 2]>::try_from(logs_at(&[from, to])) {
             // Enough pieces that none is long, in time or in the simplex.
             let moved = self.distance(&first, &last);
-            let pieces = (moved * 150.0).max((to - from) / self.end * 200.0).clamp(2.0, 200.0) as usize;
+            let pieces = (moved * 150.0).max((to - from) / self.end * 200.0).clamp(2.0, 200.0);
+            let pieces = (pieces / self.coarseness).round() as usize;
             let times: Vec<f64> =
                 (1..pieces).map(|k| from + (to - from) * k as f64 / pieces as f64).collect();
             self.points.push((from, first));
@@ -62,6 +65,7 @@ impl Curve {
                 keeps = !keeps;
                 keeps
             });
+            self.coarseness *= 2.0;
             // Once most steps are down to a point or two, skip steps instead.
             if self.steps / self.stride > self.points.len() as u64 / 2 {
                 self.stride *= 2;

@@ -7,12 +7,14 @@ mod butcher;
 mod continuous;
 mod curve;
 mod discrete;
+mod dormand_prince;
 pub mod ending;
 mod engine;
 mod extrapolation;
 pub mod field;
 mod flow;
 mod gains;
+mod group_payoffs;
 mod integrate;
 #[cfg(test)]
 mod invariance;
@@ -30,12 +32,14 @@ mod run;
 pub mod search;
 mod sensitivity;
 mod spectrum;
+mod step;
 mod step_size;
 mod stepper;
 mod stiff;
 mod stiff_system;
 mod system;
 mod tabulated;
+mod taylor;
 #[cfg(test)]
 mod tests;
 

@@ -3,16 +3,12 @@
 
 use std::borrow::Cow;
 
+use super::group_payoffs::GroupPayoffs;
 use super::role_payoffs::RolePayoffs;
 use crate::game::{GroupGame, Outcomes};
 use crate::math::Matrix;
-use crate::math::float::{largest, log_factorial, normalise_logs};
-use crate::math::lanes::{LOG_UNDERFLOW, Lanes};
-
-/// Stands for ln 0 where it is multiplied by a count.
-const LOG_OF_ZERO: f64 = -1e200;
-/// The integrator leaves out a group if ln(its chance * the largest payoff / the smallest) is below this.
-const NEGLIGIBLE_LOG: f64 = -120.0;
+use crate::math::float::largest;
+use crate::math::lanes::Lanes;
 
 #[derive(Clone, Debug)]
 pub struct Payoffs {
@@ -25,20 +21,9 @@ pub struct Payoffs {
 #[derive(Clone, Debug)]
 enum Encounters {
     Pairs,
-    Groups(Groups),
+    Groups(GroupPayoffs),
     /// A row has what its strategy would earn if its role alone switched to it.
     Roles(RolePayoffs),
-}
-
-/// Co-players are multinomial: the counts k have the chance (sum k_j)! / prod k_j! times prod x_j^k_j.
-#[derive(Clone, Debug)]
-struct Groups {
-    /// The head counts of the co-players, a row for each encounter.
-    others: Matrix<f64>,
-    /// The logarithms of the multinomial coefficients.
-    log_coefficients: Vec<f64>,
-    /// An encounter whose chance has a lower logarithm is left out.
-    negligible_log: f64,
 }
 
 fn smallest_entry(table: &Matrix<f64>) -> f64 {
@@ -64,17 +49,7 @@ impl Payoffs {
     }
 
     pub fn of_groups(game: &GroupGame, table: Matrix<f64>) -> Self {
-        let others = game.others.map(|&count| f64::from(count));
-        let log_coefficient = |counts: &[f64]| {
-            log_factorial(game.size as f64 - 1.0) - counts.iter().map(|&k| log_factorial(k)).sum::<f64>()
-        };
-        let negligible_log = (NEGLIGIBLE_LOG + libm::log(smallest_entry(&table))).max(LOG_UNDERFLOW);
-        let groups = Groups {
-            log_coefficients: others.each_row().map(log_coefficient).collect(),
-            others,
-            negligible_log,
-        };
-        Self { table, encounters: Encounters::Groups(groups) }
+        Self { encounters: Encounters::Groups(GroupPayoffs::new(game, smallest_entry(&table))), table }
     }
 
     pub fn is_of_pairs(&self) -> bool {
@@ -83,14 +58,18 @@ impl Payoffs {
 
     /// What [`Self::expect`] needs, if that is more than one number for each strategy.
     pub fn scratch_length(&self) -> usize {
-        if let Encounters::Roles(roles) = &self.encounters { roles.scratch_length() } else { 0 }
+        match &self.encounters {
+            Encounters::Pairs => 0,
+            Encounters::Groups(groups) => groups.scratch_length(),
+            Encounters::Roles(roles) => roles.scratch_length(),
+        }
     }
 
     /// How many others one player meets at a time.
     pub fn co_players(&self) -> f64 {
         match &self.encounters {
             Encounters::Pairs => 1.0,
-            Encounters::Groups(groups) => groups.others.row(0).iter().sum(),
+            Encounters::Groups(groups) => groups.co_players as f64,
             Encounters::Roles(roles) => roles.outcomes.roles().len() as f64 - 1.0,
         }
     }
@@ -104,11 +83,24 @@ impl Payoffs {
     pub fn involves(&self, k: usize, j: usize) -> bool {
         match &self.encounters {
             Encounters::Pairs => k == j,
-            Encounters::Groups(groups) => groups.others[(k, j)] > 0.0,
+            Encounters::Groups(groups) => groups.others[(k, j)] > 0,
             Encounters::Roles(RolePayoffs { outcomes, .. }) => {
                 let (role, choice) = outcomes.owner(j);
                 outcomes.choice(k, role) == choice
             }
+        }
+    }
+
+    /// The table times any vector `x`. In a game of pairs, that is what [`Self::expect`] gives.
+    #[inline(always)]
+    pub fn against<const L: usize>(
+        &self,
+        x: &[Lanes<L>],
+        entry: impl Fn(f64) -> f64 + Copy,
+        f: &mut [Lanes<L>],
+    ) {
+        for (i, payoff) in f.iter_mut().enumerate() {
+            *payoff = weighted(x, self.table.row(i), entry);
         }
     }
 
@@ -121,52 +113,20 @@ impl Payoffs {
         f: &mut [Lanes<L>],
         scratch: &mut [Lanes<L>],
     ) {
-        let Groups { others, log_coefficients, negligible_log } = match &self.encounters {
-            Encounters::Groups(groups) => groups,
-            Encounters::Roles(roles) => return roles.expect(x, entry, f, scratch),
-            Encounters::Pairs => {
-                for (payoff, row) in f.iter_mut().zip(self.table.entries().chunks_exact(x.len())) {
-                    *payoff = weighted(x, row, entry);
-                }
-                return;
-            }
-        };
-        for (log, share) in scratch.iter_mut().zip(x) {
-            *log = share.map(|share| libm::log(share).max(LOG_OF_ZERO));
-        }
-        f.fill(Lanes::ZERO);
-        let mut total_chance = Lanes::ZERO;
-        for (k, &log_coefficient) in log_coefficients.iter().enumerate() {
-            let log = weighted(scratch, others.row(k), |count| count) + log_coefficient;
-            if log.0.iter().all(|log| log < negligible_log) {
-                continue;
-            }
-            let chance = log.zip(log.exp(), |log, chance| if log < *negligible_log { 0.0 } else { chance });
-            total_chance += chance;
-            for i in 0..f.len() {
-                f[i] += chance * entry(self.table[(i, k)]);
-            }
-        }
-        for payoff in f {
-            *payoff = *payoff / total_chance;
+        match &self.encounters {
+            Encounters::Pairs => self.against(x, entry, f),
+            Encounters::Groups(groups) => groups.expect(&self.table, x, entry, f, scratch),
+            Encounters::Roles(roles) => roles.expect(x, entry, f, scratch),
         }
     }
 
     /// The logarithm of each encounter's chance, for shares with these logarithms.
     pub fn log_chances(&self, logs: &[f64]) -> Vec<f64> {
-        let groups = match &self.encounters {
-            Encounters::Pairs => return logs.to_vec(),
-            Encounters::Groups(groups) => groups,
-            Encounters::Roles(roles) => return roles.of_each_outcome(logs, |a, b| a + b),
-        };
-        let log_chance = |(counts, log_coefficient): (&[f64], &f64)| {
-            let present = counts.iter().zip(logs).filter(|(count, _)| **count > 0.0);
-            present.fold(*log_coefficient, |sum, (count, log)| sum + count * log)
-        };
-        let mut log_chances: Vec<f64> =
-            groups.others.each_row().zip(&groups.log_coefficients).map(log_chance).collect();
-        normalise_logs(&mut log_chances);
-        log_chances
+        match &self.encounters {
+            Encounters::Pairs => logs.to_vec(),
+            Encounters::Groups(groups) => groups.log_chances(logs),
+            Encounters::Roles(roles) => roles.of_each_outcome(logs, |a, b| a + b),
+        }
     }
 
     /// The chance of each encounter at the frequencies `x`, with none left out.

@@ -5,8 +5,8 @@ use nalgebra::{DMatrix, DVector};
 
 use super::equations::Equations;
 use crate::engines::dynamics::butcher::{FIFTH_ORDER_ERROR, STAGES, THIRD_ORDER_ERROR, WEIGHTS};
+use crate::engines::dynamics::dormand_prince::THIRD_ORDER_WEIGHT;
 use crate::engines::dynamics::extrapolation::extrapolate;
-use crate::engines::dynamics::stepper::THIRD_ORDER_WEIGHT;
 use crate::math::float::largest;
 use crate::math::{Matrix, eigen};
 
