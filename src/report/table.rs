@@ -25,7 +25,11 @@ pub struct Rows {
 impl Rows {
     #[inline]
     fn cell(&mut self, text: &[u8]) -> &mut Self {
-        self.bytes.extend_from_slice(text);
+        match *text {
+            [] => {}
+            [byte] => self.bytes.push(byte),
+            _ => self.bytes.extend_from_slice(text),
+        }
         self.bytes.push(b',');
         self
     }

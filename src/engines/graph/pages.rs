@@ -13,6 +13,7 @@ type Memory = memmap2::MmapMut;
 #[cfg(target_arch = "wasm32")]
 type Memory = Vec<u64>;
 
+#[derive(Debug)]
 pub struct Pages<T>(Memory, PhantomData<T>);
 
 impl<T: Pod> Pages<T> {
@@ -42,12 +43,14 @@ fn allocate(bytes: usize) -> Result<Memory, std::collections::TryReserveError> {
 impl<T: Pod> Deref for Pages<T> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
         bytemuck::cast_slice(&self.0)
     }
 }
 
 impl<T: Pod> DerefMut for Pages<T> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.0)
     }

@@ -34,6 +34,21 @@ enum Stop {
     Fault(usize, Error),
 }
 
+/// The value and the length of a number of one to seven digits, which is below every limit. The digits
+/// are worked on side by side, as the bytes of one word.
+#[inline(always)]
+fn short_number(bytes: &[u8]) -> Option<(u32, usize)> {
+    const EACH: u64 = u64::MAX / 0xff;
+    let digits = u64::from_le_bytes(*bytes.first_chunk()?) ^ (EACH * u64::from(b'0'));
+    // A byte's top bit is now set, or is set by the addition, unless it was a digit.
+    let others = (digits | digits.wrapping_add(EACH * (0x80 - 10))) & (EACH * 0x80);
+    let length = Some(others.trailing_zeros() / 8).filter(|length| (1..8).contains(length))?;
+    let ones = digits << (64 - 8 * length);
+    let hundreds = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let myriads = (hundreds * 100 + (hundreds >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((myriads as u32) * 10_000 + (myriads >> 32) as u32, length as usize))
+}
+
 struct Cursor<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -62,6 +77,10 @@ impl<'a> Cursor<'a> {
     fn number(&mut self, what: &str, limit: usize) -> Result<u32, Stop> {
         if !self.peek()?.is_ascii_digit() {
             return Err(self.expected(what));
+        }
+        if let Some((value, length)) = short_number(&self.bytes[self.at..]) {
+            self.at += length;
+            return Ok(value);
         }
         let (start, mut value) = (self.at, 0u64);
         loop {
@@ -145,12 +164,12 @@ impl Parity {
         moves.close();
         self.arena.owners.push(owner as u8);
         self.priorities.push(priority);
-        let label = if label.is_empty() {
-            ""
+        if label.is_empty() {
+            self.names.push(id, "");
         } else {
-            std::str::from_utf8(label).map_err(|_| Stop::NeedsDecoding)?
-        };
-        self.names.push(id, &names::composed(label));
+            self.names
+                .push(id, &names::composed(std::str::from_utf8(label).map_err(|_| Stop::NeedsDecoding)?));
+        }
         Ok(())
     }
 }
@@ -274,7 +293,9 @@ pub fn read(inputs: &Inputs, name: &str, control: &Control) -> Result<Parity> {
     };
     let moves = &mut game.arena.moves;
     let task = control.task("checking the moves", moves.items.len() as u64);
-    for (index, to) in moves.items.iter_mut().enumerate() {
+    let is_plain =
+        places.is_empty() && (moves.items.iter().fold(0, |most, &to| to.max(most)) as usize) < count;
+    for (index, to) in moves.items.iter_mut().enumerate().take_while(|_| !is_plain) {
         if (index + 1).is_multiple_of(STRETCH) {
             task.advance(STRETCH as u64)?;
         }
@@ -304,4 +325,20 @@ pub fn read(inputs: &Inputs, name: &str, control: &Control) -> Result<Parity> {
         game.start.map(|id| place(id as u32).map(|v| v as usize).ok_or_else(|| undefined(id))).transpose()?;
     game.names = game.names.made_distinct(control)?;
     Ok(game)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::short_number;
+
+    #[test]
+    fn a_short_number_ends_at_any_byte_that_is_not_a_digit() {
+        for end in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
+            for digits in ["0", "9", "10", "007", "4096", "90210", "123456", "9999999"] {
+                let bytes = [digits.as_bytes(), &[end], b"12345678"].concat();
+                assert_eq!(short_number(&bytes), Some((digits.parse().unwrap(), digits.len())));
+            }
+        }
+        assert_eq!(short_number(b"12345678;"), None);
+    }
 }
