@@ -28,6 +28,8 @@ pub enum Ink {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stroke {
+    /// For a crowd of lines, which thicker ones would turn into a blot.
+    Hair,
     Thin,
     Solid,
     Bold,

@@ -13,7 +13,8 @@ pub fn all(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
     let mut charts = vec![timeline::chart(input, output, setup)];
     charts.extend(variables::chart(input, output, setup));
     let Some(prepared) = &output.portrait else { return charts };
-    charts.extend(portrait::charts(setup.well_mixed_title, &input.game, prepared));
+    let title = timeline::title(input, output.curves.len(), setup);
+    charts.extend(portrait::charts(&title, &input.game, prepared));
     let Some(found) = prepared.done() else { return charts };
     if let (Some(sampled), Picture::Plane(sheet), None) = (&output.basins, &found.picture, found.window) {
         let regions = regions(&timeline::legend_names(&input.game), sampled, sheet.plane);

@@ -20,6 +20,8 @@ use crate::sorting::Sorting;
 
 /// Up to this many listed starts, progress is shown for each run, and otherwise for the list.
 const FEW_STARTS: usize = 10;
+/// More runs than this would make a blot of a chart.
+const MOST_DRAWN: usize = 100;
 /// With more strategies, a bifurcation diagram does not search for a rule's own rest points.
 const MOST_STRATEGIES_SEARCHED: usize = 5;
 
@@ -114,6 +116,11 @@ fn common_schedule(input: &Input, system: &dyn Dynamics, context: &Context) -> R
     Ok(Schedule { common_end: Some(longest), ..schedule.clone() })
 }
 
+/// The charts show the first of the listed starts, and one in so many after it.
+pub fn drawn_every(input: &Input) -> usize {
+    input.initial.len().div_ceil(MOST_DRAWN).max(1)
+}
+
 /// Writes `frequencies.csv` as the runs go by, up to the first that is stopped.
 fn run_recorded(
     input: &Input,
@@ -129,11 +136,14 @@ fn run_recorded(
         .table("frequencies.csv", ["run", "time"].into_iter().chain(labels.iter().map(String::as_str)))?;
     let (time, is_discrete) = (schedule.end().unwrap_or(0.0), input.rule.is_discrete());
     let (mut ends, mut curves) = (Vec::new(), Vec::new());
+    let every = drawn_every(input);
     for (number, start) in (1..).zip(&input.initial) {
+        let is_drawn = (number - 1) % every == 0;
         let mut sampler = Sampler::new(number, start.len(), time, input.samples, is_discrete);
-        let mut curve = Curve::new(time, is_discrete, start.len(), labels.len() * input.initial.len());
+        let mut curve =
+            Curve::new(time, is_discrete, start.len(), labels.len() * input.initial.len().div_ceil(every));
         let mut observer = |from: f64, to: f64, logs_at: Interpolant| {
-            if context.has_charts() {
+            if is_drawn && context.has_charts() {
                 curve.follow(from, to, logs_at, control)?;
             }
             sampler.follow(to, logs_at, &mut table, control)
@@ -144,7 +154,7 @@ fn run_recorded(
         curve.points.push((end.time, last));
         let has_stopped = end.stopped.is_some() || task.advance(1).is_err();
         ends.push(end);
-        curves.push(curve);
+        curves.extend(is_drawn.then_some(curve));
         if has_stopped {
             break;
         }
@@ -190,7 +200,7 @@ fn illustrate(input: &Input, context: &Context, output: &mut Output) -> Result<(
             && input.rule.is_imitative()
             && matches!(game, Game::Matrix(_))
         {
-            let shown = output.endings.iter().take(MOST_NUMBERED);
+            let shown = output.endings.iter().step_by(drawn_every(input)).take(MOST_NUMBERED);
             output.predictions = shown.map(|ending| predict(analysis, ending)).collect();
         }
         output.portrait =

@@ -4,13 +4,13 @@ use std::f64::consts::LN_10;
 use std::ops::Range;
 
 use super::input::Input;
-use super::solve::{Output, Prediction};
+use super::solve::{Output, Prediction, drawn_every};
 use crate::engines::dynamics::Introduction;
 use crate::game::{Game, Names};
 use crate::math::Real;
 use crate::models::common::ChartSetup;
 use crate::models::common::series::{Layout, Series, line_of};
-use crate::models::portrait::{MOST_NUMBERED, clock};
+use crate::models::portrait::{MOST_NUMBERED, clock, stroke_of_runs};
 use crate::report::chart::{Axis, Chart, Ink, Layer, Scale, Stroke, Swatch};
 use crate::report::prose;
 
@@ -128,6 +128,14 @@ fn draw_roles(chart: &mut Chart, game: &Game, names: &[String], series: &Series)
     chart.tell("Solid lines are the population of rows, and dashed lines that of columns.");
 }
 
+/// The title of a chart with so many runs, which says so if the scenario has more.
+pub fn title(input: &Input, runs: usize, setup: &ChartSetup) -> String {
+    match drawn_every(input) {
+        1 => setup.well_mixed_title.to_owned(),
+        _ => format!("{} ({runs} of {} starts)", setup.well_mixed_title, input.initial.len()),
+    }
+}
+
 pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
     let (all_names, drawn, is_log) =
         (legend_names(&input.game), drawn_strategies(&input.game), setup.style.log_y);
@@ -150,6 +158,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
     };
     let moments = || input.schedule.introductions.iter().map(moment);
 
+    let every = drawn_every(input);
     let mut chart = axis.chart("frequencies", setup.well_mixed_title, y);
     chart.tell("The frequency of each strategy, which is its share of the population, over time.");
     if drawn.len() < all_names.len() {
@@ -160,11 +169,15 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
         chart.tell("The time axis is logarithmic, and its left end stands for the start.");
     }
     if runs.len() > MOST_NUMBERED && names.len() <= MOST_NUMBERED {
-        chart.tell(format!("Each panel follows one strategy from all {} starts.", runs.len()));
+        chart.title = title(input, runs.len(), setup);
+        chart.tell(match every {
+            1 => format!("Each panel follows one strategy from all {} starts.", runs.len()),
+            _ => format!("Each panel follows one strategy from one in every {every} starts, so that it stays readable. frequencies.csv has them all."),
+        });
         for (i, name) in names.iter().enumerate() {
             chart.layers.extend(moments());
             for series in &runs {
-                chart.line(line_of(series, i), ink(&input.game, i), Stroke::Thin);
+                chart.line(line_of(series, i), ink(&input.game, i), stroke_of_runs(runs.len()));
             }
             chart.close_panel(name);
         }
@@ -184,11 +197,14 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Chart {
         }
         chart.layers.extend(moments());
         if runs.len() > 1 {
-            chart.close_panel(format!("start {}", run + 1));
+            chart.close_panel(format!("start {}", run * every + 1));
             chart.tell("Each panel has one start, in the order of the scenario.");
         }
     }
-    if shown.len() < runs.len() {
+    if every > 1 {
+        chart.tell("frequencies.csv has all the starts.");
+        chart.title = title(input, shown.len(), setup);
+    } else if shown.len() < runs.len() {
         chart.tell(format!("Only the first {} of the {} are drawn.", shown.len(), runs.len()));
         chart.title += &format!(" (first {} of {} starts)", shown.len(), runs.len());
     }

@@ -1,7 +1,7 @@
 //! The chart of a field's variables over time.
 
 use super::input::Input;
-use super::solve::Output;
+use super::solve::{Output, drawn_every};
 use super::timeline::TimeAxis;
 use crate::game::Game;
 use crate::math::float::largest;
@@ -39,7 +39,7 @@ pub fn chart(input: &Input, output: &Output, setup: &ChartSetup) -> Option<Chart
     let time = TimeAxis::new(input, output, setup);
     let mut chart = Chart { is_supplement: true, ..time.chart("variables", setup.title, Axis::new(label)) };
     chart.tell("The value of each variable over time.");
-    for (number, curve) in (1..).zip(curves) {
+    for (number, curve) in (1..).step_by(drawn_every(input)).zip(curves) {
         for (&k, &peak) in shown.iter().zip(&peaks) {
             let (name, unit) =
                 (prose::name(&game.variables[k]), if is_scaled && peak > 0.0 { peak } else { 1.0 });

@@ -15,6 +15,17 @@ const HEAD_ROOM: f64 = 0.035;
 const MOST_HEADS: usize = 6;
 /// Up to this many starts are numbered, as the panels of the frequencies over time are.
 pub const MOST_NUMBERED: usize = 9;
+/// More runs than this are a crowd.
+const MOST_THIN: usize = 40;
+
+/// The more runs share a picture, the finer are their lines.
+pub fn stroke_of_runs(count: usize) -> Stroke {
+    match count {
+        0..=MOST_NUMBERED => Stroke::Solid,
+        _ if count <= MOST_THIN => Stroke::Thin,
+        _ => Stroke::Hair,
+    }
+}
 
 /// Gives the place of a state, or of a direction.
 pub type Projection<'a> = &'a dyn Fn(&[f64]) -> Point;
@@ -132,7 +143,7 @@ pub fn runs(chart: &mut Chart, portrait: &Portrait, place: Projection, is_shown:
         // The number stands on the side from which the run moves away.
         let next = points.iter().find(|&&point| distance(start, point) > SHORTEST_WITH_HEAD / 2.0);
         let side = if next.is_some_and(|next| next.0 < start.0) { Side::Right } else { Side::Left };
-        orbit(chart, points, Ink::Black, if count > MOST_NUMBERED { Stroke::Thin } else { Stroke::Solid });
+        orbit(chart, points, Ink::Black, stroke_of_runs(count));
         chart.markers(vec![start], Ink::Black, Marker::Cross);
         if (2..=MOST_NUMBERED).contains(&count) {
             chart.label(start, number.to_string(), side);

@@ -11,7 +11,7 @@ mod tetrahedron;
 
 use std::sync::Arc;
 
-pub use marks::{MOST_NUMBERED, clock};
+pub use marks::{MOST_NUMBERED, clock, stroke_of_runs};
 pub use plane::{Region, basins};
 use scene::Space;
 pub use scene::field_rest_points;

@@ -115,7 +115,7 @@ fn draw_line(canvas: &mut Canvas, plot: &Plot, points: &[Point], ink: Ink, strok
     for piece in clip_line(&places, plot.window()) {
         match simplify(&piece)[..] {
             [point] => lone_points.push(point),
-            ref line if !pen.is_dashed && is_scribble(line, plot.area) => {
+            ref line if !pen.is_dashed && stroke != Stroke::Hair && is_scribble(line, plot.area) => {
                 for start in (0..line.len() - 1).step_by(SCRIBBLE_SEGMENTS) {
                     canvas.line(&line[start..line.len().min(start + SCRIBBLE_SEGMENTS + 1)], pen);
                 }

@@ -13,6 +13,8 @@ pub const DOT_RADIUS: f64 = 2.0;
 
 pub fn pen(canvas: &Canvas, ink: Ink, stroke: Stroke) -> Pen {
     let width = match stroke {
+        // No wider than a pixel of the PNG, which is also far quicker to paint.
+        Stroke::Hair => 0.5 / canvas.unit.max(1.0),
         Stroke::Thin => 1.1,
         Stroke::Dashed => 1.7,
         Stroke::Solid => 2.3,
@@ -96,7 +98,7 @@ pub fn arrowhead(canvas: &mut Canvas, tip: Point, direction: Point, length: f64,
 
 /// An arrowhead in the middle of a line.
 pub fn head(canvas: &mut Canvas, centre: Point, direction: Point, stroke: Stroke, colour: Colour) {
-    let length = if stroke == Stroke::Thin { 9.5 } else { 13.5 } * canvas.unit;
+    let length = if matches!(stroke, Stroke::Hair | Stroke::Thin) { 9.5 } else { 13.5 } * canvas.unit;
     arrowhead(canvas, step(centre, direction, 0.55 * length), direction, length, colour);
 }
 
