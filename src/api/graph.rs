@@ -1,6 +1,7 @@
 use super::RunOptions;
 use crate::control::Control;
 use crate::engines::graph::arena::{self, Adjacency, MAX_MOVES, MAX_POSITIONS};
+use crate::engines::graph::attractor;
 use crate::engines::graph::minimax::Minimax;
 use crate::engines::graph::rules::{Analysis, Outcome, Rules};
 use crate::engines::graph::unfold::unfold;
@@ -28,7 +29,7 @@ pub struct Arena(arena::Arena);
 #[derive(Clone, Debug)]
 pub struct ArenaSolution<'a> {
     arena: &'a arena::Arena,
-    attractor: arena::Attractor,
+    attractor: attractor::Attractor,
 }
 
 fn checked(position: usize, count: usize) -> Result<u32> {

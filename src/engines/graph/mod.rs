@@ -1,6 +1,7 @@
 //! Games on graphs: reachability by attractors, and minimax where the graph is too large.
 
 pub mod arena;
+pub mod attractor;
 pub mod boards;
 pub mod minimax;
 mod pages;

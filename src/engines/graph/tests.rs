@@ -40,8 +40,9 @@ fn verify(
 #[test]
 fn both_strategies_are_verified_on_random_arenas() {
     let mut generator = Seed(1).generator();
-    for _ in 0..2000 {
-        let n = generator.random_range(1..30u32);
+    for round in 0..2000 {
+        // The larger ones end in layers that are small enough to be found backward.
+        let n = generator.random_range(1..[30u32, 200][round % 2]);
         let owners: Vec<u8> = (0..n).map(|_| generator.random_range(0..2)).collect();
         let is_target: Vec<bool> = (0..n).map(|_| generator.random_bool(0.1)).collect();
         let edges: Vec<_> =

@@ -4,7 +4,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::arena::{Adjacency, Arena, Attractor};
+use super::arena::{Adjacency, Arena};
+use super::attractor::Attractor;
 use super::rules::{Analysis, Assessment, Outcome, Rules, choices};
 use super::stretches::STRETCH;
 use crate::control::Control;

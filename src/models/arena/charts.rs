@@ -2,7 +2,8 @@
 
 use super::input::Input;
 use super::solve::marked_moves;
-use crate::engines::graph::arena::{Arena, Attractor};
+use crate::engines::graph::arena::Arena;
+use crate::engines::graph::attractor::Attractor;
 use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Point, Side, Stroke, Swatch};
 use crate::sorting::Sorting;
 

@@ -3,7 +3,7 @@
 use super::input::Input;
 use super::solve::{MOST_LISTED, marked_moves};
 use crate::control::Control;
-use crate::engines::graph::arena::Attractor;
+use crate::engines::graph::attractor::Attractor;
 use crate::error::{Result, printable};
 use crate::report::table::{Rows, Store};
 

@@ -3,7 +3,7 @@
 use super::charts::is_drawn;
 use super::input::Input;
 use super::solve::{MOST_LISTED, Output};
-use crate::engines::graph::arena::Attractor;
+use crate::engines::graph::attractor::Attractor;
 use crate::models::common::plotted::{Kind, Measure, Plotted};
 use crate::models::common::{Wanted, edge_list};
 use crate::report::{Section, Value, prose, record};

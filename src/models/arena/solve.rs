@@ -2,7 +2,7 @@
 
 use super::input::Input;
 use crate::control::Control;
-use crate::engines::graph::arena::Attractor;
+use crate::engines::graph::attractor::Attractor;
 use crate::error::Result;
 use crate::sorting::Sorting;
 
