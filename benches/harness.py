@@ -31,6 +31,8 @@ def stopwatch(work: Callable[[], T]) -> tuple[float, T]:
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
     return json.dumps(value)
 
 
@@ -38,12 +40,15 @@ def matrix_game(payoffs: Any) -> dict[str, Any]:
     return {"strategies": [f"s{k}" for k in range(len(payoffs))], "payoffs": payoffs}
 
 
-def measure(tables: Tables, threads: int = 1, repeats: int = 3, weighs: bool = False) -> Measured:
+def measure(
+    tables: Tables, threads: int = 1, repeats: int = 3, weighs: bool = False, with_charts: bool = False
+) -> Measured:
     """The median time of a scenario, written to and run in the working folder."""
     Path("bench.toml").write_text(
         "".join(f"{key} = {_toml(value)}\n" for key, value in {"seed": 1, **tables}.items())
     )
-    command = [str(PROGRAM), "run", "bench.toml", "--json", "--no-charts", "--threads", str(threads)]
+    command = [str(PROGRAM), "run", "bench.toml", "--json", "--threads", str(threads)]
+    command += [] if with_charts else ["--no-charts"]
     runs = [_once(command, weighs) for _ in range(repeats)]
     return Measured(statistics.median(run.seconds for run in runs), runs[0].megabytes, runs[0].report)
 

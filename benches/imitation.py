@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from harness import Tables, matrix_game, stopwatch
-from peers import Contest
+from contest import Contest, Peer, compiled
+from harness import Tables, matrix_game
 
 GENERATIONS, BURN_IN = 1500, 1000
 FERMI, PUBLIC_GOOD, PROPORTIONAL = range(3)
@@ -60,8 +60,7 @@ def _contest(work: str, model: int, graph: Any, a: Any, w: float, tables: Tables
 
     links, loop = networkx.to_scipy_sparse_array(graph, format="csr"), numba.njit(_loop, fastmath=True)
     arguments = (model, links.indptr.astype(np.int32), links.indices.astype(np.int32), np.array(a, float), w)
-    loop(*arguments, 1)
-    seconds, share = stopwatch(lambda: loop(*arguments, GENERATIONS))
+    seconds, share = compiled(lambda: loop(*arguments, GENERATIONS))
     tables["network"] |= {"generations": GENERATIONS, "burn_in": BURN_IN}
     # Runs on a graph with hubs differ far more than those on a lattice.
     within, updates = 0.1 if model == PROPORTIONAL else 0.03, GENERATIONS * len(graph)
@@ -69,7 +68,7 @@ def _contest(work: str, model: int, graph: Any, a: Any, w: float, tables: Tables
     def agrees(report: Any) -> Any:
         return abs(report["network"]["mean"][0] - share) < within
 
-    return Contest(work, "a numba loop", seconds / updates, tables, agrees, updates)
+    return Contest(work, tables, None, Peer("a numba loop", seconds / updates, agrees), updates)
 
 
 def _on_lattice(work: str, model: int, a: Any, w: float, game: Tables) -> Contest:
