@@ -61,3 +61,20 @@ fn a_tree() {
         tree.leaves = [[3, 5], [2, 9]]"#;
     insta::assert_snapshot!(svg("tree", scenario));
 }
+
+#[test]
+fn a_crowd_of_starts_is_sampled_for_the_charts_which_say_so() {
+    let starts: Vec<String> = (1..=250).map(|k| format!("[{k}, 100, 100]")).collect();
+    let scenario = format!(
+        r#"title = "Crowd"
+        game = {{ strategies = ["R", "P", "S"], payoffs = [[0, -1, 2], [2, 0, -1], [-1, 2, 0]] }}
+        dynamics = {{ initial = [{}], time = 2, samples = 2 }}"#,
+        starts.join(", ")
+    );
+    let report = Scenario::from_toml(&scenario).unwrap().run(&RunOptions::new()).unwrap();
+    for chart in ["frequencies.svg", "simplex.svg"] {
+        assert!(text_of(&report, chart).contains("Crowd (84 of 250 starts)"), "{chart}");
+    }
+    assert!(text_of(&report, "report.html").contains("one in every 3 starts"));
+    assert_eq!(text_of(&report, "frequencies.csv").lines().count(), 1 + 2 * 250);
+}

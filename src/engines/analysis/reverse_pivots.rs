@@ -64,3 +64,46 @@ pub fn float_pivots(tableau: &FloatTableau, error: f64, pivots: &mut Vec<Pivot>)
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use dashu_int::IBig;
+    use fearless_simd::{Level, dispatch};
+    use rand::RngExt;
+
+    use super::*;
+    use crate::math::Matrix;
+    use crate::math::float_tableau::Scratch;
+    use crate::math::random::Seed;
+
+    #[test]
+    fn floats_give_the_exact_pivots_or_say_that_they_are_in_doubt() {
+        let mut generator = Seed(1).generator();
+        // For each kind of game: its coarse steps, the size of one, and the least share of bases that floats must decide.
+        for (steps, step, least) in [(1000, 1000i64, 0.97), (3, 1, 0.0), (3, 10_000, 0.3), (3, 1 << 50, 0.0)]
+        {
+            let mut entry =
+                |_, _| step * generator.random_range(1..=steps) + generator.random_range(0..step.min(100));
+            let a = Matrix::from_fn(9, 8, &mut entry);
+            let (mut origin, ones) = (FloatTableau::default(), vec![IBig::ONE; 9]);
+            origin.reset(9, 8, |i, j| a[(i, j)] as f64 / (step * (steps + 1)) as f64, 1.0);
+            let exact = Tableau::<IBig>::new(&a.map(|&entry| entry.into()), &ones, &ones).unwrap();
+            let (mut pending, mut seen, mut decided) = (vec![(exact, origin.clone())], 0.0, 0.0);
+            while let Some((exact, rough)) = pending.pop() {
+                let (expected, mut found): (Vec<Pivot>, _) = (exact_pivots(&exact).collect(), Vec::new());
+                let error = dispatch!(Level::new(), simd => rough.error_bound(simd, &origin, &mut Scratch::default()));
+                if float_pivots(&rough, error, &mut found).is_some() {
+                    assert_eq!(found, expected);
+                    decided += 1.0;
+                }
+                seen += 1.0;
+                for (row, column) in expected {
+                    let mut next = rough.clone();
+                    dispatch!(Level::new(), simd => next.pivot(simd, row, column));
+                    pending.push((exact.pivoted(row, column, &exact.scale).unwrap(), next));
+                }
+            }
+            assert!(seen > 50.0 && decided >= least * seen, "{decided} of {seen} with steps of {step}");
+        }
+    }
+}

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::dominance::{dominated, eliminate, pareto_optima};
 use super::nash::extreme_equilibria;
-use super::zero_sum::solve_zero_sum;
+use super::zero_sum::{optimum_from_floats, solve_zero_sum};
 use crate::control::Control;
 use crate::game::TwoRoleGame;
 use crate::math::linear::solve_unique;
 use crate::math::random::{Generator, Seed};
-use crate::math::rational::{dot, sum, unit};
+use crate::math::rational::{dot, ratio, sum, unit};
 use crate::math::{Matrix, Q, Real};
 use crate::testing::{matrix, names, random_matrix};
 
@@ -50,6 +50,15 @@ fn reverse_search_finds_every_extreme_equilibrium() {
         if round % 11 == 0 {
             game.column_payoffs = game.column_payoffs.map(|entry| entry * entry * entry);
         }
+        if round % 3 == 0 {
+            // Ties are broken by amounts that floats can barely see, or cannot.
+            for a in [&mut game.payoffs, &mut game.column_payoffs] {
+                let nudges = random_matrix(a.rows(), a.columns(), 1, &mut generator);
+                let nudged =
+                    |i, j| &a[(i, j)] + &nudges[(i, j)] * ratio(1, 10u64.pow(10 + round as u32 % 10));
+                *a = Matrix::from_fn(a.rows(), a.columns(), nudged);
+            }
+        }
         let (a, b) = (&game.payoffs, game.column_payoffs.transpose());
         let (xs, ys) = (plain_vertices(&b), plain_vertices(a));
         let all = xs.iter().flat_map(|x| ys.iter().map(move |y| (x.clone(), y.clone())));
@@ -72,21 +81,58 @@ fn a_coordination_game_has_an_equilibrium_on_every_support() {
     assert_eq!(extreme_equilibria(&game, &Control::default()).unwrap().last().unwrap().component, 1023);
 }
 
+#[track_caller]
+fn assert_value_is_proved(a: &Matrix<Q>) {
+    let solved = solve_zero_sum(a, &Control::default()).unwrap();
+    assert_eq!(a.times(&solved.column_strategy).iter().max(), Some(&solved.value));
+    assert_eq!(a.transpose().times(&solved.row_strategy).iter().min(), Some(&solved.value));
+    let is_mix = |x: &Vec<Q>| sum(x).is_one() && !x.iter().any(Q::is_below_zero);
+    assert!(is_mix(&solved.row_strategy) && is_mix(&solved.column_strategy));
+}
+
 #[test]
 fn optimal_strategies_prove_the_value() {
     let mut generator = Seed(2).generator();
     for round in 0..300 {
-        let (m, n) = if round == 0 { (40, 40) } else { (1 + round % 7, 1 + round % 5) };
-        let a = random_matrix(m, n, [100, 1, 2][round % 3], &mut generator);
-        let solved = solve_zero_sum(&a, &Control::default()).unwrap();
-        assert_eq!(a.times(&solved.column_strategy).iter().max(), Some(&solved.value));
-        assert_eq!(a.transpose().times(&solved.row_strategy).iter().min(), Some(&solved.value));
-        assert!(
-            [&solved.row_strategy, &solved.column_strategy]
-                .iter()
-                .all(|x| sum(*x).is_one() && !x.iter().any(Q::is_below_zero))
-        );
+        assert_value_is_proved(&random_matrix(
+            1 + round % 7,
+            1 + round % 5,
+            [100, 1, 2][round % 3],
+            &mut generator,
+        ));
     }
+}
+
+fn floats_suffice(a: &Matrix<Q>) -> bool {
+    let solved = solve_zero_sum(a, &Control::default()).unwrap();
+    optimum_from_floats(a, [&solved.maximin, &solved.minimax], &Control::default()).unwrap().is_some()
+}
+
+#[test]
+fn floats_find_the_optimum_of_large_games_with_ties_fractions_or_hopeless_strategies() {
+    let mut generator = Seed(4).generator();
+    let mut games = Vec::new();
+    for (m, n, spread) in [(40, 40, 100), (60, 25, 1), (25, 60, 1), (30, 30, 1 << 62)] {
+        let a = random_matrix(m, n, spread, &mut generator);
+        let hopeless = |i: usize, j: usize| Q::from(1_000_000_000 * (i64::from(j == 3) - i64::from(i == 2)));
+        games.push(Matrix::from_fn(m, n, |i, j| &a[(i, j)] + hopeless(i, j)));
+        games.push(Matrix::from_fn(m, n, |i, j| &a[(i, j)] * ratio(1, 1 + (i + j) as u64 % 7)));
+        games.push(Matrix::from_fn(m, n, |i, j| a[(i / 2, j / 2)].clone()));
+        games.push(a.map(|entry| entry / Q::from(10).pow(400)));
+    }
+    for (number, a) in games.iter().enumerate() {
+        assert_value_is_proved(a);
+        assert!(floats_suffice(a), "game {number}");
+    }
+}
+
+#[test]
+fn integers_take_over_where_digits_beyond_floats_decide() {
+    let mut generator = Seed(5).generator();
+    let [large, small] = [(); 2].map(|()| random_matrix(24, 24, 9, &mut generator));
+    let a = Matrix::from_fn(24, 24, |i, j| &large[(i / 2, j / 2)] * Q::from(10).pow(30) + &small[(i, j)]);
+    assert!(!floats_suffice(&a));
+    assert_value_is_proved(&a);
 }
 
 #[test]

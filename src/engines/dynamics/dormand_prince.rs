@@ -3,17 +3,19 @@
 use fearless_simd::{Level, dispatch};
 
 use super::butcher::{FIFTH_ORDER_ERROR, STAGES, THIRD_ORDER_ERROR, WEIGHTS};
-use super::flow::Flow;
+use super::flow::{Flow, values};
 use super::step::{Estimate, Step};
 use crate::math::lanes::Lanes;
 
 /// The weight of the third-order estimate in the error, as Dormand and Prince chose it.
 pub const THIRD_ORDER_WEIGHT: f64 = 0.01;
+/// How much of a step can be lost when it is added to the clock and taken off again.
+const ROUNDED_STEP: f64 = 1e-12;
 /// The samples within a step that are computed side by side.
 const SAMPLE_LANES: usize = 8;
 
 pub struct Stages<const L: usize> {
-    /// The slopes k_s of all stages, then that at `next`.
+    /// The slopes k_s of all stages.
     slopes: Vec<Lanes<L>>,
     /// The state g at which the last stage took its slope.
     last_stage: Vec<Lanes<L>>,
@@ -33,13 +35,13 @@ fn combine<const L: usize>(slopes: &[Lanes<L>], n: usize, i: usize, weights: &[f
 impl<const L: usize> Stages<L> {
     pub fn new(flow: &Flow) -> Self {
         let n = flow.len();
-        Self { slopes: vec![Lanes::ZERO; n * (STAGES + 1)], last_stage: vec![Lanes::ZERO; n] }
+        Self { slopes: vec![Lanes::ZERO; n * STAGES], last_stage: vec![Lanes::ZERO; n] }
     }
 
     #[inline(always)]
     pub fn attempt(&mut self, step: &mut Step<L>, flow: &Flow, h: Lanes<L>, accuracy: f64) -> Estimate<L> {
         self.compute(step, flow, h);
-        step.next_slope.copy_from_slice(&self.slopes[STAGES * step.y.len()..]);
+        flow.rate(&step.next, &mut step.next_slope, &mut step.work);
         if !flow.is_logarithmic() {
             flow.find_absolute_tolerances(accuracy, &mut step.work);
         }
@@ -61,8 +63,8 @@ impl<const L: usize> Stages<L> {
             for i in 0..n {
                 step.next[i] = step.y[i] + h * combine(&self.slopes, n, i, WEIGHTS[stage - 1]);
             }
-            flow.rate(&step.next, &mut self.slopes[stage * n..][..n], &mut step.work);
             if let Some(&weight) = step_weights.get(stage) {
+                flow.rate(&step.next, &mut self.slopes[stage * n..][..n], &mut step.work);
                 for i in 0..n {
                     step.mean[i] += step.work.x[i] * weight;
                 }
@@ -102,7 +104,10 @@ impl<const L: usize> Stages<L> {
 
 impl Stages<SAMPLE_LANES> {
     /// Inside a step, a shorter step from the same start gives the state.
-    pub fn logs_after(single: &Step<1>, flow: &Flow, elapsed: &[f64]) -> Vec<Vec<f64>> {
+    pub fn logs_after(single: &Step<1>, flow: &Flow, h: f64, elapsed: &[f64]) -> Vec<Vec<f64>> {
+        if matches!(*elapsed, [0.0, end] if end >= h * (1.0 - ROUNDED_STEP)) {
+            return [&single.y, &single.next].map(|state| flow.logs_of(values(state))).into();
+        }
         let spread = |values: &[Lanes<1>]| values.iter().map(|value| Lanes::splat(value.0[0])).collect();
         let (y, slope, x) = (spread(&single.y), spread(&single.slope), spread(&single.x));
         let (mut step, mut stages) = (Step { y, slope, x, ..Step::new(flow) }, Self::new(flow));

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::game::GroupGame;
 use crate::math::Matrix;
-use crate::math::float::{log_factorial, normalise_logs};
+use crate::math::float::{largest, log_factorial, normalise_logs};
 use crate::math::lanes::{LOG_UNDERFLOW, Lanes, exp};
 
 /// The integrator leaves out a group if ln(its weight * the largest payoff / the smallest) is below this.
@@ -153,15 +153,66 @@ impl GroupPayoffs {
         }
     }
 
-    /// The logarithm of each encounter's chance, for shares with these logarithms.
-    pub fn log_chances(&self, logs: &[f64]) -> Vec<f64> {
-        let log_chance = |(counts, log_coefficient): (&[u32], &f64)| {
+    /// The logarithm of each encounter's chance, apart from rounding, for shares with these logarithms.
+    fn log_weights(&self, logs: &[f64]) -> Vec<f64> {
+        let log_weight = |(counts, log_coefficient): (&[u32], &f64)| {
             let present = counts.iter().zip(logs).filter(|(count, _)| **count > 0);
             present.fold(*log_coefficient, |sum, (&count, log)| sum + f64::from(count) * log)
         };
-        let mut log_chances: Vec<f64> =
-            self.others.each_row().zip(&self.log_coefficients).map(log_chance).collect();
+        self.others.each_row().zip(&self.log_coefficients).map(log_weight).collect()
+    }
+
+    pub fn log_chances(&self, logs: &[f64]) -> Vec<f64> {
+        let mut log_chances = self.log_weights(logs);
         normalise_logs(&mut log_chances);
         log_chances
+    }
+
+    pub fn chances(&self, logs: &[f64]) -> Vec<f64> {
+        let mut chances = self.log_weights(logs);
+        let top = largest(chances.iter().copied());
+        chances.iter_mut().for_each(|chance| *chance = libm::exp(*chance - top));
+        let total: f64 = chances.iter().sum();
+        chances.iter_mut().for_each(|chance| *chance /= total);
+        chances
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::compositions;
+    use crate::math::Real;
+    use crate::math::random::Seed;
+    use crate::testing::{names, random_matrix};
+
+    #[test]
+    fn a_window_gives_the_whole_sum_and_lanes_do_not_disturb_each_other() {
+        let shares =
+            [[0.2, 0.5, 0.1, 0.2], [1.0, 0.0, 0.0, 0.0], [1e-30, 1e-3, 1.0, 0.0], [0.0, 1e-9, 1e-9, 1.0]];
+        for (n, size) in [(1, 5), (2, 2), (2, 3000), (3, 7), (3, 300), (4, 40)] {
+            let others = compositions(size - 1, n);
+            let payoffs = random_matrix(others.rows(), n, 9, &mut Seed(1).generator());
+            let table = payoffs.transpose().map(Real::float);
+            let groups = GroupPayoffs::new(&GroupGame { size, strategies: names(n), others, payoffs }, 0.1);
+            let share = |lane: usize, j: usize| {
+                (shares[lane][j] + 1e-300) / (shares[lane][..n].iter().sum::<f64>() + n as f64 * 1e-300)
+            };
+            let x: Vec<Lanes<4>> =
+                (0..n).map(|j| Lanes(std::array::from_fn(|lane| share(lane, j)))).collect();
+            let mut together = x.clone();
+            groups.expect(&table, &x, |a| a, &mut together, &mut vec![Lanes::ZERO; groups.scratch_length()]);
+            for lane in 0..4 {
+                let x: Vec<Lanes<1>> = (0..n).map(|j| Lanes([share(lane, j)])).collect();
+                let mut alone = x.clone();
+                groups.expect(&table, &x, |a| a, &mut alone, &mut vec![Lanes::ZERO; groups.scratch_length()]);
+                let chances = groups.chances(&x.iter().map(|share| share.0[0].ln()).collect::<Vec<_>>());
+                for i in 0..n {
+                    let plain: f64 = chances.iter().zip(table.row(i)).map(|(chance, a)| chance * a).sum();
+                    assert!((alone[i].0[0] - plain).abs() < 1e-10, "{n} strategies in groups of {size}");
+                    assert_eq!(alone[i].0[0], together[i].0[lane]);
+                }
+            }
+        }
     }
 }

@@ -133,7 +133,7 @@ impl Payoffs {
     pub fn chances<'a>(&self, x: &'a [f64]) -> Cow<'a, [f64]> {
         match &self.encounters {
             Encounters::Pairs => x.into(),
-            Encounters::Groups(_) => self.log_chances(&logarithms(x)).into_iter().map(libm::exp).collect(),
+            Encounters::Groups(groups) => groups.chances(&logarithms(x)).into(),
             Encounters::Roles(roles) => roles.of_each_outcome(x, |a, b| a * b).into(),
         }
     }

@@ -75,7 +75,7 @@ impl Stepper<1> {
     pub fn logs_after(&self, flow: &Flow, h: f64, elapsed: &[f64]) -> Vec<Vec<f64>> {
         match &self.method {
             Method::Taylor(series) => series.logs_after(&self.step, flow, h, elapsed),
-            Method::DormandPrince(_) => Stages::logs_after(&self.step, flow, elapsed),
+            Method::DormandPrince(_) => Stages::logs_after(&self.step, flow, h, elapsed),
         }
     }
 

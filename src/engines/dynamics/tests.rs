@@ -327,3 +327,32 @@ fn a_rare_type_that_spreads_at_all_is_not_at_rest() {
         assert_eq!(end(a, Rule::Replicator, &start, 1.0).outcome, Outcome::Moving, "case {index}");
     }
 }
+
+#[test]
+fn the_series_keeps_a_constant_of_motion_at_and_between_its_long_steps() {
+    let system = System::new(&game(matrix(&[[0, -1, 1], [1, 0, -1], [-1, 1, 0]])), Rule::Replicator);
+    for start in [[5, 3, 2], [98, 1, 1], [10_001, 10_000, 10_000]] {
+        let start = start.map(|share| ratio(share, start.iter().sum::<i64>() as u64));
+        let (constant, mut drift) = (start.iter().map(Q::log).sum::<f64>(), 0.0f64);
+        let mut observer = |from: f64, to: f64, logs_at: Interpolant| {
+            for logs in logs_at(&[from, 0.7 * from + 0.3 * to, to]) {
+                drift = drift.max((logs.iter().sum::<f64>() - constant).abs());
+            }
+            Ok(())
+        };
+        let end = run(&system, &start, &until(1000.0), Some(&mut observer), &Control::default()).unwrap();
+        assert!(drift < 1e-8 && end.steps < 1500, "{drift} after {} steps", end.steps);
+        assert_eq!(end.outcome, Outcome::Cycling);
+    }
+}
+
+#[test]
+fn a_thinned_curve_is_as_fine_at_its_start_as_at_its_end() {
+    let system = System::new(&game(matrix(&[[0, -1, 1], [1, 0, -1], [-1, 1, 0]])), Rule::Replicator);
+    let (mut curve, control) = (Curve::new(200.0, false, 3, 1000), Control::default());
+    let mut observer = |from: f64, to: f64, logs_at: Interpolant| curve.follow(from, to, logs_at, &control);
+    run(&system, &[8, 1, 1].map(|share| ratio(share, 10)), &until(200.0), Some(&mut observer), &control)
+        .unwrap();
+    let early = curve.points.iter().filter(|point| point.0 < 50.0).count();
+    assert!(curve.points.len() <= 200 && 7 * early > curve.points.len(), "{early} of {}", curve.points.len());
+}

@@ -49,7 +49,7 @@ impl Replacement {
                 |error| error,
             )?;
             let quiet = control.quiet();
-            return Ok(fixation::fixation(&pair, &quiet, &quiet.task("", 0))?.log_probability);
+            return fixation::log_probability(&pair, &quiet, &quiet.task("", 0));
         }
         let gain = &self.selection * (mutant - resident);
         let lead = match self.fitness {

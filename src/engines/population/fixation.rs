@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::chain::{dense, reduce};
-use super::{Fitness, Mutation, Population, Process};
+use super::{Fitness, Population, Process};
 use crate::control::{Control, Task};
 use crate::error::Result;
 use crate::math::Matrix;
@@ -42,6 +42,15 @@ pub fn cost(pair: &Population) -> f64 {
 
 /// The fate of the first strategy of a `pair`. It advances the task by about the size of the population.
 pub fn fixation(pair: &Population, control: &Control, task: &Task) -> Result<Fixation> {
+    fate(pair, true, control, task)
+}
+
+/// Its chance alone, which is quicker.
+pub fn log_probability(pair: &Population, control: &Control, task: &Task) -> Result<f64> {
+    Ok(fate(pair, false, control, task)?.log_probability)
+}
+
+fn fate(pair: &Population, with_times: bool, control: &Control, task: &Task) -> Result<Fixation> {
     if pair.process == Process::WrightFisher {
         let fate = by_generations(pair, control)?;
         return task.advance(pair.size.into()).map(|()| fate);
@@ -73,6 +82,12 @@ pub fn fixation(pair: &Population, control: &Control, task: &Task) -> Result<Fix
                     log_fixation_time: f64::NAN,
                 });
             }
+            let earlier = sum;
+            product = product.times(odds);
+            sum = sum.plus(product);
+            if !with_times {
+                continue;
+            }
             // One over the chance of a step up.
             let wait = match pair.process {
                 Process::Fermi => {
@@ -80,12 +95,10 @@ pub fn fixation(pair: &Population, control: &Control, task: &Task) -> Result<Fix
                 }
                 _ => number(size / (size - k)).plus(odds.times(number(size / k))),
             };
-            for (which, term) in [wait, wait.times(sum)].into_iter().enumerate() {
+            for (which, term) in [wait, wait.times(earlier)].into_iter().enumerate() {
                 waits[which] = term.plus(waits[which].times(odds));
                 totals[which] = totals[which].plus(waits[which]);
             }
-            product = product.times(odds);
-            sum = sum.plus(product);
             if pair.fitness == Fitness::Linear && !product.is_zero() {
                 descent = descent.plus(wait.over(product));
             }
@@ -148,21 +161,50 @@ pub(super) fn small_mutation_limit(logs: &Matrix<f64>, control: &Control) -> Res
     Ok(reduce(&dense(n), false, steps, control)?.only_stationary(sources))
 }
 
+/// What `find` makes of each invader (row) among each resident (column); nothing on the diagonal.
+fn of_each_pair<T: Send>(
+    population: &Population,
+    find: fn(&Population, &Control, &Task) -> Result<T>,
+    control: &Control,
+) -> Result<Matrix<Option<T>>> {
+    let n = population.strategies;
+    let task = control.task("fixation chances", (n * (n - 1)) as u64 * u64::from(population.size));
+    let is_large = population.process == Process::WrightFisher && population.size > LARGE_WRIGHT_FISHER;
+    let (together, each) = if is_large { (n * n, control.clone()) } else { (1, control.quiet()) };
+    let of_cell = |cell: usize| match (cell / n, cell % n) {
+        (invader, resident) if invader == resident => Ok(None),
+        (invader, resident) => find(&population.pair(invader, resident), &each, &task).map(Some),
+    };
+    Ok(Matrix::new(
+        n,
+        n,
+        (0..n * n).into_par_iter().with_min_len(together).map(of_cell).collect::<Result<_>>()?,
+    ))
+}
+
+/// The share of time at each pure strategy; `None` if it depends on the start. The fixations are computed
+/// unless they are `known`. A matrix of mutation says how often each kind of mutant arises.
+pub fn rare_mutations(
+    population: &Population,
+    known: Option<&Pairwise>,
+    control: &Control,
+) -> Result<Option<Vec<f64>>> {
+    let logs = match known {
+        Some(pairwise) => pairwise.0.map(|found| found.map(|found| found.log_probability)),
+        None => of_each_pair(population, log_probability, control)?,
+    };
+    let log = |invader: usize, resident: usize| {
+        logs[(invader, resident)].map_or(0.0, |log| log + population.mutation.log_rate(resident, invader))
+    };
+    small_mutation_limit(&Matrix::from_fn(logs.rows(), logs.rows(), log), control)
+}
+
 /// The fixation of each invader (row) among each resident (column); none on the diagonal.
 pub struct Pairwise(Matrix<Option<Fixation>>);
 
 impl Pairwise {
     pub fn new(population: &Population, control: &Control) -> Result<Self> {
-        let n = population.strategies;
-        let task = control.task("fixation chances", (n * (n - 1)) as u64 * u64::from(population.size));
-        let is_large = population.process == Process::WrightFisher && population.size > LARGE_WRIGHT_FISHER;
-        let (together, each) = if is_large { (n * n, control.clone()) } else { (1, control.quiet()) };
-        let of_cell = |cell: usize| match (cell / n, cell % n) {
-            (invader, resident) if invader == resident => Ok(None),
-            (invader, resident) => fixation(&population.pair(invader, resident), &each, &task).map(Some),
-        };
-        let cells = (0..n * n).into_par_iter().with_min_len(together).map(of_cell).collect::<Result<_>>()?;
-        Ok(Self(Matrix::new(n, n, cells)))
+        of_each_pair(population, fixation, control).map(Self)
     }
 
     pub fn get(&self, invader: usize, resident: usize) -> Option<&Fixation> {
@@ -173,15 +215,5 @@ impl Pairwise {
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize, &Fixation)> {
         let n = self.0.rows();
         (0..n * n).filter_map(move |cell| Some((cell / n, cell % n, self.get(cell / n, cell % n)?)))
-    }
-
-    /// The share of time at each pure strategy; `None` if it depends on the start.
-    /// A matrix of `mutation` says how often each kind of mutant arises.
-    pub fn small_mutation_limit(&self, mutation: &Mutation, control: &Control) -> Result<Option<Vec<f64>>> {
-        let log = |invader: usize, resident: usize| {
-            self.get(invader, resident)
-                .map_or(0.0, |found| found.log_probability + mutation.log_rate(resident, invader))
-        };
-        small_mutation_limit(&Matrix::from_fn(self.0.rows(), self.0.rows(), log), control)
     }
 }

@@ -310,3 +310,18 @@ pub(super) fn simulate_by(
     let mean = spreads.iter().map(|spread| spread.mean.min(1.0)).collect();
     Ok(Sampled { mean, standard_error, paths })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_of_logits_decides_as_the_formula_does() {
+        let mut generator = Seed(1).generator();
+        for round in 0..100_000 {
+            let lead = generator.random_range(-1.0..1.0) * [0.0, 0.01, 3.0, 20.0, 1e6][round % 5];
+            let draw = generator.random::<f64>().powi([1, 8][round % 2]);
+            assert_eq!(LOGITS.is_copied(lead, draw), draw < logistic(lead), "{lead} {draw}");
+        }
+    }
+}

@@ -2,8 +2,8 @@
 
 use std::convert::identity;
 
-use super::fixation::{fixation, small_mutation_limit};
-use super::invasion::{Invasions, sample};
+use super::fixation::{fixation, log_probability, small_mutation_limit};
+use super::invasion::{Invasions, LEAP, leaps, sample};
 use super::simulation::{Simulation, simulate_by};
 use super::{Fitness, Mutation, Population, Process, stationary};
 use crate::control::Control;
@@ -168,4 +168,53 @@ fn a_run_at_its_limit_is_counted() {
     )
     .unwrap();
     assert!(tally.fixed == 0 && tally.unfinished > 40);
+}
+
+#[test]
+fn fixation_agrees_with_the_textbook_sums_over_several_batches_of_states() {
+    let (control, payoffs) = (Control::default(), game(matrix(&[[3, 1], [4, 0]])));
+    for (size, (process, fitness)) in
+        [2, 16, 17, 50].into_iter().flat_map(|size| PROCESSES[..3].iter().map(move |&p| (size, p)))
+    {
+        let mutation = Mutation::uniform(2, 0.0);
+        let pair =
+            Population::new(&payoffs, size, process, fitness, &ratio(1, 3), mutation, identity).unwrap();
+        let (mut product, mut sum, mut wait, mut waits) = (1.0, 1.0, 0.0, 0.0);
+        for k in 1..size {
+            let mut chances = [0.0; 2];
+            pair.changes(&[k, size - k], |from, _, chance| chances[from] = chance);
+            let [down, up] = chances;
+            (product, wait) = (product * down / up, (1.0 + wait * down) / up);
+            (sum, waits) = (sum + product, waits + wait);
+        }
+        let found = fate(&pair);
+        assert!(
+            distance(&[found.log_probability, found.log_absorption_time], &[-sum.ln(), (waits / sum).ln()])
+                < 1e-12
+        );
+        assert_eq!(log_probability(&pair, &control, &control.task("", 0)).unwrap(), found.log_probability);
+    }
+}
+
+#[test]
+fn a_leap_has_the_chances_of_its_single_steps() {
+    let chances: Vec<f64> = (0..21).map(|k| if k == 12 { 0.0 } else { 0.1 + 0.04 * f64::from(k) }).collect();
+    for (start, at_most) in leaps(&chances).into_iter().enumerate().skip(1) {
+        let mut now: Vec<f64> = (0..=21).map(|k| f64::from(k == start)).collect();
+        for _ in 0..LEAP {
+            let mut next = vec![0.0; 22];
+            (next[0], next[21]) = (now[0], now[21]);
+            for k in 1..21 {
+                next[k + 1] += now[k] * chances[k];
+                next[k - 1] += now[k] * (1.0 - chances[k]);
+            }
+            now = next;
+        }
+        let (mut leapt, bounds) = ([0.0; 22], [&[0.0][..], &at_most, &[1.0]].concat());
+        for (rises, pair) in bounds.windows(2).enumerate() {
+            leapt[(start + 2 * rises).saturating_sub(LEAP).min(21)] += pair[1] - pair[0];
+        }
+        assert!(distance(&leapt, &now) < 1e-14, "from {start}");
+        assert!(start > 12 || leapt[13..].iter().all(|&chance| chance == 0.0));
+    }
 }

@@ -100,11 +100,9 @@ fn compute_fixation(population: &Population, planner: &mut Planner<Part>, output
     let pairs = population.strategies * (population.strategies - 1);
     let is_quick = fixation::cost(&population.pair(0, 1)) * pairs as f64 <= QUICK_OPERATIONS;
     let pairwise = planner.run(Part::Fixation, is_quick, |control| Pairwise::new(population, control))?;
-    output.small_mutation_limit =
-        planner.run(Part::SmallMutationLimit, is_quick, |control| match &pairwise {
-            Some(pairwise) => pairwise.small_mutation_limit(&population.mutation, control),
-            None => Pairwise::new(population, control)?.small_mutation_limit(&population.mutation, control),
-        })?;
+    output.small_mutation_limit = planner.run(Part::SmallMutationLimit, is_quick, |control| {
+        fixation::rare_mutations(population, pairwise.as_ref(), control)
+    })?;
     output.fixation = pairwise;
     Ok(())
 }
