@@ -5,6 +5,7 @@
 //! After that, each new position tells those that can move to it (Beamer, Asanovic and Patterson 2012).
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::arena::{Arena, sort_pairs};
@@ -148,19 +149,37 @@ impl Attractor {
         self.layers.iter().sum()
     }
 
+    /// Whether the owner wins from there, and has not won yet.
+    #[inline]
+    fn has_winning_move(&self, arena: &Arena, position: usize) -> bool {
+        let rank = self.ranks[position];
+        ((arena.owners[position] == 1) == (rank == NONE)) & (rank > 0)
+    }
+
     /// The memoryless strategies: player 0 lowers the rank by one, and player 1 stays outside.
-    #[inline(always)]
+    #[inline]
     pub fn winning_move(&self, arena: &Arena, position: usize) -> Option<usize> {
         let ranks: &[u32] = &self.ranks;
-        let wanted = match (arena.owners[position], ranks[position]) {
-            (1, NONE) => NONE,
-            (0, rank) if rank != NONE && rank > 0 => rank - 1,
-            _ => return None,
-        };
+        let rank = self.has_winning_move(arena, position).then_some(ranks[position])?;
+        let wanted = rank - u32::from(rank != NONE);
         // Looking at all moves is quicker than stopping at the first that fits, which cannot be predicted.
         let moves = arena.moves.of(position).iter().rev();
         let first =
             moves.fold(NONE, |later, &to| select_unpredictable(ranks[to as usize] == wanted, to, later));
         (first != NONE).then_some(first as usize)
+    }
+
+    /// The same for each of the `positions`. Those that have one are picked out first, so that their cache misses overlap.
+    pub fn winning_moves(&self, arena: &Arena, positions: Range<usize>) -> Vec<Option<usize>> {
+        let (mut movers, mut count) = (vec![0; positions.len()], 0);
+        for position in positions.clone() {
+            movers[count] = position;
+            count += usize::from(self.has_winning_move(arena, position));
+        }
+        let mut moves = vec![None; positions.len()];
+        for &position in &movers[..count] {
+            moves[position - positions.start] = self.winning_move(arena, position);
+        }
+        moves
     }
 }

@@ -72,7 +72,8 @@ fn fate(pair: &Population, with_times: bool, control: &Control, task: &Task) -> 
             let [own, other] = log_weights(pair, invaders);
             *log = other - own;
         }
-        for ((k, log), odds) in states.map(f64::from).zip(logs).zip(Extended::from_logs(logs)) {
+        let finite = logs.map(|log| if log == f64::INFINITY { 0.0 } else { log });
+        for ((k, log), odds) in states.map(f64::from).zip(logs).zip(Extended::from_logs(finite)) {
             // Invaders without fitness get no further, so the only way out is down, if that is open.
             if log == f64::INFINITY {
                 let time = (!product.is_zero()).then(|| descent.plus(number(size / k).over(product)).log());

@@ -23,12 +23,11 @@ fn write_positions(store: &Store, input: &Input, found: &Attractor, control: &Co
         None => _ = row.empty(),
     };
     let mut table = store.table("positions.csv", ["name", "owner", "winner", "rank", "move"])?;
-    let (mut moves, task) = (Vec::new(), control.task("writing positions.csv", arena.len() as u64));
+    let task = control.task("writing positions.csv", arena.len() as u64);
     for first in (0..arena.len()).step_by(1024) {
-        // Looking the moves up apart from the writing lets their cache misses overlap.
-        moves.extend((first..arena.len().min(first + 1024)).map(|v| (v, found.winning_move(arena, v))));
-        task.advance(moves.len() as u64)?;
-        for (v, next) in moves.drain(..) {
+        let positions = first..arena.len().min(first + 1024);
+        task.advance(positions.len() as u64)?;
+        for (v, next) in positions.clone().zip(found.winning_moves(arena, positions)) {
             table.row(|row| {
                 name(row, Some(v));
                 row.integer(arena.owners[v]).integer(found.winner(v));

@@ -25,7 +25,7 @@ pub fn solve(input: &Input, control: &Control) -> Result<Output> {
 /// The distinct moves, each with whether it belongs to a winning strategy.
 pub fn marked_moves(input: &Input, found: &Attractor) -> Vec<(usize, usize, bool)> {
     let arena = &input.graph.arena;
-    let chosen: Vec<Option<usize>> = (0..arena.len()).map(|v| found.winning_move(arena, v)).collect();
+    let chosen = found.winning_moves(arena, 0..arena.len());
     let mut moves: Vec<_> = arena
         .moves
         .pairs()
