@@ -17,6 +17,14 @@ pub trait Sorting<T> {
     }
 }
 
+/// The items in ascending order, each once. Collecting them into a set would compile another sort.
+pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.order();
+    items.dedup();
+    items
+}
+
 /// The swaps that sort the items: the k-th entry is the place to swap with k.
 #[inline(never)]
 fn swaps(count: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {

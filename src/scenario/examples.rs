@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::error::{Error, Result};
+use crate::sorting::Sorting;
 
 /// A name, and the text of its scenario.
 type Example = (&'static str, &'static str);
@@ -75,7 +76,7 @@ pub const TOPICS: &[(&str, &[Example])] = embedded![
 /// Every example, in the order of the names.
 pub static ALL: LazyLock<Vec<Example>> = LazyLock::new(|| {
     let mut all: Vec<Example> = TOPICS.iter().flat_map(|topic| topic.1).copied().collect();
-    all.sort_unstable();
+    all.order();
     all
 });
 

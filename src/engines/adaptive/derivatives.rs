@@ -11,6 +11,7 @@ use crate::math::Q;
 use crate::math::formula::Formula;
 use crate::math::interval::Interval;
 use crate::math::multivariate::Meter;
+use crate::sorting::Sorting;
 
 /// How far a singular point may be from its float, relative to the larger end of the range.
 const PLACE_ROUNDING: f64 = 1e-12;
@@ -47,7 +48,7 @@ impl Trait {
     pub fn gradient_formula(&self, control: &Control) -> Option<String> {
         let mut letters: Vec<&str> = self.payoff.names();
         letters.retain(|name| !["x", "y"].contains(name));
-        letters.sort_unstable();
+        letters.order();
         letters.dedup();
         letters.extend(["y", "x"]);
         let (meter, y, x) = (Meter::new(control), letters.len() - 2, letters.len() - 1);

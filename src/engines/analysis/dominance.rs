@@ -22,7 +22,7 @@ pub fn pareto_optima(game: &TwoRoleGame) -> Vec<(usize, usize)> {
         best = if is_optimal { Some(payoffs(cell)) } else { best };
         is_optimal
     });
-    cells.sort_unstable();
+    cells.order();
     cells
 }
 

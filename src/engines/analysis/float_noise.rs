@@ -1,7 +1,5 @@
 //! Payoffs that were computed in floats elsewhere, and whose last digits therefore mean nothing.
 
-use std::collections::BTreeSet;
-
 use dashu_int::UBig;
 
 use super::ess::all_ess;
@@ -11,6 +9,7 @@ use crate::error::Result;
 use crate::game::TwoRoleGame;
 use crate::math::rational::{from_float, scale_of, support};
 use crate::math::{Matrix, Q, Real};
+use crate::sorting::distinct;
 
 /// A float that is printed in full has about this many significant digits.
 const FULL_DIGITS: std::ops::RangeInclusive<usize> = 15..=20;
@@ -52,7 +51,7 @@ fn differs<T: PartialEq>(found: T, solve_shaken: impl Fn(f64) -> Result<T>) -> R
 
 /// Whether noise in the payoffs decides which sets of strategies form an ESS.
 pub fn decides_ess(a: &Matrix<Q>, ess: &[Vec<Q>], control: &Control) -> Result<bool> {
-    let supports = |ess: &[Vec<Q>]| ess.iter().map(|x| support(x)).collect::<BTreeSet<_>>();
+    let supports = |ess: &[Vec<Q>]| distinct(ess.iter().map(|x| support(x)));
     if !a.entries().iter().any(looks_computed) {
         return Ok(false);
     }
@@ -62,7 +61,7 @@ pub fn decides_ess(a: &Matrix<Q>, ess: &[Vec<Q>], control: &Control) -> Result<b
 /// The same for the Nash equilibria of two roles.
 pub fn decides_nash(game: &TwoRoleGame, nash: &[Equilibrium], control: &Control) -> Result<bool> {
     let supports = |nash: &[Equilibrium]| {
-        nash.iter().map(|found| (support(&found.row), support(&found.column))).collect::<BTreeSet<_>>()
+        distinct(nash.iter().map(|found| (support(&found.row), support(&found.column))))
     };
     if !game.payoffs.entries().iter().chain(game.column_payoffs.entries()).any(looks_computed) {
         return Ok(false);

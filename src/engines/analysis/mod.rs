@@ -13,6 +13,7 @@ pub mod float_noise;
 pub mod formulas;
 pub mod group;
 pub mod nash;
+mod partners;
 pub mod rest_points;
 mod reverse_pivots;
 pub mod roles;

@@ -7,14 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::IBig;
-use fearless_simd::{Level, Simd, dispatch};
 
+use super::partners::Partners;
 use super::rest_points::embed;
-use super::vertices::{Filter, Labels, Vertex, scaled_floats, vertices};
+use super::vertices::{Labels, Vertex, vertices};
 use crate::control::Control;
 use crate::error::Result;
 use crate::game::TwoRoleGame;
-use crate::math::float_tableau::{FloatTableau, Scratch};
 use crate::math::linear::solve;
 use crate::math::partition::Partition;
 use crate::math::rational::{dot, normalised, table_of_integers};
@@ -44,47 +43,6 @@ pub fn positive_integers(a: &Matrix<Q>, control: &Control) -> Result<Matrix<IBig
     Ok(Matrix::new(a.rows(), a.columns(), integers.into_iter().map(|entry| entry + 1u8).collect()))
 }
 
-/// Turns away the vertices of P for which floats prove that no mix of the replies makes all used rows best.
-/// Nearly all vertices fail so.
-struct Partner<'a> {
-    a: &'a Matrix<f64>,
-    rows: Vec<usize>,
-    origin: FloatTableau,
-    solved: FloatTableau,
-    scratch: Scratch,
-}
-
-impl Partner<'_> {
-    /// Whether the y that makes the first `replies.len()` of `self.rows` equal to 1 is surely not in Q.
-    #[inline(always)]
-    fn is_infeasible<S: Simd>(&mut self, simd: S, replies: &[usize]) -> bool {
-        let Self { a, rows, origin, solved, scratch } = self;
-        let k = replies.len();
-        origin.reset(rows.len(), k, |i, j| a[(rows[i], replies[j])], 0.0);
-        solved.copy(origin);
-        for column in 0..k {
-            let size =
-                |row: usize| if solved.basic[row] < k { -1.0 } else { solved.entry(row, column).abs() };
-            let row = (1..k).fold(0, |best, row| if size(row) > size(best) { row } else { best });
-            solved.pivot(simd, row, column);
-        }
-        let lowest = (0..rows.len()).fold(0.0, |lowest: f64, row| lowest.min(solved.level(row)));
-        lowest < 0.0 && lowest < -solved.error_bound(simd, origin, scratch)
-    }
-
-    fn may_exist(&mut self, Labels { used, tight: replies }: &Labels) -> bool {
-        if used.len() != replies.len() || used.is_empty() {
-            return !used.is_empty();
-        }
-        self.rows.clone_from(used);
-        if dispatch!(Level::new(), simd => self.is_infeasible(simd, replies)) {
-            return false;
-        }
-        self.rows.extend((0..self.a.rows()).filter(|row| !used.contains(row)));
-        !dispatch!(Level::new(), simd => self.is_infeasible(simd, replies))
-    }
-}
-
 fn pairs(
     payoffs: &Matrix<Q>,
     other_payoffs: &Matrix<Q>,
@@ -92,14 +50,11 @@ fn pairs(
 ) -> Result<BTreeSet<(Vec<Q>, Vec<Q>)>> {
     let (a, b) = (positive_integers(payoffs, control)?, positive_integers(other_payoffs, control)?);
     let (exact, all_rows) = (a.map(|entry| Q::from(entry.clone())), (0..a.rows()).collect::<Vec<_>>());
-    let (rough, mut faces) = (scaled_floats(&a), BTreeMap::<Vec<usize>, Vec<Vertex>>::new());
-    let partner = || -> Filter {
-        let (origin, solved, scratch) = Default::default();
-        let mut partner = Partner { a: &rough, rows: Vec::new(), origin, solved, scratch };
-        Box::new(move |labels| partner.may_exist(labels))
-    };
+    let (partners, mut faces) = (Partners::new(&a), BTreeMap::<Vec<usize>, Vec<Vertex>>::new());
     let mut found = BTreeSet::new();
-    for Vertex { labels: Labels { used, tight: replies }, point: x } in vertices(&b, &partner, control)? {
+    for Vertex { labels: Labels { used, tight: replies }, point: x } in
+        vertices(&b, &|| partners.filter(), control)?
+    {
         control.spend(300 * used.len() * replies.len() * replies.len())?;
         let Some(solutions) = solve(&exact.select(&used, &replies), &vec![Q::ONE; used.len()]) else {
             continue;

@@ -11,7 +11,7 @@ use crate::math::linear::{Solutions, solve, solve_unique};
 use crate::math::partition::Partition;
 use crate::math::rational::{support, unit};
 use crate::math::{Matrix, Q, Real};
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 pub const MAX_STRATEGIES: usize = 20;
 
@@ -120,7 +120,7 @@ pub fn all_rest_points(a: &Matrix<Q>, control: &Control) -> Result<RestSet> {
             pieces.insert(used, piece);
         }
     }
-    let points: Vec<&Vec<Q>> = pieces.values().flatten().collect::<BTreeSet<_>>().into_iter().collect();
+    let points: Vec<&Vec<Q>> = distinct(pieces.values().flatten());
     let indices = |piece: &BTreeSet<Vec<Q>>| {
         piece.iter().filter_map(|x| points.binary_search(&x).ok()).collect::<Vec<_>>()
     };

@@ -4,7 +4,6 @@
 //! The walk is made in floats. Wherever their error bound leaves a step in doubt, or a vertex is wanted,
 //! the same pivots are made in integers, from the nearest basis above that has been through that.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use dashu_int::IBig;
@@ -20,7 +19,7 @@ use crate::math::rational::quotient;
 use crate::math::tableau::Tableau;
 use crate::math::wide::Wide;
 use crate::math::{Matrix, Q, Real};
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 /// Subtrees this near the origin are shared among threads.
 const PARALLEL_DEPTH: usize = 4;
@@ -53,7 +52,7 @@ pub fn scaled_floats(a: &Matrix<IBig>) -> Matrix<f64> {
 }
 
 /// Hadamard's bound on the length of every entry of every tableau.
-fn bits_needed(a: &Matrix<IBig>) -> usize {
+pub fn bits_needed(a: &Matrix<IBig>) -> usize {
     let squared_norm =
         |row: &[IBig]| Q::from(row.iter().map(|entry| entry.sqr()).sum::<dashu_int::UBig>() + 1u8);
     let mut logs: Vec<f64> = a.each_row().map(|row| squared_norm(row).log()).collect();
@@ -226,10 +225,12 @@ pub fn vertices<'a>(a: &Matrix<IBig>, filter: NewFilter<'a>, control: &'a Contro
     let mut found = if bits < 90 { walk.all::<i64>(a)? } else { Err(Overflow) };
     if found.is_err() && bits <= Wide::<256, 4>::CAPACITY {
         found = walk.all::<Wide<256, 4>>(a)?;
+    } else if found.is_err() && bits <= Wide::<512, 8>::CAPACITY {
+        found = walk.all::<Wide<512, 8>>(a)?;
     }
     if found.is_err() {
         found = walk.all::<IBig>(a)?;
     }
     // A degenerate vertex is seen once for each of its bases.
-    Ok(found?.into_iter().collect::<BTreeSet<_>>().into_iter().collect())
+    Ok(distinct(found?))
 }

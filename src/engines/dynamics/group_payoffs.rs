@@ -97,6 +97,11 @@ impl GroupPayoffs {
         first..end
     }
 
+    #[inline(always)]
+    fn cut_off<const L: usize>(&self, weight: Lanes<L>) -> Lanes<L> {
+        weight.map(|own| if own < self.negligible { 0.0 } else { own })
+    }
+
     /// Fills `f` with the expectation of `entry(a_ik)` at the frequencies `x`.
     #[inline(always)]
     pub fn expect<const L: usize>(
@@ -128,6 +133,16 @@ impl GroupPayoffs {
                 common = common * weights[j * length + count as usize];
             }
             let ([rises, falls], last) = (&last_two, line.len() - 1);
+            if line.len() <= PARTIAL_SUMS {
+                for k in 0..line.len() {
+                    let weight = self.cut_off(common * rising[k] * falling[last - k]);
+                    total += weight;
+                    for (i, payoff) in f.iter_mut().enumerate() {
+                        *payoff += weight * entry(table[(i, line.start + k)]);
+                    }
+                }
+                continue;
+            }
             let is_small =
                 |weight: Lanes<L>| weight.0.iter().fold(true, |all, &own| all & (own < self.negligible));
             let matters = |&k: &usize| !is_small(common * rising[k] * falling[last - k]);
@@ -140,8 +155,7 @@ impl GroupPayoffs {
             let along = &mut along[first..end];
             let pairs = rising[first..end].iter().zip(falling[last + 1 - end..=last - first].iter().rev());
             for (weight, (&rising, &falling)) in along.iter_mut().zip(pairs) {
-                *weight =
-                    (common * rising * falling).map(|own| if own < self.negligible { 0.0 } else { own });
+                *weight = self.cut_off(common * rising * falling);
             }
             for (i, payoff) in f.iter_mut().enumerate() {
                 *payoff += weighted_sum(along, &table.row(i)[line.start + first..line.start + end], &entry);

@@ -105,9 +105,11 @@ fn fate(pair: &Population, with_times: bool, control: &Control, task: &Task) -> 
             }
         }
         // The product is made afresh by Kahan's summation: a million terms would otherwise cost digits.
-        let (term, before) = (logs.iter().sum::<f64>() - lost_digits, log_product);
-        log_product += term;
-        lost_digits = if log_product.is_finite() { (log_product - before) - term } else { 0.0 };
+        for log in logs {
+            let (term, before) = (log - lost_digits, log_product);
+            log_product += term;
+            lost_digits = if log_product.is_finite() { (log_product - before) - term } else { 0.0 };
+        }
         product = Extended::from_log(log_product);
     }
     Ok(Fixation {

@@ -218,3 +218,19 @@ fn a_leap_has_the_chances_of_its_single_steps() {
         assert!(start > 12 || leapt[13..].iter().all(|&chance| chance == 0.0));
     }
 }
+
+#[test]
+fn a_symmetric_game_keeps_its_even_chance_under_vast_selection() {
+    let (payoffs, mutation) = (game(matrix(&[[0, 1], [1, 0]])), Mutation::uniform(2, 0.0));
+    let selection = Q::from(1_000_000);
+    let pair = Population::new(
+        &payoffs,
+        100_000,
+        Process::Fermi,
+        Fitness::Exponential,
+        &selection,
+        mutation,
+        identity,
+    );
+    assert!((fate(&pair.unwrap()).log_probability.exp() - 0.5).abs() < 1e-9);
+}

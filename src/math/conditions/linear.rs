@@ -1,7 +1,5 @@
 //! Linear programming: it decides linear systems, and refutes some others.
 
-use std::collections::BTreeSet;
-
 use dashu_int::IBig;
 
 use super::constraint::{Constraint, Point};
@@ -10,6 +8,7 @@ use super::system::singles;
 use crate::math::multivariate::{Meter, Monomial, Multivariate};
 use crate::math::simplex::maximise;
 use crate::math::{Matrix, Q};
+use crate::sorting::distinct;
 
 /// The rough cost of one entry of the tableau in one pivot.
 const WORK_PER_ENTRY: usize = 12;
@@ -19,8 +18,7 @@ const LARGEST_RELAXATION: usize = 40;
 /// Values for the monomials, taken as independent unknowns, that give each polynomial its signs.
 /// The inner `None` says that there are none. A row that only rules out zero is ignored.
 fn solve(rows: &[(Multivariate, Signs)], meter: &Meter) -> Option<Option<Vec<(Monomial, Q)>>> {
-    let monomials: BTreeSet<&Monomial> =
-        rows.iter().flat_map(|(polynomial, _)| polynomial.0.keys()).collect();
+    let monomials = distinct(rows.iter().flat_map(|(polynomial, _)| polynomial.0.keys()));
     let unknowns: Vec<&Monomial> = monomials.into_iter().filter(|monomial| monomial.degree() > 0).collect();
     // An unknown is (u - v)/t, and each strict row has the margin m. The columns are u, v, t and m.
     let (k, width) = (unknowns.len(), 2 * unknowns.len() + 2);
@@ -62,7 +60,7 @@ pub fn solution(system: &[Constraint], meter: &Meter) -> Option<Option<Point>> {
 /// its constraints hold too (Handelman 1988), and that squares are not negative.
 pub fn relaxation_refutes(system: &[Constraint], meter: &Meter) -> Option<bool> {
     let mut rows = rows(system);
-    let monomials: BTreeSet<Monomial> = rows.iter().flat_map(|row| row.0.0.keys().cloned()).collect();
+    let monomials = distinct(rows.iter().flat_map(|row| row.0.0.keys().cloned()));
     if monomials.len() > LARGEST_RELAXATION {
         return Some(false);
     }

@@ -1,7 +1,6 @@
 //! Shorter ways to say the same within a region. A step is taken only if it is proved to change nothing.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::constraint::Constraint;
 use super::decide::Verdict;
@@ -9,7 +8,7 @@ use super::region::{Need, Region};
 use super::signs::Signs;
 use crate::error::Result;
 use crate::math::multivariate::Multivariate;
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 /// The most questions that merging one set of alternatives may ask.
 const MOST_MERGING_STEPS: usize = 400;
@@ -17,7 +16,7 @@ const MOST_MERGING_STEPS: usize = 400;
 /// A conjunction that is not known to be impossible, without the factors and constraints that it does not need.
 pub fn conjunction(region: &mut Region, mut system: Vec<Constraint>) -> Result<Vec<Constraint>> {
     let vague = system.iter().filter(|c| c.single().is_none() || c.signs == Signs::NOT_ZERO);
-    let factors: BTreeSet<Multivariate> = vague.flat_map(|c| &c.factors).map(|(f, _)| f.clone()).collect();
+    let factors = distinct(vague.flat_map(|c| &c.factors).map(|(f, _)| f.clone()));
     let mut factors: Vec<Multivariate> = factors.into_iter().collect();
     factors.order_by_key(Multivariate::cost);
     for factor in factors {

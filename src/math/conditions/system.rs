@@ -7,7 +7,7 @@ use super::constraint::Constraint;
 use super::signs::Signs;
 use crate::math::integer::Integer;
 use crate::math::multivariate::Multivariate;
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 /// The signs that a polynomial can have, going by the `known` signs of its variables alone.
 fn signs_by_terms(polynomial: &Multivariate, known: &BTreeMap<Multivariate, Signs>) -> Signs {
@@ -69,7 +69,7 @@ pub fn tidied(mut pending: Vec<Constraint>) -> Option<Vec<Constraint>> {
 }
 
 pub fn variables_of(system: &[Constraint]) -> Vec<usize> {
-    system.iter().flat_map(Constraint::variables).collect::<BTreeSet<_>>().into_iter().collect()
+    distinct(system.iter().flat_map(Constraint::variables))
 }
 
 /// The polynomial and the signs of each constraint that is on a single one.

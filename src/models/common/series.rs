@@ -32,7 +32,7 @@ impl Layout {
         peaks.order_by(|a, b| b.1.total_cmp(&a.1));
         let shown = if count == MOST_BANDS + 1 { count } else { MOST_BANDS };
         let mut strategies: Vec<usize> = peaks.into_iter().take(shown).map(|peak| peak.0).collect();
-        strategies.sort_unstable();
+        strategies.order();
         Self::Stack(strategies)
     }
 

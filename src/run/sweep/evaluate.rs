@@ -21,6 +21,7 @@ use crate::run::findings::{parameters, rounding_warning};
 use crate::run::solve::Executor;
 use crate::run::template::Template;
 use crate::scenario::grid::Grid;
+use crate::sorting::Sorting;
 use crate::stopwatch::Stopwatch;
 
 /// Waves of chunks grow until one takes about this long: little is lost to a kill, and little to waiting.
@@ -178,7 +179,7 @@ impl Sweep<'_> {
         let points = self.plan.grid.points;
         let mut spread: Vec<u64> =
             (1..count - 1).map(|k| Seed(0).part(k).0 % points).chain([0, points - 1]).collect();
-        spread.sort_unstable();
+        spread.order();
         spread.dedup();
         spread
     }

@@ -79,7 +79,7 @@ impl Layout {
         rest.order_by_key(|&axis| std::cmp::Reverse(grid.axes[axis].count()));
         self.panels.extend(rest.split_off(rest.len().min(if has_one_side { 1 } else { 2 })));
         self.panels.retain(|&axis| grid.axes[axis].count() > 1);
-        self.panels.sort_unstable();
+        self.panels.order();
         let [long, short] = rest[..] else {
             self.across = rest.first().copied();
             return;

@@ -1,7 +1,6 @@
 //! Where a population can head when several strategies are best: to a Nash equilibrium of the game among just
 //! those, since any other mix of them stops being a best reply at once (Hofbauer 1995).
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use dashu_int::IBig;
@@ -15,6 +14,7 @@ use crate::math::integer::Integer;
 use crate::math::rational::{dot, floats, normalised, sum, support};
 use crate::math::tableau::Tableau;
 use crate::math::{Matrix, Q, Real};
+use crate::sorting::distinct;
 
 /// With more tied strategies, only one equilibrium is sought.
 const MOST_ENUMERATED: usize = 8;
@@ -53,14 +53,14 @@ fn lemke_howson(a: &Matrix<IBig>, control: &Control) -> Result<Vec<Q>> {
 }
 
 /// All such solutions that are vertices, in a small game; otherwise one.
-fn equilibria(a: &Matrix<IBig>, control: &Control) -> Result<BTreeSet<Vec<Q>>> {
+fn equilibria(a: &Matrix<IBig>, control: &Control) -> Result<Vec<Vec<Q>>> {
     if a.rows() > MOST_ENUMERATED {
-        return Ok(BTreeSet::from([lemke_howson(a, control)?]));
+        return Ok(vec![lemke_howson(a, control)?]);
     }
     let is_solution =
         |Labels { used, tight }: &Labels| !used.is_empty() && used.iter().all(|i| tight.contains(i));
     let found = vertices(a, &|| Box::new(is_solution), &control.quiet())?;
-    Ok(found.into_iter().map(|vertex| vertex.point).collect())
+    Ok(distinct(found.into_iter().map(|vertex| vertex.point)))
 }
 
 /// The game `a` is among the strategies of one population, or of two that meet only each other.
