@@ -24,6 +24,7 @@ use crate::sorting::{Sorting, distinct};
 /// Subtrees this near the origin are shared among threads.
 const PARALLEL_DEPTH: usize = 4;
 const PARALLEL_SIZE: usize = 81;
+const VERTICES_BETWEEN_REPORTS: u64 = 32;
 /// The work of reducing and storing one coordinate of a vertex that is kept.
 const FRACTION_COST: usize = 150;
 
@@ -95,6 +96,8 @@ struct Walker<'a> {
     /// The pivots still to be made, from all the bases above.
     pivots: Vec<Pivot>,
     found: Vec<Vertex>,
+    /// The vertices that progress does not yet include.
+    untold: u64,
 }
 
 impl<'a> Walker<'a> {
@@ -107,6 +110,7 @@ impl<'a> Walker<'a> {
             labels: Labels::default(),
             pivots: Vec::new(),
             found: Vec::new(),
+            untold: 0,
         }
     }
 
@@ -179,7 +183,10 @@ impl<'a> Walk<'a> {
             work += n * FRACTION_COST;
         }
         self.control.spend(work)?;
-        self.task.advance(1)?;
+        walker.untold += 1;
+        if walker.untold == VERTICES_BETWEEN_REPORTS || basis.depth <= PARALLEL_DEPTH {
+            self.task.advance(std::mem::take(&mut walker.untold))?;
+        }
         let child = |pivot: Pivot| Basis {
             parent: Some((&basis, pivot)),
             depth: basis.depth + 1,
