@@ -1,5 +1,5 @@
 //! A quick test of whether a vertex of one player's polytope can be part of an equilibrium. That needs a mix of the
-//! replies to it against which all its strategies are best. Nearly all vertices fail, and floats prove it.
+//! replies to it against which all its strategies are best. Nearly all vertices fail, and dominance or floats prove it.
 
 use dashu_int::IBig;
 use fearless_simd::{Level, Simd, dispatch};
@@ -74,29 +74,46 @@ impl Memory {
     }
 }
 
-/// The payoffs of the player whose vertices are tested, in three kinds of number.
+/// The payoffs of the player whose vertices are tested, in the forms that the tests need.
 pub struct Partners<'a> {
     exact: &'a Matrix<IBig>,
     wide: Option<Matrix<Wide<512, 8>>>,
     rough: Matrix<f64>,
+    /// For each two rows, a bit for each column in which the first earns less; `None` if the columns do not fit.
+    losses: Option<Matrix<u64>>,
 }
 
 impl<'a> Partners<'a> {
     pub fn new(a: &'a Matrix<IBig>) -> Self {
+        let loss = |i: usize, other: usize| {
+            (0..a.columns()).fold(0, |bits, j| bits | u64::from(a[(i, j)] < a[(other, j)]) << j)
+        };
+        let losses = (a.columns() <= u64::BITS as usize).then(|| Matrix::from_fn(a.rows(), a.rows(), loss));
         let fits = bits_needed(a) <= Wide::<512, 8>::CAPACITY;
         Self {
             exact: a,
             wide: fits.then(|| a.try_map(Wide::from_big).ok()).flatten(),
             rough: scaled_floats(a),
+            losses,
         }
+    }
+
+    /// Whether some row earns more than one of the `used` against each of the `replies`.
+    fn is_dominated(&self, used: &[usize], replies: &[usize]) -> bool {
+        let Some(losses) = &self.losses else { return false };
+        let replies = replies.iter().fold(0, |bits, j| bits | 1 << j);
+        used.iter().any(|&i| losses.row(i).iter().any(|loss| loss & replies == replies))
     }
 
     /// It lets through every vertex that has a partner, and few others.
     pub fn filter(&self) -> Filter<'_> {
         let (mut memory, mut rows) = (Memory::default(), Vec::new());
         Box::new(move |Labels { used, tight: replies }| {
-            if used.len() != replies.len() || used.is_empty() {
-                return !used.is_empty();
+            if used.is_empty() || self.is_dominated(used, replies) {
+                return false;
+            }
+            if used.len() != replies.len() {
+                return true;
             }
             let mut is_infeasible = |rows: &[usize]| dispatch!(Level::new(), simd => memory.is_infeasible(simd, &self.rough, rows, replies));
             if is_infeasible(used) {
