@@ -111,7 +111,10 @@ impl Flow {
     }
 
     /// The rate of change of the integrator's coordinates `y`.
-    #[inline(always)]
+    ///
+    /// Inlining lets it use the caller's vector instructions. In a browser all code has them, so one copy serves.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn rate<const L: usize>(&self, y: &[Lanes<L>], rate: &mut [Lanes<L>], work: &mut Workspace<L>) {
         self.rate_with(y, rate, work, positive_part);
     }

@@ -105,7 +105,8 @@ impl Payoffs {
     }
 
     /// Fills `f` with the expectation of `entry(a_ik)` at the frequencies `x`.
-    #[inline(always)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
     pub fn expect<const L: usize>(
         &self,
         x: &[Lanes<L>],
