@@ -134,8 +134,8 @@ impl TwoRoleGame {
 }
 
 fn is_sum(a: &Q, b: &Q, sum: &Q) -> bool {
-    match [a, b, sum].map(Q::small_integer) {
-        [Some(a), Some(b), Some(sum)] => i128::from(a) + i128::from(b) == i128::from(sum),
+    match [a, b, sum].map(Q::integer) {
+        [Some(a), Some(b), Some(sum)] => a.checked_add(b) == Some(sum),
         _ => a + b == *sum,
     }
 }

@@ -112,7 +112,6 @@ pub trait Real {
     /// The length of the longer of numerator and denominator.
     fn bits(&self) -> usize;
     fn integer(&self) -> Option<i128>;
-    fn small_integer(&self) -> Option<i64>;
 
     fn is_above_zero(&self) -> bool {
         self.signum_order().is_gt()
@@ -159,13 +158,9 @@ impl Real for Q {
         self.numerator().bit_len().max(self.denominator().bit_len())
     }
 
+    #[inline]
     fn integer(&self) -> Option<i128> {
         self.denominator().is_one().then(|| i128::try_from(self.numerator()).ok()).flatten()
-    }
-
-    #[inline]
-    fn small_integer(&self) -> Option<i64> {
-        i64::try_from(self.numerator()).ok().filter(|_| self.denominator().is_one())
     }
 }
 

@@ -135,7 +135,7 @@ impl Serialize for Value {
             Self::Null => serializer.serialize_unit(),
             Self::Flag(value) => serializer.serialize_bool(*value),
             Self::Integer(value) => serializer.serialize_i128(*value),
-            Self::Exact(value) => match value.small_integer() {
+            Self::Exact(value) => match value.integer() {
                 Some(integer) => serializer.serialize_str(itoa::Buffer::new().format(integer)),
                 None => serializer.collect_str(value),
             },

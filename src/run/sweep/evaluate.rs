@@ -21,7 +21,7 @@ use crate::run::findings::{parameters, rounding_warning};
 use crate::run::solve::Executor;
 use crate::run::template::Template;
 use crate::scenario::grid::Grid;
-use crate::sorting::Sorting;
+use crate::sorting::distinct;
 use crate::stopwatch::Stopwatch;
 
 /// Waves of chunks grow until one takes about this long: little is lost to a kill, and little to waiting.
@@ -177,11 +177,7 @@ impl Sweep<'_> {
     /// Points from all over the grid, with the first and the last.
     fn spread(&self, count: u64) -> Vec<u64> {
         let points = self.plan.grid.points;
-        let mut spread: Vec<u64> =
-            (1..count - 1).map(|k| Seed(0).part(k).0 % points).chain([0, points - 1]).collect();
-        spread.order();
-        spread.dedup();
-        spread
+        distinct((1..count - 1).map(|k| Seed(0).part(k).0 % points).chain([0, points - 1]))
     }
 
     /// A fault that shows at the scenario's own values and all over the grid lies in the scenario, not in a point.
