@@ -45,7 +45,9 @@ fn two_roles(bencher: divan::Bencher, part: &str) {
 #[divan::bench(max_time = 2)]
 fn attractor(bencher: divan::Bencher) {
     let (size, mut generator) = (100_000, Xoshiro256PlusPlus::seed_from_u64(3));
-    let moves: Vec<_> = (0..4 * size).map(|k| (k / 4, generator.random_range(0..size))).collect();
+    // No move leaves the last eighth, which has no target, so that each player wins somewhere.
+    let lowest = |from: usize| if from < size / 8 * 7 { 0 } else { size / 8 * 7 };
+    let moves: Vec<_> = (0..4 * size).map(|k| (k / 4, generator.random_range(lowest(k / 4)..size))).collect();
     let arena = Arena::new((0..size).map(|v| (v % 2) as u8), moves).expect("a valid arena");
     bencher.bench(|| arena.solve(0..size / 10, &options()).map(|solution| solution.attractor_size()));
 }
