@@ -1,7 +1,7 @@
 //! With bluffing: what to do with each card after a history of moves.
 
 use super::bluff::{Bluff, Move, State};
-use super::hidden::{ByType, HiddenGame, Next, Solver, Visit, joint, margin};
+use super::hidden::{ByCard, HiddenGame, Solver, Visit};
 use super::rules::Card;
 use crate::math::float::largest;
 
@@ -16,11 +16,13 @@ pub struct Advice {
     /// That of the history.
     pub chance: f64,
     /// The chance of each card of the other player, to someone who sees only the moves.
-    pub belief: ByType,
+    pub belief: ByCard,
     /// Each move, with its chance for each card; not a number for a card that cannot be dealt.
-    pub moves: Vec<(Move, ByType)>,
+    pub moves: Vec<(Move, ByCard)>,
     /// The cards that hardly ever play this way, and whose advice is a best reply to the other's strategy.
     pub off_path: Vec<Card>,
+    /// Whether the chances are means over the cards that the player may have seen in an exchange.
+    pub is_mean: bool,
 }
 
 impl Advice {
@@ -29,15 +31,15 @@ impl Advice {
         let (mut visit, mut played) = (solver.opening(), Vec::new());
         for &index in history {
             played.push(game.choices(&visit.state)[index]);
-            let Next::Play(next) = solver.moves(&visit).swap_remove(index).1 else { return None };
-            visit = next;
+            visit = solver.after(&visit, index)?;
         }
         let player = game.player(&visit.state);
-        let held = margin(&joint(&game.deal(), &visit.reach), 1 - player);
+        let held = solver.held(&visit, 1 - player);
         let chance: f64 = held.iter().sum();
         let off_path = off_path(game, &visit);
         let moves = advised_moves(game, solver, &visit, &off_path);
         Some(Self {
+            is_mean: visit.has_drawn(player),
             history: played,
             player,
             chance,
@@ -56,10 +58,10 @@ impl Advice {
 fn off_path(game: &Bluff, visit: &Visit<State>) -> Vec<Card> {
     let player = game.player(&visit.state);
     let live = || Card::ALL.into_iter().filter(|&card| game.table.copies[card as usize] > 0);
-    if !live().any(|card| visit.reach[1 - player][card as usize] >= RARE_HISTORY) {
+    if !live().any(|card| visit.reach_by_card(1 - player)[card as usize] >= RARE_HISTORY) {
         return Vec::new();
     }
-    live().filter(|&card| visit.reach[player][card as usize] < RARE_HISTORY).collect()
+    live().filter(|&card| visit.reach_by_card(player)[card as usize] < RARE_HISTORY).collect()
 }
 
 fn advised_moves(
@@ -67,7 +69,7 @@ fn advised_moves(
     solver: &Solver<Bluff>,
     visit: &Visit<State>,
     off_path: &[Card],
-) -> Vec<(Move, ByType)> {
+) -> Vec<(Move, ByCard)> {
     let (choices, mut strategy) = (game.choices(&visit.state), solver.strategy(visit));
     if !off_path.is_empty() {
         let values = solver.worth_of_moves(visit);
@@ -78,14 +80,14 @@ fn advised_moves(
             }
         }
     }
-    let of_live_cards = |chances: ByType| {
+    let of_live_cards = |chances: ByCard| {
         std::array::from_fn(|card| if game.table.copies[card] > 0 { chances[card] } else { f64::NAN })
     };
     choices.into_iter().zip(strategy.into_iter().map(of_live_cards)).collect()
 }
 
 /// Among equally good moves, a true claim comes first and a bluff last.
-fn best_reply(card: Card, choices: &[Move], values: &[ByType]) -> usize {
+fn best_reply(card: Card, choices: &[Move], values: &[ByCard]) -> usize {
     let value = |index: usize| values[index][card as usize];
     let most = largest((0..choices.len()).map(value));
     let best = (0..choices.len()).filter(|&index| value(index) >= most - TIE * most.abs());

@@ -35,6 +35,10 @@ impl Position {
             .filter(move |action| action.claim().is_none_or(|card| card == self.cards[0]))
     }
 
+    fn after_exchange(self, kept: Card) -> Self {
+        Self { cards: [self.cards[1], kept], coins: [self.coins[1], self.coins[0]] }
+    }
+
     /// What the other player can face after an action, by blocking it or not. Nothing, if they are out.
     fn replies(self, action: Action) -> impl Iterator<Item = (bool, Self)> {
         let choices = [false, true]
@@ -88,8 +92,25 @@ pub struct Turn {
     pub position: Position,
     pub action: Action,
     pub is_blocked: bool,
-    /// After an exchange: the card most likely kept, and the chance of that.
-    pub kept: Option<(Card, Q)>,
+    /// The mover's chance of winning, before the action.
+    pub chance: Q,
+    /// How an exchange may end, from the best result to the worst. It is empty for any other action.
+    pub draws: Vec<Draw>,
+}
+
+/// One result of an exchange.
+pub struct Draw {
+    pub kept: Card,
+    pub chance: Q,
+    /// The mover's chance of winning after it.
+    pub wins: Q,
+}
+
+impl Turn {
+    /// The result of an exchange that a line of play follows.
+    pub fn likeliest(&self) -> Option<&Draw> {
+        self.draws.iter().rev().max_by(|a, b| a.chance.cmp(&b.chance))
+    }
 }
 
 impl<'a> Solved<'a> {
@@ -164,10 +185,7 @@ impl<'a> Solved<'a> {
 
     /// For each card: the chance that an exchange ends with it, and the position that the other then faces.
     fn exchanges(&self, position: Position, side: usize) -> Vec<(Q, Position)> {
-        let facing = |card: Card| Position {
-            cards: [position.cards[1], card],
-            coins: [position.coins[1], position.coins[0]],
-        };
+        let facing = |card: Card| position.after_exchange(card);
         let in_deck = |card: Card| {
             self.table.copies[card as usize]
                 - position.cards.iter().filter(|&&live| live == card).count() as u32
@@ -219,19 +237,27 @@ impl<'a> Solved<'a> {
     /// Best play, in which whoever is ahead hurries and the other delays. An exchange takes its likeliest result.
     pub fn line(&self, start: Position) -> Vec<Turn> {
         let turn = |position: Position, action: Action| {
-            let (is_blocked, kept, next) = if action == Action::Exchange {
-                let likeliest = self.exchanges(position, 0).into_iter().rev().max_by(|a, b| a.0.cmp(&b.0));
-                (
-                    false,
-                    likeliest.clone().map(|(chance, next)| (next.cards[1], chance)),
-                    likeliest.map(|outcome| outcome.1),
-                )
-            } else {
-                let reply =
-                    position.replies(action).max_by_key(|&(_, next)| (self.chance(next), self.haste(next)));
-                (reply.is_some_and(|reply| reply.0), None, reply.map(|reply| reply.1))
+            let mut turn = Turn {
+                position,
+                action,
+                is_blocked: false,
+                chance: self.chance(position).clone(),
+                draws: Vec::new(),
             };
-            (Turn { position, action, is_blocked, kept }, next)
+            if action == Action::Exchange {
+                let draw = |(chance, next): (Q, Position)| Draw {
+                    kept: next.cards[1],
+                    chance,
+                    wins: Q::ONE - self.chance(next),
+                };
+                turn.draws.extend(self.exchanges(position, 0).into_iter().map(draw));
+                let next = turn.likeliest().map(|draw| position.after_exchange(draw.kept));
+                return (turn, next);
+            }
+            let reply =
+                position.replies(action).max_by_key(|&(_, next)| (self.chance(next), self.haste(next)));
+            turn.is_blocked = reply.is_some_and(|reply| reply.0);
+            (turn, reply.map(|reply| reply.1))
         };
         let best = |position: Position| {
             let merit = |(turn, next): &(Turn, Option<Position>)| {

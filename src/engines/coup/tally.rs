@@ -1,15 +1,13 @@
 //! With bluffing: sums over all the lines of play that a pair of strategies leads to.
 
 use std::array::from_fn;
+use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
 use super::bluff::{Bluff, Move};
-use super::hidden::{ByDeal, ByType, HiddenGame, Next, Solver, joint, margin};
-use super::rules::{Action, Card};
-
-/// Lines of play with a chance below this are left out.
-const RAREST_LINE: f64 = 1e-12;
+use super::hidden::{ByCard, Event, Hand, Solver};
+use super::rules::{Action, CARDS, Card};
 
 /// The expected number of times in a game that a claim is made, and that it is made with the card in hand.
 #[derive(Clone, Copy, Default)]
@@ -37,49 +35,52 @@ pub struct Claim {
 }
 
 pub struct Tally {
-    /// For each seat, the chance of winning with each card; not a number for a card that cannot be dealt.
-    pub card_values: [ByType; 2],
+    /// For each seat, the chance of winning with each card that it is dealt; not a number for one that cannot be.
+    pub card_values: [ByCard; 2],
     pub claims: IndexMap<Move, Claim>,
+    /// For each hand after a draw, with its cards in order: how often in a game each card is kept from it.
+    pub hands: BTreeMap<Hand, ByCard>,
 }
 
 impl Tally {
     pub fn of(game: &Bluff, solver: &Solver<Bluff>) -> Self {
         let acts = [Action::Tax, Action::Steal, Action::Assassinate].map(Move::Act);
         let blocks = [Card::Duke, Card::Captain, Card::Ambassador, Card::Contessa].map(Move::Block);
+        let exchange = (game.exchanges > 0).then_some(Move::Act(Action::Exchange));
         let mut claims: IndexMap<Move, Claim> =
-            acts.into_iter().chain(blocks).map(|choice| (choice, Claim::default())).collect();
-        let (deal, mut first_wins) = (game.deal(), ByDeal::default());
-        let mut pending = vec![(solver.opening(), true)];
-        while let Some((visit, is_opening)) = pending.pop() {
-            for (choice, (reach, next)) in game.choices(&visit.state).into_iter().zip(solver.moves(&visit)) {
-                let chances = joint(&deal, &reach);
-                let held = margin(&chances, game.player(&visit.state));
-                let total: f64 = held.iter().sum();
+            acts.into_iter().chain(blocks).chain(exchange).map(|choice| (choice, Claim::default())).collect();
+        let mut hands = BTreeMap::new();
+        let [first, second] = solver.play(&mut |event| match event {
+            Event::Move { state, choice, is_first, held } => {
+                let choice = game.choices(state)[choice];
                 if let Some((claim, card)) = claims.get_mut(&choice).zip(choice.claim()) {
-                    let here = Frequency { made: total, honest: held[card as usize] };
+                    let here = Frequency { made: held.iter().sum(), honest: held[card as usize] };
                     claim.in_all.add(here);
-                    if is_opening {
+                    if is_first {
                         claim.at_the_opening.add(here);
                     }
                 }
-                match next {
-                    Next::Play(next) if total > RAREST_LINE => pending.push((next, false)),
-                    Next::Play(_) => {}
-                    Next::End(payoffs) => {
-                        first_wins =
-                            from_fn(|i| from_fn(|j| first_wins[i][j] + chances[i][j] * payoffs[i][j]));
-                    }
+            }
+            Event::Draw { hand, kept } => {
+                for (card, chance) in hand.into_iter().zip(kept).filter(|&(_, chance)| chance > 0.0) {
+                    hands.entry(in_order(hand)).or_insert([0.0; CARDS])[card] += chance;
                 }
             }
-        }
-        Self { card_values: card_values(&first_wins, &deal), claims }
+        });
+        // The second player's payoff is the loss of the first player's chance.
+        Self { card_values: [first, second.map(|payoff| 1.0 + payoff)], claims, hands }
+    }
+
+    /// For each card, the share of the hands with it in which it is kept; not a number if there are none.
+    pub fn kept_shares(&self) -> ByCard {
+        from_fn(|card| {
+            let offers = || self.hands.iter().filter(|(hand, _)| hand.contains(&card)).map(|(_, kept)| kept);
+            offers().map(|kept| kept[card]).sum::<f64>() / offers().flatten().sum::<f64>()
+        })
     }
 }
 
-/// P(win | card), from the chance that each deal is dealt and then won by the first player.
-fn card_values(first_wins: &ByDeal, deal: &ByDeal) -> [ByType; 2] {
-    [0, 1].map(|seat| {
-        let (wins, dealt) = (margin(first_wins, seat), margin(deal, seat));
-        from_fn(|card| if seat == 0 { wins[card] / dealt[card] } else { 1.0 - wins[card] / dealt[card] })
-    })
+fn in_order([a, b, c]: Hand) -> Hand {
+    let (least, greatest) = (a.min(b).min(c), a.max(b).max(c));
+    [least, a + b + c - least - greatest, greatest]
 }

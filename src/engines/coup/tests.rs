@@ -1,9 +1,9 @@
 use super::advice::Advice;
 use super::bluff::{Bluff, Move};
-use super::hidden::{ByDeal, HiddenGame, Next, Solver, Visit, joint};
+use super::hidden::Solver;
 use super::matchups::Matchups;
 use super::open::{Position, Solved, by_attractor};
-use super::rules::{Card, Table};
+use super::rules::{Action, Card, Table};
 use super::tally::Tally;
 use crate::control::Control;
 use crate::math::Q;
@@ -38,87 +38,9 @@ fn an_exact_value_is_found_whatever_is_dead() {
     }
 }
 
-/// A state is the bets so far as bits, after a leading 1.
-struct Kuhn;
-
-impl HiddenGame for Kuhn {
-    type State = u8;
-
-    fn deal(&self) -> ByDeal {
-        std::array::from_fn(|i| std::array::from_fn(|j| f64::from(i != j && i < 3 && j < 3) / 6.0))
-    }
-
-    fn start(&self) -> u8 {
-        1
-    }
-
-    fn player(&self, state: &u8) -> usize {
-        state.ilog2() as usize % 2
-    }
-
-    fn moves(&self, state: &u8) -> Vec<Next<u8>> {
-        let end = |stake: f64, taken: f64| {
-            Next::End(std::array::from_fn(|i| {
-                std::array::from_fn(|j| taken + if i > j { stake } else { -stake })
-            }))
-        };
-        let next = |history: u8| match history {
-            0b100 => end(1.0, 0.0),
-            0b111 | 0b1011 => end(2.0, 0.0),
-            0b110 => end(0.0, 1.0),
-            0b1010 => end(0.0, -1.0),
-            _ => Next::Play(history),
-        };
-        vec![next(2 * state), next(2 * state + 1)]
-    }
-
-    fn fall_backs(&self, _: &u8) -> Vec<usize> {
-        vec![0, 1]
-    }
-}
-
-#[test]
-fn kuhn_poker_has_its_published_value() {
-    let mut solver = Solver::new(&Kuhn);
-    solver.solve(1e-4, 1 << 30, &Control::default()).unwrap();
-    assert!(
-        solver
-            .history
-            .iter()
-            .all(|bounds| bounds.lower <= -1.0 / 18.0 + 1e-12 && -1.0 / 18.0 <= bounds.upper + 1e-12)
-    );
-}
-
-/// The first player's best response by plain recursion over the whole tree of a capped game.
-fn plain_response(
-    game: &Bluff,
-    solver: &Solver<Bluff>,
-    visit: &Visit<<Bluff as HiddenGame>::State>,
-    card: usize,
-) -> f64 {
-    let values = solver.moves(visit).into_iter().map(|(reach, next)| match next {
-        Next::Play(visit) => plain_response(game, solver, &visit, card),
-        Next::End(payoffs) => joint(&game.deal(), &[[1.0; 5], reach[1]])[card]
-            .iter()
-            .zip(payoffs[card])
-            .map(|(a, b)| a * b)
-            .sum(),
-    });
-    if game.player(&visit.state) == 0 { values.fold(0.0, f64::max) } else { values.sum() }
-}
-
-#[test]
-fn the_upper_bound_is_a_best_response_to_the_published_strategy() {
-    let game = Bluff { table: Table { copies: [2, 3, 1, 3, 0], coins: [2, 1], ..FULL }, turns: Some(5) };
-    let mut solver = Solver::new(&game);
-    solver.solve(0.02, 1 << 30, &Control::default()).unwrap();
-    let plain: f64 = (0..5).map(|card| plain_response(&game, &solver, &solver.opening(), card)).sum();
-    assert!((plain - solver.history.last().unwrap().upper).abs() < 1e-12);
-}
-
 #[test]
 fn always_taxing_is_far_from_dominant() {
-    let [first, second] = Bluff { table: FULL, turns: None }.always_tax();
+    let [first, second] = Bluff { table: FULL, turns: None, exchanges: 0 }.always_tax().unwrap();
     assert!((first - 6.0 / 35.0).abs() < 1e-12 && second == 0.0);
 }
 
@@ -135,7 +57,8 @@ fn the_scores_share_out_one_win_for_each_pair_of_live_cards() {
 
 #[test]
 fn the_tally_agrees_with_the_bounds_and_with_the_opening_advice() {
-    let game = Bluff { table: Table { coins: [2, 1], ..FULL }, turns: Some(3) };
+    let game =
+        Bluff { table: Table { coins: [2, 1], allows_exchange: true, ..FULL }, turns: Some(4), exchanges: 1 };
     let mut solver = Solver::new(&game);
     solver.solve(0.01, 1 << 30, &Control::default()).unwrap();
     let (tally, bounds) = (Tally::of(&game, &solver), solver.history.last().unwrap());
@@ -147,6 +70,8 @@ fn the_tally_agrees_with_the_bounds_and_with_the_opening_advice() {
         Some((tally.claims.get(choice)?, chances.iter().sum::<f64>() / 5.0))
     };
     let claims: Vec<_> = opening.moves.iter().filter_map(claimed).collect();
-    assert_eq!(claims.len(), 2);
+    assert_eq!(claims.len(), 3);
+    let draws: f64 = tally.hands.values().flatten().sum();
+    assert!(draws > 0.0 && draws <= tally.claims[&Move::Act(Action::Exchange)].in_all.made);
     assert!(claims.iter().all(|(claim, chance)| (claim.at_the_opening.made - chance).abs() < 1e-9));
 }

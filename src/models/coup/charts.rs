@@ -1,51 +1,132 @@
-//! The matchups as a heat map, and the bounds as they close in.
+//! The matchups and the advice as heat maps, the honesty of claims, and the bounds as they close in.
 
 use super::labels::card_names;
+use super::present_bluff::RAREST_CLAIM_SHOWN;
 use super::solve::Output;
-use crate::engines::coup::hidden::Bounds;
+use crate::engines::coup::advice::Advice;
+use crate::engines::coup::bluff::Move;
+use crate::engines::coup::hidden::{Bounds, ByCard};
 use crate::engines::coup::matchups::Matchups;
 use crate::engines::coup::rules::{CARDS, Card};
+use crate::engines::coup::tally::Tally;
 use crate::math::Real;
+use crate::models::common::bars;
+use crate::named::Named;
 use crate::report::chart::{Axis, Chart, ColourBar, Ink, Layer, Raster, Scale, Side, Stroke, Swatch};
 use crate::report::prose;
 
+const ONE_EQUILIBRIUM: &str = "The numbers are rounded, and another equilibrium may differ.";
+
 pub fn all(title: &str, output: &Output) -> Vec<Chart> {
     match output {
-        Output::Open(solution) => vec![heat_map(title, &solution.matchups)],
-        Output::Bluff(solution) => vec![bounds(title, &solution.history)],
+        Output::Open(solution) => vec![matchups(title, &solution.matchups)],
+        Output::Bluff(solution) => {
+            let mut charts = vec![bounds(title, &solution.history)];
+            if solution.has_converged {
+                charts.extend(solution.advice.first().map(|advice| opening(title, advice)));
+                charts.extend(replies(title, &solution.advice));
+                charts.extend(claims(title, &solution.tally));
+            }
+            charts
+        }
         Output::Unsolved => Vec::new(),
     }
 }
 
-fn heat_map(title: &str, matchups: &Matchups) -> Chart {
-    let axis = |label: &str, names: Vec<String>| Axis { scale: Scale::Names(names), ..Axis::new(label) };
-    let upward = card_names().iter().rev().cloned().collect();
-    let mut chart = Chart::new(
-        "matchups",
-        title,
-        axis("second player", card_names().to_vec()),
-        axis("first player", upward),
-    );
-    chart.tell("The chance that the first player wins when both play perfectly, for each pair of last cards. The numbers are rounded.");
-    // A raster's rows run upward, and the first card belongs on top.
-    let row = |first: Card| Card::ALL.map(|second| matchups.first_wins(first, second).map(Real::float));
-    let chances: Vec<Option<f64>> = Card::ALL.into_iter().rev().flat_map(row).collect();
-    let far_edge = CARDS as f64 - 0.5;
+/// Fills the chart with a column for each card, and with the `rows` from the top. A cell that is not a number is blank.
+fn heat_map(mut chart: Chart, rows: &[(String, ByCard)], meaning: &str, show: fn(f64) -> String) -> Chart {
+    // A raster's rows run upward.
+    chart.x.scale = Scale::Names(card_names().to_vec());
+    chart.y.scale = Scale::Names(rows.iter().rev().map(|row| row.0.clone()).collect());
+    let chances: Vec<f64> = rows.iter().rev().flat_map(|row| row.1).collect();
     chart.layers.push(Layer::Raster(Raster {
         columns: CARDS,
         cells: (0..chances.len() as u8).collect(),
-        inks: chances.iter().map(|chance| chance.map_or(Ink::White, Ink::Shade)).collect(),
-        corners: [(-0.5, -0.5), (far_edge, far_edge)],
-        values: chances.iter().map(|chance| chance.unwrap_or(f64::NAN)).collect(),
+        inks: chances
+            .iter()
+            .map(|&chance| if chance.is_nan() { Ink::White } else { Ink::Shade(chance) })
+            .collect(),
+        corners: [(-0.5, -0.5), (CARDS as f64 - 0.5, rows.len() as f64 - 0.5)],
+        values: chances.clone(),
     }));
     for (cell, chance) in chances.into_iter().enumerate() {
-        let label = chance.map_or("-".to_owned(), |chance| prose::significant(chance, 3));
+        let label = if chance.is_nan() { "-".to_owned() } else { show(chance) };
         chart.label(((cell % CARDS) as f64, (cell / CARDS) as f64), label, Side::Centre);
     }
-    Chart {
-        colour_bar: Some(ColourBar::shades(Axis::new("chance that the first player wins").over(0.0, 1.0))),
-        ..chart
+    Chart { colour_bar: Some(ColourBar::shades(Axis::new(meaning).over(0.0, 1.0))), ..chart }
+}
+
+fn matchups(title: &str, matchups: &Matchups) -> Chart {
+    let mut chart = Chart::new("matchups", title, Axis::new("second player"), Axis::new("first player"));
+    chart.tell("The chance that the first player wins when both play perfectly, for each pair of last cards. The numbers are rounded.");
+    let row = |first: Card| {
+        (
+            first.name().to_owned(),
+            Card::ALL.map(|second| matchups.first_wins(first, second).map_or(f64::NAN, Real::float)),
+        )
+    };
+    heat_map(chart, &Card::ALL.map(row), "chance that the first player wins", |chance| {
+        prose::significant(chance, 3)
+    })
+}
+
+fn advice_map(chart: Chart, rows: &[(String, ByCard)]) -> Chart {
+    let mut chart = heat_map(chart, rows, "chance of the move", |chance| format!("{chance:.2}"));
+    chart.tell(ONE_EQUILIBRIUM);
+    Chart { is_supplement: true, ..chart }
+}
+
+fn opening(title: &str, advice: &Advice) -> Chart {
+    let mut chart = Chart::new(
+        "opening",
+        format!("{title}: how to open"),
+        Axis::new("the first player's card"),
+        Axis::new(""),
+    );
+    chart.tell("Find your card below, and choose your first move at random with the chances in its column.");
+    let rows: Vec<_> = advice.moves.iter().map(|&(choice, chances)| (choice.name(), chances)).collect();
+    advice_map(chart, &rows)
+}
+
+/// The challenges and blocks that answer each first move.
+fn replies(title: &str, advice: &[Advice]) -> Option<Chart> {
+    let mut chart = Chart::new(
+        "replies",
+        format!("{title}: how to reply"),
+        Axis::new("the second player's card"),
+        Axis::new(""),
+    );
+    chart.tell("The chance with which the second player should challenge or block each first move. In all other cases the move is allowed.");
+    let mut rows = Vec::new();
+    for advice in advice {
+        let [first] = advice.history[..] else { continue };
+        for &(reply, chances) in
+            advice.moves.iter().filter(|(reply, _)| matches!(reply, Move::Challenge | Move::Block(_)))
+        {
+            if advice.is_rare() {
+                chart.tell("The equilibrium hardly ever opens with a move that is marked as rare, so the reply to it may not be the best.");
+            }
+            let rarity = if advice.is_rare() { " (rare)" } else { "" };
+            rows.push((format!("{}{rarity}: {}", first.name(), reply.name()), chances));
+        }
     }
+    (!rows.is_empty()).then(|| advice_map(chart, &rows))
+}
+
+fn claims(title: &str, tally: &Tally) -> Option<Chart> {
+    let made = || tally.claims.iter().filter(|(_, claim)| claim.in_all.made >= RAREST_CLAIM_SHOWN);
+    let names: Vec<String> = made()
+        .map(|(choice, claim)| format!("{} ({})", choice.name(), prose::significant(claim.in_all.made, 2)))
+        .collect();
+    let shares: Vec<f64> = made().map(|(_, claim)| claim.in_all.honest_share()).collect();
+    (!names.is_empty()).then(|| {
+        let title = format!("{title}: how often a claim is true");
+        let mut chart = bars::with_labels("claims", &title, &names, &shares, "share of the claims that are true", |_| Ink::Category(3), |_| None);
+        chart.y.label = "move (uses per game)".to_owned();
+        chart.tell("Each of these moves claims a card. Its bar shows how often, over the whole game, the player really holds that card.");
+        chart.tell(ONE_EQUILIBRIUM);
+        chart
+    })
 }
 
 fn bounds(title: &str, history: &[Bounds]) -> Chart {

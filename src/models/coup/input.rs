@@ -11,6 +11,8 @@ use crate::scenario::schema::{COUNTS, Key, Literal, NAMES, Shape, key};
 pub const KEYS: &[Key] = &[
     key("bluffing", Shape::Flag, "whether the cards are hidden").or(Literal::Flag(false)),
     key("exchange", Shape::Flag, "whether an ambassador may exchange; by default, only with open cards"),
+    key("exchanges", Shape::Count, "with bluffing and `exchange = true`, the most that each player may make")
+        .or(Literal::Integer(1)),
     key("dead", Shape::List(&Shape::Choice(Card::NAMES)), "the cards that lie face up"),
     key("coins", COUNTS, "of the first and the second player").or(Literal::Integers(&[0, 0])),
     key(
@@ -23,6 +25,8 @@ pub const KEYS: &[Key] = &[
     key("memory", Shape::Count, "with bluffing, the MiB that the tree may take").or(Literal::Integer(800)),
     key("histories", Shape::List(&NAMES), "with bluffing, lists of moves after which to give advice"),
 ];
+
+const MOST_EXCHANGES: u64 = 100;
 
 pub enum Input {
     Open { table: Table, matchup: Option<[Card; 2]> },
@@ -73,7 +77,7 @@ fn live_copies(field: Field) -> Result<[u32; CARDS]> {
 }
 
 fn read_open(field: Field, table: Table) -> Result<Input> {
-    field.forbid(&["turns", "gap", "memory", "histories"], "is for `bluffing = true`")?;
+    field.forbid(&["exchanges", "turns", "gap", "memory", "histories"], "is for `bluffing = true`")?;
     let matchup = field.optional("matchup", |list| match list.exactly(2, "player", Field::variant)?[..] {
         [first, second] if table.deals(first, second) > 0 => Ok([first, second]),
         _ => Err(list.error("the dead cards rule this matchup out", "choose cards that are still live")),
@@ -83,14 +87,14 @@ fn read_open(field: Field, table: Table) -> Result<Input> {
 
 fn read_bluff(field: Field, table: Table) -> Result<BluffInput> {
     field.forbid(&["matchup"], "is for open cards")?;
-    if let Some(exchange) = field.get("exchange").filter(|_| table.allows_exchange) {
-        return Err(exchange.error(
-            "the bluffing game leaves out the ambassador's exchange",
-            "set `exchange = false`, or `bluffing = false`",
-        ));
-    }
-    let game =
-        Bluff { table, turns: field.optional("turns", |turns| Ok(turns.count(1..=1_000_000)? as u32))? };
+    let exchanges = if table.allows_exchange {
+        field.setting("exchanges")?.count(0..=MOST_EXCHANGES)? as u8
+    } else {
+        field.forbid(&["exchanges"], "needs `exchange = true`")?;
+        0
+    };
+    let turns = field.optional("turns", |turns| Ok(turns.count(1..=1_000_000)? as u32))?;
+    let game = Bluff { table, turns, exchanges };
     Ok(BluffInput {
         gap: field.setting("gap")?.float(1e-6..=1.0)?,
         memory: field.setting("memory")?.size(1..=1 << 20)?,
@@ -106,7 +110,14 @@ fn play_out(game: &Bluff, history: Field) -> Result<Vec<usize>> {
     history.each(|word| {
         let names: Vec<String> = game.choices(&state).into_iter().map(|choice| choice.name()).collect();
         let index = word.choice("move at this point", &names)?;
-        match game.moves(&state).swap_remove(index) {
+        let mut next = game.moves(&state).swap_remove(index);
+        // A history is public, so it does not say which card is kept.
+        if let Next::Play(draw) = next
+            && game.is_draw(&draw)
+        {
+            next = game.moves(&draw).swap_remove(0);
+        }
+        match next {
             Next::Play(next) => state = next,
             Next::End(_) => {
                 return Err(word.error(

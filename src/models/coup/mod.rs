@@ -3,6 +3,7 @@
 mod charts;
 mod input;
 mod labels;
+mod line;
 mod present;
 mod present_bluff;
 mod present_open;
@@ -24,7 +25,7 @@ pub struct CoupModel;
 
 impl Model for CoupModel {
     const TABLE: Table = Table::new(Role::Subject, "coup", input::KEYS, "the endgame of the card game Coup")
-        .exact(&["scores", "matchups.first_wins"])
+        .exact(&["scores", "matchups.first_wins", "line.first_wins"])
         .quantities(&[
             ("scores.*", "score of the *"),
             ("lower", "first player's chance (lower bound)"),
@@ -46,8 +47,8 @@ impl Model for CoupModel {
         present::values(input, output)
     }
 
-    fn text(_: &Input, output: &Output) -> Vec<Section> {
-        present::text(output)
+    fn text(input: &Input, output: &Output) -> Vec<Section> {
+        present::text(input, output)
     }
 
     fn charts(_: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
@@ -59,6 +60,13 @@ impl Model for CoupModel {
             Output::Bluff(solution) => present_bluff::write_bounds(store, &solution.history),
             Output::Open(_) | Output::Unsolved => Ok(()),
         }
+    }
+
+    fn conventions(input: &Input) -> Option<Section> {
+        let Input::Bluff(input) = input else { return None };
+        let mut section = Section::new("Coup with bluffing");
+        section.text(present_bluff::rules(input.game.table.allows_exchange));
+        Some(section)
     }
 
     fn plotted(_: &Input, output: &Output) -> Plotted {

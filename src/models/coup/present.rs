@@ -28,11 +28,11 @@ pub fn values(input: &Input, output: &Output) -> Value {
     values
 }
 
-pub fn text(output: &Output) -> Vec<Section> {
-    match output {
-        Output::Open(solution) => present_open::text(solution),
-        Output::Bluff(solution) => present_bluff::text(solution),
-        Output::Unsolved => Vec::new(),
+pub fn text(input: &Input, output: &Output) -> Vec<Section> {
+    match (input, output) {
+        (_, Output::Open(solution)) => present_open::text(solution),
+        (Input::Bluff(input), Output::Bluff(solution)) => present_bluff::text(&input.game, solution),
+        _ => Vec::new(),
     }
 }
 

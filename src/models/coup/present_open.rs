@@ -1,6 +1,7 @@
 //! Open cards: the table of chances, each card's score, and a line of play.
 
-use super::labels::{SEATS, card_header};
+use super::labels::card_header;
+use super::line;
 use super::solve::OpenSolution;
 use crate::engines::coup::open::Turn;
 use crate::engines::coup::rules::{CARDS, Card};
@@ -18,22 +19,23 @@ pub fn values(solution: &OpenSolution) -> Value {
         "matchups" => Value::set(matchups),
         "scores" => Value::Record(scores.collect()),
         "matchup" => Value::list(solution.matchup.map(Card::name)),
-        "line" => Value::list(solution.line.iter().map(turn_values)),
+        "line" => Value::list(solution.line.iter().enumerate().map(turn_values)),
     }
 }
 
-fn turn_values(turn: &Turn) -> Value {
+fn turn_values((index, turn): (usize, &Turn)) -> Value {
     record! {
         "card" => turn.position.cards[0].name(),
         "coins" => turn.position.coins[0],
         "action" => turn.action.name(),
         "is_blocked" => turn.is_blocked,
-        "kept" => turn.kept.as_ref().map(|(card, _)| card.name()),
+        "kept" => turn.likeliest().map(|draw| draw.kept.name()),
+        "first_wins" => &line::first_wins(index, turn),
     }
 }
 
 pub fn text(solution: &OpenSolution) -> Vec<Section> {
-    vec![answer(solution), matchups_section(solution), line_section(solution)]
+    vec![answer(solution), matchups_section(solution), line::section(solution)]
 }
 
 fn answer(OpenSolution { scores, matchups, matchup: [first, second], .. }: &OpenSolution) -> Section {
@@ -87,31 +89,5 @@ fn matchups_section(solution: &OpenSolution) -> Section {
     section.text(
         "For a card's score, its chances when moving first and when moving second are averaged, and then added up over all the cards that it can meet.",
     );
-    section
-}
-
-fn line_section(OpenSolution { matchup: [first, second], line, .. }: &OpenSolution) -> Section {
-    let row = |(turn, seat): (&Turn, &&str)| {
-        let result = match &turn.kept {
-            Some((card, chance)) => {
-                let draw = if chance.is_one() {
-                    String::new()
-                } else {
-                    format!(" (chance {})", prose::exact(chance))
-                };
-                format!(", keeping the {}{draw}", card.name())
-            }
-            None if turn.is_blocked => ", which is blocked".to_owned(),
-            None => String::new(),
-        };
-        let who = format!("{seat} ({})", turn.position.cards[0].name());
-        vec![who, turn.position.coins[0].to_string(), format!("{}{result}", turn.action.name())]
-    };
-    let mut section = Section::new(format!("Best play: {} against {}", first.name(), second.name()));
-    let rows = line.iter().zip(SEATS.iter().cycle()).map(row);
-    section.table(prose::strings(["player (card)", "coins before", "move"]), rows, line.len(), line.len());
-    if line.iter().any(|turn| turn.kept.is_some()) {
-        section.text("An exchange draws new cards at random. The table follows its likeliest result.");
-    }
     section
 }

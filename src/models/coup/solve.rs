@@ -36,7 +36,7 @@ pub struct BluffSolution {
     /// Whether they came within the gap. Otherwise the strategies are no equilibrium.
     pub has_converged: bool,
     /// What that simple policy wins in each seat against its best response.
-    pub always_tax: [f64; 2],
+    pub always_tax: Option<[f64; 2]>,
     pub tally: Tally,
     pub advice: Vec<Advice>,
 }
@@ -69,7 +69,7 @@ fn open(table: &Table, matchup: Option<[Card; 2]>, control: &Control) -> Result<
 fn bluff(input: &BluffInput, control: &Control) -> Partial<Output> {
     let game = &input.game;
     let mut solver = Solver::new(game);
-    let work = solver.solve(input.gap, input.memory << 20, control);
+    let work = solver.solve(input.gap, input.memory.saturating_mul(1 << 20), control);
     let Some(&bounds) = solver.history.last() else { return keeping(Output::Unsolved, work) };
     // There is advice for the opening, for the answer to each first move, and wherever it is asked for.
     let mut histories = IndexSet::from([Vec::new()]);

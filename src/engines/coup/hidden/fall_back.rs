@@ -1,16 +1,17 @@
-//! The fall-back: among the moves that the game offers for it, each type takes the one that does best against
-//! an attacker who sees the type.
+//! The fall-back: among the moves that the game offers for it, each card takes the one that does best against
+//! an attacker who sees the card.
 
 use std::array::from_fn;
 
 use rustc_hash::FxHashMap;
 
-use super::game::{ByDeal, HiddenGame, MOST_TYPES, Next};
+use super::deck::MOST_CARDS;
+use super::game::{ByDeal, HiddenGame, Next};
 use super::plans::{Choices, weighted};
 
 #[derive(Clone, Copy)]
 pub struct Guarantee {
-    /// What each type of the defender earns at least against each of the attacker, times the deal's chance.
+    /// What each card of the defender earns at least against each of the attacker, times the deal's chance.
     pub earnings: ByDeal,
     /// Only where the defender moves.
     pub choices: Choices,
@@ -23,10 +24,10 @@ pub fn guarantee<G: HiddenGame>(
     known: &mut FxHashMap<G::State, Guarantee>,
 ) -> Guarantee {
     let mut found =
-        Guarantee { earnings: [[f64::INFINITY; MOST_TYPES]; MOST_TYPES], choices: [0; MOST_TYPES] };
+        Guarantee { earnings: [[f64::INFINITY; MOST_CARDS]; MOST_CARDS], choices: [0; MOST_CARDS] };
     let state = match next {
         Next::End(payoffs) => {
-            return Guarantee { earnings: weighted(&game.deal(), payoffs, defender), ..found };
+            return Guarantee { earnings: weighted(&game.deck().deal(), payoffs, defender), ..found };
         }
         Next::Play(state) => state,
     };
@@ -35,7 +36,7 @@ pub fn guarantee<G: HiddenGame>(
     }
     let moves = game.moves(state);
     if game.player(state) == defender {
-        let mut most = [f64::NEG_INFINITY; MOST_TYPES];
+        let mut most = [f64::NEG_INFINITY; MOST_CARDS];
         for choice in game.fall_backs(state) {
             for (own, row) in
                 guarantee(game, &moves[choice], defender, known).earnings.into_iter().enumerate()

@@ -1,13 +1,13 @@
-//! What the solver needs to know of a game with secret types.
+//! What the solver needs to know of a game with secret cards.
 
 use std::hash::Hash;
 
-pub const MOST_TYPES: usize = 5;
+use super::deck::{Deck, MOST_CARDS};
 
-/// A number for each type.
-pub type ByType = [f64; MOST_TYPES];
-/// A number for each type of the first player, and of the second.
-pub type ByDeal = [ByType; MOST_TYPES];
+/// A number for each kind of card.
+pub type ByCard = [f64; MOST_CARDS];
+/// A number for each card of the first player, and of the second.
+pub type ByDeal = [ByCard; MOST_CARDS];
 
 pub enum Next<S> {
     Play(S),
@@ -18,24 +18,17 @@ pub enum Next<S> {
 pub trait HiddenGame: Sync {
     type State: Copy + Eq + Hash + Send + Sync;
 
-    /// The chance of each deal.
-    fn deal(&self) -> ByDeal;
+    fn deck(&self) -> Deck;
     fn start(&self) -> Self::State;
     fn player(&self, state: &Self::State) -> usize;
     /// Where each move leads.
     fn moves(&self, state: &Self::State) -> Vec<Next<Self::State>>;
     /// Some moves, at least one, such that the game soon ends if a player keeps to them, whatever the other does.
+    /// They never let the other player draw.
     fn fall_backs(&self, state: &Self::State) -> Vec<usize>;
-}
 
-/// The chance of each deal together with a history.
-pub fn joint(deal: &ByDeal, reach: &[ByType; 2]) -> ByDeal {
-    std::array::from_fn(|i| std::array::from_fn(|j| deal[i][j] * reach[0][i] * reach[1][j]))
-}
-
-/// The sums for each type of one player.
-pub fn margin(chances: &ByDeal, player: usize) -> ByType {
-    std::array::from_fn(|own| {
-        (0..MOST_TYPES).map(|other| if player == 0 { chances[own][other] } else { chances[other][own] }).sum()
-    })
+    /// Whether the player now draws two cards and keeps one of the three, unseen. Such a state has one move.
+    fn is_draw(&self, _state: &Self::State) -> bool {
+        false
+    }
 }

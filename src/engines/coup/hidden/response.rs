@@ -1,44 +1,75 @@
 //! Best responses to the published strategies, in the whole game and in double precision.
 
-use std::array::from_fn;
-
 use rayon::prelude::*;
 
-use super::game::{ByType, MOST_TYPES};
+use super::deck::MOST_CARDS;
 use super::places::Place;
 use super::plans::best_worth;
-use super::tree::{Branch, MOST_MOVES, PARALLEL_NODES};
+use super::stage::Stage;
+use super::tree::{Branch, Decision, PARALLEL_ROWS, reach_after};
 use crate::math::float::largest;
 
-const NONE: ByType = [0.0; MOST_TYPES];
-
-pub fn values(branch: Branch, places: &[Place], player: usize, rarest: f64, reach: &ByType) -> ByType {
-    let place = &places[branch.node.place as usize];
-    if *reach == NONE {
-        return NONE;
-    }
-    if branch.node.children == 0 {
-        return from_fn(|own| best_worth(&place.plans[player][own], reach));
-    }
-    let chances = (place.player != player).then(|| branch.published(&place.fall_back, rarest));
-    let follow = |(choice, value): (usize, &mut ByType)| {
-        let onward =
-            chances.as_ref().map_or(*reach, |chances| from_fn(|other| chances[choice][other] * reach[other]));
-        *value = values(branch.after(choice), places, player, rarest, &onward);
-    };
-    let found = &mut [NONE; MOST_MOVES][..branch.children().len()];
-    if branch.below.len() > PARALLEL_NODES {
-        found.par_iter_mut().enumerate().with_max_len(1).for_each(follow);
-    } else {
-        found.iter_mut().enumerate().for_each(follow);
-    }
-    from_fn(|own| {
-        let each = found.iter().map(|value| value[own]);
-        if place.player == player { largest(each) } else { each.sum() }
-    })
+/// Of a `player` to the strategy in the tree that the other defends.
+pub struct Response<'a> {
+    pub places: &'a [Place],
+    pub player: usize,
+    pub rarest: f64,
 }
 
-/// What `player` can earn at most, given the `root` of the game that the other defends.
-pub fn value(root: Branch, places: &[Place], player: usize, rarest: f64) -> f64 {
-    values(root, places, player, rarest, &[1.0; MOST_TYPES]).iter().sum()
+impl Response<'_> {
+    /// What each of the player's types earns at best, given the other's `reach`.
+    pub fn values(&self, branch: Branch, stage: &Stage, reach: &[f64]) -> Vec<f64> {
+        let (place, own) = (&self.places[branch.node.place as usize], &stage.types[self.player]);
+        if reach.iter().all(|&chance| chance == 0.0) {
+            return vec![0.0; own.len()];
+        }
+        if branch.node.is_leaf() {
+            let views = stage.views(self.player, reach);
+            let plans = own.cards.iter().map(|&card| &place.plans[self.player][usize::from(card)]);
+            return plans.zip(&views).map(|(plans, view)| best_worth(plans, view)).collect();
+        }
+        if place.is_draw {
+            return self.draw(branch, stage, reach);
+        }
+        let is_own = place.player == self.player;
+        let onward = (!is_own).then(|| {
+            reach_after(branch.published(1 - self.player, Decision::at(place, stage), self.rarest), reach)
+        });
+        let follow = |choice: usize| {
+            let onward =
+                onward.as_ref().map_or(reach, |onward| &onward[choice * reach.len()..][..reach.len()]);
+            self.values(branch.after(choice), stage, onward)
+        };
+        let choices = 0..branch.children().len();
+        let found: Vec<Vec<f64>> = if branch.node.rows > PARALLEL_ROWS {
+            choices.into_par_iter().with_max_len(1).map(follow).collect()
+        } else {
+            choices.map(follow).collect()
+        };
+        let value = |index: usize| {
+            let each = found.iter().map(|values| values[index]);
+            if is_own { largest(each) } else { each.sum() }
+        };
+        (0..own.len()).map(value).collect()
+    }
+
+    fn draw(&self, branch: Branch, stage: &Stage, reach: &[f64]) -> Vec<f64> {
+        let place = &self.places[branch.node.place as usize];
+        let draw = stage.draw(place.player);
+        if place.player != self.player {
+            let chances = branch.published(1 - self.player, Decision::at(place, stage), self.rarest);
+            return self.values(branch.after(0), &draw.next, &draw.onward(place.player, reach, &chances));
+        }
+        let next = self.values(branch.after(0), &draw.next, reach);
+        let mut values = vec![0.0; stage.types[self.player].len()];
+        for offer in &draw.offers {
+            values[offer.source] += largest(offer.results.map(|(result, factor)| factor * next[result]));
+        }
+        values
+    }
+
+    /// What the player can earn at most in the whole game.
+    pub fn value(&self, root: Branch, opening: &Stage) -> f64 {
+        self.values(root, opening, &[1.0; MOST_CARDS]).iter().sum()
+    }
 }

@@ -1,110 +1,189 @@
-//! The part of the public tree that is being solved, in one array that the passes read from front to back.
+//! The part of the public tree that is being solved, with what each type has learnt at each node.
 //!
-//! The descendants of a node are a slice: first its children, and then the descendants of each in turn.
+//! The weights of a subtree are one slice, which the passes read from front to back: first those of its root,
+//! and then those of each child's subtree in turn.
 
-use super::game::{ByType, MOST_TYPES};
-use super::plans::Choices;
+use std::ops::Range;
 
-pub const MOST_MOVES: usize = 8;
-/// A subtree larger than this is shared among threads.
-pub const PARALLEL_NODES: usize = 4000;
+use super::places::Place;
+use super::rows::{LANES, Row, rows_for};
+use super::stage::Stage;
+
+/// A subtree with more rows of weights than this is shared among threads.
+pub const PARALLEL_ROWS: usize = 8000;
 const HIGHEST_BAR: f64 = 0.02;
 const BAR_TIMES_ITERATIONS: f64 = 10.0;
 
-/// A number for each type, in single precision.
-pub type Packed = [f32; MOST_TYPES];
-
-/// A move, and the place that it leads to.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Node {
-    pub regret: Packed,
-    pub average: Packed,
     pub place: u32,
-    pub descendants: u32,
+    pub first_child: u32,
     /// None at a leaf, and otherwise one for each move.
-    pub children: u8,
+    pub child_count: u8,
+    /// The rows of weights of its subtree.
+    pub rows: usize,
+}
+
+pub struct Tree {
+    /// The root is the first.
+    pub nodes: Vec<Node>,
+    /// Those in the game of each defender. A node has its regrets and then its averages, choice by choice.
+    pub weights: [Vec<Row>; 2],
+}
+
+/// A node, with the place of its weights.
+#[derive(Clone, Copy)]
+pub struct Branch<'a> {
+    tree: &'a Tree,
+    pub node: Node,
+    start: usize,
+}
+
+/// Who chooses at a node. At a draw they are the offers, and otherwise the mover's types.
+#[derive(Clone, Copy)]
+pub struct Decision<'a> {
+    pub deciders: usize,
+    pub choices: usize,
+    /// The card of each type; empty at a draw.
+    cards: &'a [u8],
+    is_opening: bool,
+    place: &'a Place,
+}
+
+impl<'a> Decision<'a> {
+    #[inline(always)]
+    pub fn at(place: &'a Place, stage: &'a Stage) -> Self {
+        if place.is_draw {
+            return Self {
+                deciders: stage.draw(place.player).offers.len(),
+                choices: 3,
+                cards: &[],
+                is_opening: false,
+                place,
+            };
+        }
+        let cards = &stage.types[place.player].cards;
+        Self { deciders: cards.len(), choices: place.moves.len(), cards, is_opening: stage.is_opening, place }
+    }
+
+    pub fn rows(&self) -> usize {
+        rows_for(self.deciders)
+    }
+
+    /// After a draw, it is to keep the card that was held.
+    pub fn fall_back(&self, decider: usize) -> usize {
+        self.cards.get(decider).map_or(0, |&card| self.place.fall_back[usize::from(card)].into())
+    }
+
+    /// The same for a row of deciders.
+    #[inline(always)]
+    pub fn fall_back_row(&self, row: usize) -> Row {
+        if self.is_opening {
+            self.place.fall_back_row
+        } else {
+            std::array::from_fn(|lane| self.fall_back(row * LANES + lane) as f32)
+        }
+    }
+
+    /// The chances if all fall back, in the layout of [`Branch::published`].
+    pub fn fall_back_chances(&self) -> Vec<f64> {
+        let chance = |slot: usize| f64::from(self.fall_back(slot % self.deciders) == slot / self.deciders);
+        (0..self.choices * self.deciders).map(chance).collect()
+    }
 }
 
 impl Node {
-    pub fn new(place: u32) -> Self {
-        Self { place, ..Self::default() }
+    pub fn leaf(place: u32) -> Self {
+        Self { place, first_child: 0, child_count: 0, rows: 0 }
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.child_count == 0
+    }
+
+    pub fn children(self) -> Range<usize> {
+        self.first_child as usize..self.first_child as usize + usize::from(self.child_count)
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Branch<'a> {
-    pub node: &'a Node,
-    pub below: &'a [Node],
+impl Tree {
+    pub fn new(place: u32) -> Self {
+        Self { nodes: vec![Node::leaf(place)], weights: Default::default() }
+    }
+
+    /// The root alone, with room for a little more than this tree holds.
+    pub fn empty_copy(&self) -> Self {
+        let mut copy = Self::new(self.nodes[0].place);
+        copy.nodes.reserve(self.nodes.len() / 4 * 5);
+        copy.weights.iter_mut().for_each(|weights| weights.reserve(self.weights[0].len() / 4 * 5));
+        copy
+    }
+
+    /// Gives a node leaves at these places, and tells where they are.
+    pub fn adopt(&mut self, index: usize, places: &[u32]) -> Range<usize> {
+        (self.nodes[index].first_child, self.nodes[index].child_count) =
+            (self.nodes.len() as u32, places.len() as u8);
+        self.nodes.extend(places.iter().copied().map(Node::leaf));
+        self.nodes[index].children()
+    }
+
+    pub fn root(&self) -> Branch<'_> {
+        Branch { tree: self, node: self.nodes[0], start: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + 2 * size_of_val(&self.weights[0][..])
+    }
 }
 
 impl<'a> Branch<'a> {
-    pub fn root(nodes: &'a [Node]) -> Self {
-        Self { node: &nodes[0], below: &nodes[1..] }
+    pub fn children(self) -> &'a [Node] {
+        &self.tree.nodes[self.node.children()]
     }
 
-    pub fn children(self) -> &'a [Node] {
-        &self.below[..usize::from(self.node.children)]
+    /// Where the weights of the children from this one on begin.
+    fn start_of(self, choice: usize) -> usize {
+        self.start + self.node.rows - self.children()[choice..].iter().map(|child| child.rows).sum::<usize>()
     }
 
     pub fn after(self, choice: usize) -> Self {
-        let children = self.children();
-        let start =
-            children.len() + children[..choice].iter().map(|child| child.descendants as usize).sum::<usize>();
-        Self { node: &children[choice], below: &self.below[start..][..children[choice].descendants as usize] }
+        Self { node: self.children()[choice], start: self.start_of(choice), ..self }
     }
 
-    /// The average strategy, without the moves below the `rarest`. A type that never comes here plays by its
-    /// regrets, which answer what the other does.
-    pub fn published(self, fall_back: &Choices, rarest: f64) -> [ByType; MOST_MOVES] {
-        let (children, mut chances) = (self.children(), [[0.0; MOST_TYPES]; MOST_MOVES]);
-        for own in 0..MOST_TYPES {
-            let has_come = children.iter().any(|child| child.average[own] > 0.0);
-            let weights = || {
-                children
-                    .iter()
-                    .map(|child| f64::from(if has_come { child.average[own] } else { child.regret[own] }))
-            };
+    /// Its own, in the game of this defender.
+    pub fn weights(self, defender: usize) -> &'a [Row] {
+        &self.tree.weights[defender][self.start..self.start_of(0)]
+    }
+
+    /// The average strategy without the choices below the `rarest`, as the chances of all deciders for each choice
+    /// in turn. One that never comes here plays by its regrets, which answer what the other player does.
+    pub fn published(self, defender: usize, decision: Decision, rarest: f64) -> Vec<f64> {
+        let (Decision { deciders, choices, .. }, stride) = (decision, decision.rows() * LANES);
+        let (regrets, averages) = self.weights(defender).as_flattened().split_at(choices * stride);
+        let mut chances = vec![0.0; choices * deciders];
+        for decider in 0..deciders {
+            let has_come = (0..choices).any(|choice| averages[choice * stride + decider] > 0.0);
+            let source = if has_come { averages } else { regrets };
+            let weights = || (0..choices).map(|choice| f64::from(source[choice * stride + decider]));
             let least = rarest * weights().sum::<f64>();
             let total: f64 = weights().filter(|&weight| weight > least).sum();
-            for (chances, weight) in chances.iter_mut().zip(weights()).filter(|&(_, weight)| weight > least) {
-                chances[own] = weight / total;
+            for (choice, weight) in weights().enumerate().filter(|&(_, weight)| weight > least) {
+                chances[choice * deciders + decider] = weight / total;
             }
             if total == 0.0 {
-                chances[usize::from(fall_back[own])][own] = 1.0;
+                chances[decision.fall_back(decider) * deciders + decider] = 1.0;
             }
         }
         chances
     }
 }
 
-/// Calls `visit` on each child with its descendants and its slot, on several threads if they are many.
-#[inline(always)]
-pub fn for_children<T: Send>(
-    children: &mut [Node],
-    mut rest: &mut [Node],
-    slots: &mut [T],
-    visit: &(impl Fn(&mut Node, &mut [Node], &mut T) + Sync),
-) {
-    if rest.len() > PARALLEL_NODES && children.len() > 1 {
-        return share(children, rest, slots, visit);
+/// Turns the chances of each move into the mover's reach after it.
+pub fn reach_after(mut chances: Vec<f64>, reach: &[f64]) -> Vec<f64> {
+    for chances in chances.chunks_mut(reach.len()) {
+        chances.iter_mut().zip(reach).for_each(|(chance, reach)| *chance *= reach);
     }
-    for (child, slot) in children.iter_mut().zip(slots) {
-        let below;
-        (below, rest) = rest.split_at_mut(child.descendants as usize);
-        visit(child, below, slot);
-    }
-}
-
-#[inline(never)]
-fn share<T: Send>(
-    children: &mut [Node],
-    rest: &mut [Node],
-    slots: &mut [T],
-    visit: &(impl Fn(&mut Node, &mut [Node], &mut T) + Sync),
-) {
-    let (below, rest) = rest.split_at_mut(children[0].descendants as usize);
-    let ((first, children), (slot, slots)) = (children.split_at_mut(1), slots.split_at_mut(1));
-    rayon::join(|| visit(&mut first[0], below, &mut slot[0]), || for_children(children, rest, slots, visit));
+    chances
 }
 
 /// The least chance of a published move. Rare moves are mostly noise and would need subtrees of their own, but
