@@ -43,6 +43,7 @@ enum Request {
     Run { id: String, scenario: Workpiece, widths: Widths },
     Read { id: String, figure: usize, at: Point },
     Frame { id: String, player: usize, step: usize },
+    Turn { id: String, position: usize },
     File { id: String, name: String },
 }
 
@@ -95,6 +96,7 @@ impl Laboratory {
             }
             Request::Read { id, figure, at } => ok(self.run(id)?.read(*figure, *at)),
             Request::Frame { id, player, step } => ok(self.run(id)?.frame(*player, *step)?),
+            Request::Turn { id, position } => ok(self.run(id)?.turn(*position)?),
             Request::File { id, name } => ok(BASE64_STANDARD.encode(self.run(id)?.file(name)?)),
         }
     }

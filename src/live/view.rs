@@ -10,7 +10,8 @@ use crate::output::chart::Screen;
 use crate::output::page::parts::{self, Parts};
 use crate::report::chart::{Animation, Chart, ChartStyle, Clock, Layer, Point};
 use crate::report::formats::ChartFormat;
-use crate::report::{Document, prose};
+use crate::report::play::Turns;
+use crate::report::{self, Document, prose};
 use crate::sorting::Sorting;
 
 /// In pixels. A wider chart would not fit on a laptop's screen together with the answer.
@@ -27,7 +28,7 @@ pub struct Widths {
     whole: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Place {
     /// Whether it is the run's first chart, to which the axis settings of `[charts]` apply.
     is_first: bool,
@@ -38,6 +39,9 @@ pub struct View {
     report: Report,
     screens: Vec<Screen>,
     players: Vec<Player>,
+    /// The figure that has steps, with its place. Its player comes after the others.
+    stepped: Option<(usize, Vec<Chart>, Place)>,
+    turns: Option<Turns>,
     widths: Widths,
 }
 
@@ -55,6 +59,8 @@ pub struct Shown {
     html: Parts,
     figures: Vec<Figure>,
     players: Vec<Value>,
+    /// The first turn, if there is a game to play.
+    game: Option<report::Value>,
     files: Vec<String>,
 }
 
@@ -80,9 +86,11 @@ impl View {
         // A picture of the states is where a reader clicks, so it comes before the curves over time.
         charts[stills.len()..].order_by_key(|(chart, _)| !chart.takes_starts || chart.is_supplement);
         let is_alone = charts.len() == 1;
+        let place =
+            |chart: &Chart, is_first: bool| Place { is_first, is_wide: is_alone || needs_a_row(chart) };
         let draw = |&(chart, is_first): &(&Chart, bool)| {
-            let is_wide = is_alone || needs_a_row(chart);
-            let (screen, svg) = widths.draw(document, chart, Place { is_first, is_wide }, control)?;
+            let (screen, svg) = widths.draw(document, chart, place(chart, is_first), control)?;
+            let is_wide = place(chart, is_first).is_wide;
             let (alt, caption) =
                 (printable(&parts::describe(chart)), parts::caption(document, &chart.caption));
             Ok((
@@ -93,17 +101,25 @@ impl View {
         let (screens, figures): (Vec<Screen>, Vec<Figure>) =
             charts.iter().map(draw).collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let players = players(document, &screens);
+        let stepped = charts.iter().enumerate().find(|(_, (chart, _))| chart.steps.len() > 1);
+        let stepped =
+            stepped.map(|(figure, &(chart, is_first))| (figure, chart.steps.clone(), place(chart, is_first)));
+        let turns = document.game.as_ref().map_or(Ok(None), |game| game.0(control))?;
+        let entry =
+            |run: &str, steps: usize, is_read: bool| json!({ "run": run, "steps": steps, "isRead": is_read });
         let shown = Shown {
             title: printable(&document.title),
             html: Parts::of(document, report.stopped_by()),
             figures,
             players: players
                 .iter()
-                .map(|player| json!({ "run": player.clock.run, "steps": player.times.len() }))
+                .map(|player| entry(player.clock.run, player.times.len(), false))
+                .chain(stepped.as_ref().map(|(_, steps, _)| entry("the solution", steps.len(), true)))
                 .collect(),
+            game: turns.as_ref().and_then(|turns| turns(0)),
             files: file_names(&report),
         };
-        Ok((Self { report, screens, players, widths }, shown))
+        Ok((Self { report, screens, players, stepped, turns, widths }, shown))
     }
 
     /// `at` is in shares of the figure's width and height, from its top left.
@@ -116,6 +132,13 @@ impl View {
 
     /// What to show at one step of a run: for each figure, marks to lay over it or a picture to replace it.
     pub fn frame(&self, player: usize, step: usize) -> Result<Value> {
+        if let Some((figure, steps, place)) = self.stepped.as_ref().filter(|_| player == self.players.len())
+            && let Some(chart) = steps.get(step)
+        {
+            let (_, svg) = self.widths.draw(self.report.document(), chart, *place, &Control::default())?;
+            let (time, rows) = (format!("{}.", chart.title), [[printable(&chart.caption), String::new()]]);
+            return Ok(json!({ "time": time, "rows": rows, "figures": [{ "figure": figure, "svg": svg }] }));
+        }
         let found = self.players.get(player).and_then(|player| Some((player, *player.times.get(step)?)));
         let (Player { clock, unit, .. }, time) =
             found.ok_or_else(|| Error::input("the run has no such step"))?;
@@ -142,6 +165,13 @@ impl View {
         }
         let time = if clock.is_discrete { time.to_string() } else { prose::significant(time, 3) };
         Ok(json!({ "time": format!("{unit} {time}"), "rows": rows, "figures": figures }))
+    }
+
+    pub fn turn(&self, position: usize) -> Result<report::Value> {
+        self.turns
+            .as_ref()
+            .and_then(|turns| turns(position))
+            .ok_or_else(|| Error::input("the game has no such position"))
     }
 
     pub fn file(&self, name: &str) -> Result<Vec<u8>> {
@@ -194,7 +224,7 @@ fn still(animation: &Animation, step: usize) -> Chart {
 fn needs_a_row(chart: &Chart) -> bool {
     let is_large_diagram =
         |layer: &Layer| matches!(layer, Layer::Diagram { nodes, .. } if nodes.len() > MOST_IN_SHARED_ROW);
-    chart.panels.len() > MOST_IN_SHARED_ROW || chart.is_strip || chart.layers.iter().any(is_large_diagram)
+    chart.panels.len() > MOST_IN_SHARED_ROW || chart.is_strip || chart.all_layers().any(is_large_diagram)
 }
 
 impl Widths {

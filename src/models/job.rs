@@ -7,6 +7,7 @@ use super::common::{ChartSetup, Context, Model, Reading, Table, Wanted};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::report::chart::{Animation, Chart};
+use crate::report::play::Playable;
 use crate::report::table::Store;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
@@ -48,6 +49,7 @@ pub trait Solved {
     fn warnings(&self) -> Vec<String>;
     fn charts(&self, setup: &ChartSetup) -> Vec<Chart>;
     fn animations(&self) -> Vec<Animation>;
+    fn playable(&self) -> Option<Playable>;
     fn files(&self, store: &Store, control: &Control) -> Result<()>;
     fn plotted(&self) -> Plotted;
 }
@@ -100,6 +102,10 @@ impl<M: Model> Solved for Pair<'_, M> {
 
     fn animations(&self) -> Vec<Animation> {
         M::animations(self.0, self.1)
+    }
+
+    fn playable(&self) -> Option<Playable> {
+        M::playable(self.0)
     }
 
     fn files(&self, store: &Store, control: &Control) -> Result<()> {

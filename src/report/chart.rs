@@ -41,6 +41,8 @@ pub enum Swatch {
     ErrorBar,
     Area,
     Node(Outline),
+    /// The coloured outline of a node.
+    Border,
 }
 
 #[derive(Clone, Debug)]
@@ -157,6 +159,8 @@ pub struct Chart {
     /// If its horizontal axis is a time.
     pub clock: Option<Clock>,
     pub tracks: Vec<Track>,
+    /// Pictures that lead up to this one, for the live page to step through. The caption of each says what changes.
+    pub steps: Vec<Chart>,
     /// If it only stands in for charts that are not [`settled`] yet.
     pub deferred: Option<Deferred>,
 }
@@ -184,6 +188,7 @@ impl Chart {
             takes_starts: false,
             clock: None,
             tracks: Vec::new(),
+            steps: Vec::new(),
             deferred: None,
         }
     }

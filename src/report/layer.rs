@@ -73,6 +73,8 @@ pub enum Outline {
     Square,
     TriangleUp,
     TriangleDown,
+    /// A square that shows a board. Its label has a character for each cell, and a slash between the rows.
+    Board,
 }
 
 #[derive(Clone, Debug)]

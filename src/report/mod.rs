@@ -6,13 +6,14 @@ pub mod labels;
 mod layer;
 pub mod notation;
 pub mod origin;
+pub mod play;
 pub mod prose;
 pub mod stored;
 pub mod table;
 mod value;
 
-pub(crate) use value::record;
 pub use value::{Meaning, Value};
+pub(crate) use value::{infinity, is_infinity, record};
 
 use chart::{Animation, Chart, ChartStyle};
 
@@ -112,6 +113,7 @@ pub struct Document {
     pub sections: Vec<Section>,
     pub charts: Vec<Chart>,
     pub animations: Vec<Animation>,
+    pub game: Option<play::Playable>,
     pub style: ChartStyle,
     pub warnings: Vec<String>,
     pub origin: Option<origin::Origin>,

@@ -6,7 +6,7 @@ use dashu_int::{IBig, UBig};
 use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{FORMAT, Value, labels, newer_format};
+use super::{FORMAT, Value, is_infinity, labels, newer_format};
 use crate::error::{Error, Result};
 use crate::math::Q;
 
@@ -49,6 +49,7 @@ fn fraction(text: &str) -> Option<Q> {
 /// Fails with the key of a string that should be a fraction.
 fn restore_exact(value: &mut Value, path: &str, exact: &[String], is_exact: bool) -> Result<(), String> {
     match value {
+        _ if is_infinity(value) => {}
         Value::Text(text) if is_exact => *value = Value::Exact(fraction(text).ok_or(path)?),
         Value::List(items) => {
             items.iter_mut().try_for_each(|item| restore_exact(item, path, exact, is_exact))?

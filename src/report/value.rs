@@ -129,6 +129,15 @@ impl Value {
     }
 }
 
+/// JSON has no infinite numbers, so an exact result that is infinite is one of these words.
+pub fn infinity(is_negative: bool) -> Value {
+    Value::from(if is_negative { "-inf" } else { "inf" })
+}
+
+pub fn is_infinity(value: &Value) -> bool {
+    *value == infinity(true) || *value == infinity(false)
+}
+
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {

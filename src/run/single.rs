@@ -62,6 +62,7 @@ fn present(
         let charts = solved.charts(&chart_setup(template, document));
         document.charts.extend(charts);
         document.animations.extend(solved.animations());
+        document.game = document.game.take().or_else(|| solved.playable());
     }
     solved.files(settings.store, settings.control)
 }

@@ -69,7 +69,7 @@ pub const TOPICS: &[(&str, &[Example])] = embedded![
     ],
     "Grids and networks": ["spatial-chaos", "kaleidoscope", "spatial-snowdrift", "spatial-public-goods", "star-amplifier", "ohtsuki", "critical-ratio", "scale-free-cooperation"],
     "Zero-sum games": ["zero-sum-1", "zero-sum-2", "zero-sum-3"],
-    "Games of turns": ["minimax-tree", "attractor", "tic-tac-toe", "nim", "chomp", "connect-four"],
+    "Games of turns": ["minimax-tree", "attractor", "minimax-attractor", "game-as-graph", "tic-tac-toe", "nim", "chomp", "connect-four"],
     "The card game Coup": ["coup-open", "coup-bluff", "coup-exchange"],
 ];
 

@@ -16,6 +16,10 @@ use crate::math::Q;
 pub enum Kind {
     Flag(bool),
     Number(Q),
+    /// TOML's `inf` or `-inf`, which few keys take.
+    Infinite {
+        is_negative: bool,
+    },
     /// Parsed as an expression when first used as one.
     Text(String, OnceLock<Box<Result<Expr>>>),
     List(Vec<Node>),
@@ -27,6 +31,10 @@ impl Kind {
     pub fn text(text: &str) -> Self {
         Self::Text(text.to_owned(), OnceLock::new())
     }
+}
+
+fn not_finite(path: &str, written: &str) -> Error {
+    Error::input(format!("`{path}` must be finite, not {written}")).help("write a number")
 }
 
 #[derive(Debug)]
@@ -69,11 +77,11 @@ impl Node {
                     .map_err(|_| here(Error::limit("this integer", "64 bits").help("write it in decimal")))?
                     .into(),
             ),
-            DeValue::Float(float) if float.as_str().ends_with(['n', 'f']) => {
-                return Err(here(
-                    Error::input(format!("`{path}` must be finite, not {}", float.as_str()))
-                        .help("write a number"),
-                ));
+            DeValue::Float(float) if float.as_str().ends_with("inf") => {
+                Kind::Infinite { is_negative: float.as_str().starts_with('-') }
+            }
+            DeValue::Float(float) if float.as_str().ends_with("nan") => {
+                return Err(here(not_finite(&path, float.as_str())));
             }
             DeValue::Float(float) => Kind::Number(parse_number(float.as_str()).map_err(here)?),
             DeValue::Datetime(_) => {
@@ -186,6 +194,9 @@ impl Node {
         let found = match self.kind {
             Kind::Flag(_) => "true or false",
             Kind::Number(_) => "a number",
+            Kind::Infinite { is_negative } => {
+                return self.locate(not_finite(&self.path, if is_negative { "-inf" } else { "inf" }));
+            }
             Kind::Text(..) => "a string",
             Kind::List(_) => "a list",
             Kind::Table(_) => "a table",

@@ -8,6 +8,7 @@ import { latestOnly } from "./engine.js";
 /** A whole run takes about this long, within these limits for a step. */
 const DURATION_MS = 8000;
 const [QUICKEST_MS, SLOWEST_MS] = [40, 300];
+const READING_MS = 2500;
 
 export class Player {
   #slider;
@@ -17,20 +18,22 @@ export class Player {
   /** Until it is used, the charts have no marks. */
   #isUsed = false;
   #timer = 0;
+  #isRead;
 
   /**
-   * @param {string} run  As in "the network".
+   * @param {{ run: string, isRead: boolean }} what  The run is as in "the network". Steps that are read go slowly.
    * @param {(step: number) => Promise<Frame | null>} showFrame  Gives null if the results are not current.
    */
-  constructor(run, showFrame) {
+  constructor({ run, isRead }, showFrame) {
     this.run = run;
+    this.#isRead = isRead;
     this.#slider = element("input", { type: "range", min: "0", value: "0", "aria-label": `Time in ${run}` });
     const back = button("‹", () => this.#stepBy(-1), { "aria-label": "Step back", title: "Step back" });
     const forward = button("›", () => this.#stepBy(1), { "aria-label": "Step forward", title: "Step forward" });
     const parts = [this.#play, back, forward, this.#slider, this.#readout];
     this.element = element("div", { class: "player", role: "group", "aria-label": `Play ${run}` }, ...parts);
     this.#slider.addEventListener("input", () => this.#stepBy(0));
-    this.#readout.textContent = `Follow ${run} over time`;
+    this.#readout.textContent = `Follow ${run} ${isRead ? "step by step" : "over time"}`;
 
     this.refresh = latestOnly(async () => {
       const frame = this.#isUsed && (await showFrame(this.#slider.valueAsNumber));
@@ -62,7 +65,8 @@ export class Player {
     if (!isPlaying) return;
     if (this.#isAtEnd) this.#slider.value = "0";
     this.#move(0);
-    const interval = Math.min(Math.max(DURATION_MS / Number(this.#slider.max), QUICKEST_MS), SLOWEST_MS);
+    const pace = Math.min(Math.max(DURATION_MS / Number(this.#slider.max), QUICKEST_MS), SLOWEST_MS);
+    const interval = this.#isRead ? READING_MS : pace;
     this.#timer = setInterval(() => (this.#isAtEnd ? this.pause() : this.#move(1)), interval);
   }
 

@@ -34,11 +34,16 @@
  * @property {string} title
  * @property {Record<"lead" | "lesson" | "answer" | "warnings" | "working" | "further", string>} html
  * @property {Figure[]} figures
- * @property {{ run: string, steps: number }[]} players
+ * @property {{ run: string, steps: number, isRead: boolean }[]} players  A step that is read has a sentence.
+ * @property {Turn | null} game  Its first turn, if it can be played.
  * @property {string[]} files
  * @typedef {[label: string, value: string][]} Rows
  * @typedef {{ rows: Rows, overlay: string, start: number[][] | null }} Reading
  * @typedef {{ time: string, rows: Rows, figures: { figure: number, svg?: string, overlay?: string }[] }} Frame
+ *
+ * @typedef {{ outcome: "win" | "draw" | "loss", plies: number | null }} Worth  For the player who is to move.
+ * @typedef {{ action: string, row: number, column: number, value: Worth, next: number }} Move
+ * @typedef {{ rows: string[], value: Worth, moves: Move[], best: Move | null }} Turn  A character is a cell.
  *
  * @typedef {object} Fault
  * @property {string} message
@@ -64,6 +69,7 @@
  * @property {[{ id: string, scenario: Scenario, widths: Widths }, Results]} run
  * @property {[{ id: string, figure: number, at: [number, number] }, Reading | null]} read
  * @property {[{ id: string, player: number, step: number }, Frame]} frame
+ * @property {[{ id: string, position: number }, Turn]} turn
  * @property {[{ id: string, name: string }, string]} file
  */
 

@@ -1,4 +1,4 @@
-// The results of the last run that worked: its text, its figures and its players.
+// The results of the last run that worked: its text, its figures, its players and its game.
 
 /** @import { Results, Widths } from "./protocol.js" */
 /**
@@ -8,7 +8,8 @@
  * @property {() => void} onLost  The engine no longer has the run, because the line to it was lost.
  */
 
-import { part } from "./dom.js";
+import { BoardView } from "./board.js";
+import { part, setText } from "./dom.js";
 import { ask } from "./engine.js";
 import { FigureView } from "./figure.js";
 import { setMarkup } from "./markup.js";
@@ -28,6 +29,7 @@ export class ResultsView {
   #figures = [];
   /** @type {Player[]} */
   #players = [];
+  #board = new BoardView((position) => this.#about((id) => ask("turn", { id, position })));
   #listener;
 
   /** @param {Listener} listener */
@@ -58,6 +60,7 @@ export class ResultsView {
     part("answer").style.removeProperty("min-height");
     this.#showFigures([]);
     this.#showPlayers([]);
+    this.#board.start(null);
   }
 
   /**
@@ -74,6 +77,7 @@ export class ResultsView {
     part("further-panel").hidden = !results.html.further;
     this.#showFigures(results.figures);
     this.#showPlayers(results.players);
+    this.#board.start(results.game);
   }
 
   /**
@@ -131,10 +135,11 @@ export class ResultsView {
   #showPlayers(players) {
     if (players.map(({ run }) => run).join() !== this.#players.map(({ run }) => run).join()) {
       this.pause();
-      this.#players = players.map(({ run }, index) => new Player(run, (step) => this.#showFrame(index, step)));
+      this.#players = players.map((what, index) => new Player(what, (step) => this.#showFrame(index, step)));
       part("players").replaceChildren(...this.#players.map((player) => player.element));
     }
     part("run-panel").hidden = players.length === 0;
+    setText(part("run-heading"), players.every(({ isRead }) => isRead) ? "Step by step" : "Over time");
     for (const [index, player] of this.#players.entries()) player.setLength(players[index].steps);
   }
 

@@ -25,6 +25,20 @@ pub fn unfold<'a, R: Rules>(
     starts: &[R::Position],
     control: &Control,
 ) -> Result<Unfolded<'a, R>> {
+    unfold_within(rules, starts, MAX_POSITIONS, MAX_MOVES, control)?.ok_or_else(|| {
+        Error::limit("the graph of this game", format!("{MAX_POSITIONS} positions and {MAX_MOVES} moves"))
+            .help("use `method = \"minimax\"`, which searches without storing the graph")
+    })
+}
+
+/// `None` if the game has more positions or moves than these.
+pub fn unfold_within<'a, R: Rules>(
+    rules: &'a R,
+    starts: &[R::Position],
+    most_positions: usize,
+    most_moves: usize,
+    control: &Control,
+) -> Result<Option<Unfolded<'a, R>>> {
     let mut positions: IndexSet<R::Position, FxBuildHasher> = starts.iter().cloned().collect();
     let (mut moves, mut is_target) = (Adjacency::default(), Vec::new());
     let task = control.task("unfolding positions", 0);
@@ -45,12 +59,8 @@ pub fn unfold<'a, R: Rules>(
             moves.close();
             is_target.push(choices.as_ref().err() == Some(&goal));
         }
-        if positions.len() > MAX_POSITIONS || moves.items.len() > 2 * MAX_MOVES {
-            return Err(Error::limit(
-                "the graph of this game",
-                format!("{MAX_POSITIONS} positions and {MAX_MOVES} moves"),
-            )
-            .help("use `method = \"minimax\"`, which searches without storing the graph"));
+        if positions.len() > most_positions || moves.items.len() > 2 * most_moves {
+            return Ok(None);
         }
         // A position may have thousands of moves, so it is the moves that are counted.
         if moves.items.len() >= due {
@@ -59,7 +69,7 @@ pub fn unfold<'a, R: Rules>(
         }
     }
     let arena = Arena { owners: (0..is_target.len()).map(|v| v as u8 & 1).collect(), moves };
-    Ok(Unfolded { rules, attractor: arena.attractor(&is_target, control)?, positions })
+    Ok(Some(Unfolded { rules, attractor: arena.attractor(&is_target, control)?, positions }))
 }
 
 impl<R: Rules> Unfolded<'_, R> {

@@ -16,6 +16,7 @@ macro_rules! embedded {
 /// All of `web/page` but `worker.js`.
 const FILES: &[(&str, &str)] = embedded![
     "address.js",
+    "board.js",
     "bytes.js",
     "dom.js",
     "downloads.js",

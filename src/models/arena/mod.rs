@@ -6,6 +6,7 @@ mod input;
 mod listed;
 mod names;
 mod present;
+mod reasons;
 mod solve;
 
 use input::Input;
@@ -52,9 +53,7 @@ impl Model for ArenaModel {
     }
 
     fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
-        Vec::from_iter(
-            charts::is_drawn(input).then(|| charts::picture(setup.title, input, &output.attractor)),
-        )
+        if charts::is_drawn(input) { charts::all(setup.title, input, &output.attractor) } else { Vec::new() }
     }
 
     fn files(input: &Input, output: &Output, store: &Store, control: &Control) -> Result<()> {

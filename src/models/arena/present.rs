@@ -2,6 +2,7 @@
 
 use super::charts::is_drawn;
 use super::input::Input;
+use super::reasons::Reason;
 use super::solve::{MOST_LISTED, Output};
 use crate::engines::graph::attractor::Attractor;
 use crate::models::common::plotted::{Kind, Measure, Plotted};
@@ -76,7 +77,7 @@ pub fn answer(input: &Input, output: &Output) -> Section {
 
 pub fn section(input: &Input, output: &Output) -> Section {
     let (arena, found) = (&input.graph.arena, &output.attractor);
-    let mut section = Section::new("The reachability game").illustrated_by(&["arena"]);
+    let mut section = Section::new("The reachability game").illustrated_by(&["arena", "layers"]);
     let turns = if output.is_bipartite {
         "The players always alternate (the graph is bipartite)."
     } else {
@@ -115,11 +116,12 @@ fn list_positions(section: &mut Section, input: &Input, found: &Attractor) {
             arena.owners[v].to_string(),
             found.winner(v).to_string(),
             rank,
+            Reason::of(arena, found, v).map_or("-", Reason::phrase).to_owned(),
             found.winning_move(arena, v).map_or_else(dash, name),
         ]
     };
     section.table(
-        prose::strings(["position", "owner", "winner", "rank", "winning move, to"]),
+        prose::strings(["position", "owner", "winner", "rank", "why it joins", "winning move, to"]),
         order.iter().map(row),
         order.len(),
         MOST_ROWS,

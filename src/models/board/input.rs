@@ -1,7 +1,8 @@
 //! `[board]`: a built-in board game, its positions and the method.
 
 use super::notation::Notation;
-use crate::engines::graph::boards::{Board, Chomp, ConnectFour, Nim, TicTacToe};
+use crate::control::Control;
+use crate::engines::graph::boards::{Board, Chomp, ConnectFour, Explored, Nim, TicTacToe, explore};
 use crate::engines::graph::minimax::MAX_DEPTH;
 use crate::engines::graph::rules::Rules;
 use crate::error::{Error, Result};
@@ -49,6 +50,7 @@ pub const KEYS: &[Key] = &[
 ];
 
 /// A game, and the positions to solve.
+#[derive(Clone)]
 pub struct Setup<B: Rules> {
     pub board: B,
     /// The moves that lead to each position, as they were written.
@@ -56,6 +58,7 @@ pub struct Setup<B: Rules> {
     pub positions: Vec<B::Position>,
 }
 
+#[derive(Clone)]
 pub enum BoardGame {
     TicTacToe(Setup<TicTacToe>),
     Nim(Setup<Nim>),
@@ -70,6 +73,16 @@ impl BoardGame {
             Self::Nim(setup) => &setup.lines,
             Self::Chomp(setup) => &setup.lines,
             Self::ConnectFour(setup) => &setup.lines,
+        }
+    }
+
+    /// All that can follow the position at `index`, unless that is more than `most` positions.
+    pub fn explore(&self, index: usize, most: usize, control: &Control) -> Result<Option<Box<dyn Explored>>> {
+        match self {
+            Self::TicTacToe(setup) => explore(&setup.board, &setup.positions[index], most, control),
+            Self::Nim(setup) => explore(&setup.board, &setup.positions[index], most, control),
+            Self::Chomp(setup) => explore(&setup.board, &setup.positions[index], most, control),
+            Self::ConnectFour(setup) => explore(&setup.board, &setup.positions[index], most, control),
         }
     }
 }

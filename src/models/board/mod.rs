@@ -1,7 +1,9 @@
 //! `[board]`: solves positions of a built-in board game, and values their moves.
 
+mod charts;
 mod input;
 mod notation;
+mod play;
 mod present;
 mod solve;
 mod text;
@@ -10,8 +12,10 @@ use input::Input;
 use solve::Output;
 
 use super::common::plotted::Plotted;
-use super::common::{Context, Model, Partial, Reading, Role, Table, Wanted};
+use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
 use crate::error::Result;
+use crate::report::chart::Chart;
+use crate::report::play::Playable;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
 
@@ -29,7 +33,7 @@ impl Model for BoardModel {
     }
 
     fn solve(input: &Input, context: &Context) -> Partial<Output> {
-        solve::solve(input, context.control)
+        solve::solve(input, context)
     }
 
     fn values(input: &Input, output: &Output, _: Wanted) -> Value {
@@ -38,6 +42,14 @@ impl Model for BoardModel {
 
     fn text(input: &Input, output: &Output) -> Vec<Section> {
         text::sections(input, output)
+    }
+
+    fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
+        Vec::from_iter(output.drawn.as_ref().map(|(_, game)| charts::arena(setup.title, input.name, &**game)))
+    }
+
+    fn playable(input: &Input) -> Option<Playable> {
+        play::playable(input)
     }
 
     fn plotted(_: &Input, output: &Output) -> Plotted {

@@ -2,14 +2,16 @@
 
 use super::input::{BoardGame, Input, Method, Setup};
 use crate::control::Control;
-use crate::engines::graph::boards::{Board, Search, Solvable};
+use crate::engines::graph::boards::{Board, Explored, Search, Solvable};
 use crate::engines::graph::rules::{Analysis, Assessment};
 use crate::error::Result;
-use crate::models::common::{Partial, keeping};
+use crate::models::common::{Context, Partial, keeping};
 use crate::sorting::Sorting;
 
 /// Up to this many positions, each is drawn and its moves are valued by default.
 pub const FEW_POSITIONS: usize = 3;
+/// A game with up to this many positions is drawn as a graph.
+pub const MOST_DRAWN: usize = 40;
 /// The work that valuing the moves of one position may take by default: a few seconds.
 const QUICK_WORK: i64 = 300_000_000;
 
@@ -22,6 +24,8 @@ pub struct Output {
     pub position_count: Option<usize>,
     /// The positions before the first that was not solved; `None` if the work that they share was stopped.
     pub solutions: Option<Vec<Solution>>,
+    /// The first of a few positions whose whole game is small enough to draw: its index, and that game.
+    pub drawn: Option<(usize, Box<dyn Explored>)>,
 }
 
 pub struct Solution {
@@ -36,15 +40,26 @@ pub struct Valuation {
     pub score: Option<i32>,
 }
 
-pub fn solve(input: &Input, control: &Control) -> Partial<Output> {
-    let mut output = Output::default();
+pub fn solve(input: &Input, context: &Context) -> Partial<Output> {
+    let (mut output, control) = (Output::default(), context.control);
     let work = match &input.game {
         BoardGame::TicTacToe(setup) => fill(&mut output, input, setup, control),
         BoardGame::Nim(setup) => fill(&mut output, input, setup, control),
         BoardGame::Chomp(setup) => fill(&mut output, input, setup, control),
         BoardGame::ConnectFour(setup) => fill(&mut output, input, setup, control),
     };
+    if work.is_ok() && context.has_text() {
+        output.drawn = small_game(&input.game, control);
+    }
     keeping(output, work)
+}
+
+fn small_game(game: &BoardGame, control: &Control) -> Option<(usize, Box<dyn Explored>)> {
+    let count = Some(game.lines().len()).filter(|&count| count <= FEW_POSITIONS)?;
+    (0..count).find_map(|index| {
+        let explored = game.explore(index, MOST_DRAWN, control).ok()??;
+        (explored.values().len() > 1).then_some((index, explored))
+    })
 }
 
 fn search(input: &Input, positions: usize) -> Search {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::input::{BoardGame, GameName, Input, Setup};
 use super::solve::{FEW_POSITIONS, Move, Output, Solution, Valuation};
-use crate::engines::graph::boards::Board;
+use crate::engines::graph::boards::{Board, Explored};
 use crate::engines::graph::rules::{Assessment, Outcome, choices};
 use crate::report::{Block, Section, prose};
 
@@ -26,7 +26,7 @@ fn rules(game: GameName) -> &'static str {
 }
 
 /// One or more moves, as what a player does.
-fn moves_text(game: GameName, moves: &[Move]) -> String {
+pub fn moves_text(game: GameName, moves: &[Move]) -> String {
     let numbers = |moves: &[Move]| prose::listed(moves.iter().map(|choice| choice[0].to_string()), "or");
     let each = |one: fn(&Move) -> String| prose::listed(moves.iter().map(one), "or");
     match game {
@@ -92,7 +92,25 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
         BoardGame::Chomp(setup) => draw_positions(&mut section, input.name, setup, solutions),
         BoardGame::ConnectFour(setup) => draw_positions(&mut section, input.name, setup, solutions),
     }
-    vec![answer(input, solutions), section]
+    let graph =
+        output.drawn.as_ref().map(|(index, game)| graph_section(place(input.game.lines(), *index), &**game));
+    [answer(input, solutions), section].into_iter().chain(graph).collect()
+}
+
+fn graph_section(place: String, game: &dyn Explored) -> Section {
+    let values = game.values();
+    let count = |outcome: Outcome| values.iter().filter(|value| value.outcome == Some(outcome)).count();
+    let moves: usize = (0..values.len()).map(|position| game.exits(position).len()).sum();
+    let mut section = Section::new("The game as a graph").illustrated_by(&["arena"]);
+    section.text(format!(
+        "{place}, all that can still happen is a graph of {} positions and {}, which is called the arena. A position is won for the player to move if some move leads to a position that is lost, and it is lost if all moves lead to positions that are won. Of these positions, the player to move wins {}, draws {} and loses {}.",
+        values.len(),
+        prose::count(moves, "move", "moves"),
+        count(Outcome::Win),
+        count(Outcome::Draw),
+        count(Outcome::Loss)
+    ));
+    section
 }
 
 fn place(lines: &[String], index: usize) -> String {

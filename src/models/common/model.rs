@@ -6,6 +6,7 @@ use super::table::Table;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::report::chart::{Animation, Chart};
+use crate::report::play::Playable;
 use crate::report::table::Store;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
@@ -45,6 +46,11 @@ pub trait Model: 'static {
 
     fn animations(_input: &Self::Input, _output: &Self::Output) -> Vec<Animation> {
         Vec::new()
+    }
+
+    /// The game, if the live page may let its reader play it.
+    fn playable(_input: &Self::Input) -> Option<Playable> {
+        None
     }
 
     /// Writes the tables that follow from the result. Rows too many to keep are written by `solve` instead.

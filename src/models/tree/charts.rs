@@ -1,24 +1,25 @@
 //! A picture of the tree, which shows what alpha-beta prunes.
 
+use super::input::Input;
+use super::solve::Output;
 use crate::engines::graph::tree::Solved;
 use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Stroke, Swatch};
-use crate::report::notation::Notation;
 
 const MOST_LEAVES_DRAWN: usize = 64;
+const IN_ATTRACTOR: Ink = Ink::Series(2);
 
 pub fn is_drawn(root: &Solved) -> bool {
     root.leaves().0 <= MOST_LEAVES_DRAWN
 }
 
-#[derive(Default)]
-struct Drawing {
+struct Drawing<'a> {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     leaves: usize,
-    notation: Notation,
+    output: &'a Output,
 }
 
-impl Drawing {
+impl Drawing<'_> {
     /// Places a subtree, and gives the index of its root.
     fn place(&mut self, node: &Solved, depth: usize) -> usize {
         let children: Vec<usize> = node.children.iter().map(|child| self.place(child, depth + 1)).collect();
@@ -42,9 +43,10 @@ impl Drawing {
             self.edges.push(Edge { from, to, ink, stroke, has_head: false, label: None });
         }
         let (fill, border) = if node.is_visited { (fill, Ink::Black) } else { (Ink::White, Ink::Faint) };
+        let border = if node.rank.is_some() { IN_ATTRACTOR } else { border };
         self.nodes.push(Node {
             at: (x, -(depth as f64)),
-            label: self.notation.show(&node.value),
+            label: self.output.show(&node.value),
             outline,
             fill,
             border,
@@ -53,15 +55,22 @@ impl Drawing {
     }
 }
 
-pub fn picture(title: &str, root: &Solved, notation: Notation) -> Chart {
-    let mut drawing = Drawing { notation, ..Drawing::default() };
-    drawing.place(root, 0);
+pub fn picture(title: &str, input: &Input, output: &Output) -> Chart {
+    let mut drawing = Drawing { nodes: Vec::new(), edges: Vec::new(), leaves: 0, output };
+    drawing.place(&output.root, 0);
     let mut chart = Chart::picture("tree", title);
-    chart.tell("The game tree, with the minimax value of each position. MAX picks the largest value below it, and MIN the smallest. The dashed branches are those that alpha-beta search skips, because they cannot change the result.");
+    chart.tell("The game tree, with the minimax value of each position. MAX picks the largest value below it, and MIN the smallest.");
     chart.layers.push(Layer::Diagram { nodes: drawing.nodes, edges: drawing.edges });
     chart.explain("MAX", Swatch::Node(Outline::TriangleUp), Ink::Tint(0));
     chart.explain("MIN", Swatch::Node(Outline::TriangleDown), Ink::Tint(1));
     chart.explain("best move", Swatch::Line(Stroke::Bold), Ink::Black);
-    chart.explain("pruned", Swatch::Line(Stroke::Dashed), Ink::Grey);
+    if input.has_pruning {
+        chart.tell("The dashed branches are those that alpha-beta search skips, because they cannot change the result.");
+        chart.explain("pruned", Swatch::Line(Stroke::Dashed), Ink::Grey);
+    }
+    if output.has_attractor {
+        chart.tell("A thick outline marks the attractor, which holds the positions from which MAX can force play to a leaf of +∞.");
+        chart.explain("in the attractor", Swatch::Border, IN_ATTRACTOR);
+    }
     chart
 }

@@ -3,21 +3,19 @@
 mod charts;
 mod input;
 mod present;
+mod solve;
+
+use input::Input;
+use solve::Output;
 
 use super::common::plotted::Plotted;
 use super::common::{ChartSetup, Context, Model, Partial, Reading, Role, Table, Wanted};
-use crate::engines::graph::tree::{Solved, Tree};
 use crate::error::Result;
 use crate::report::chart::Chart;
-use crate::report::notation::Notation;
 use crate::report::{Section, Value};
 use crate::scenario::field::Field;
-use crate::scenario::typed::Typed;
 
 pub struct TreeModel;
-
-/// The solved tree, and the notation of its leaves.
-type Output = (Solved, Notation);
 
 impl Model for TreeModel {
     const TABLE: Table = Table::new(Role::Subject, "tree", input::KEYS, "a game tree for minimax")
@@ -25,32 +23,30 @@ impl Model for TreeModel {
         .exact(&["value"])
         .quantities(&[("value", "minimax value")]);
 
-    type Input = Tree;
+    type Input = Input;
     type Output = Output;
 
-    fn read(table: Field, _: &mut Reading) -> Result<Tree> {
+    fn read(table: Field, _: &mut Reading) -> Result<Input> {
         input::read(table)
     }
 
-    fn solve(tree: &Tree, context: &Context) -> Partial<Output> {
-        let table = context.root.get("tree").filter(|_| context.has_text());
-        let notation = table.map(|table| Typed::new(table.scope).notation_of(Some(table)));
-        Ok((tree.solve(), notation.unwrap_or_default()))
+    fn solve(input: &Input, context: &Context) -> Partial<Output> {
+        Ok(solve::solve(input, context)?)
     }
 
-    fn values(_: &Tree, (root, _): &Output, _: Wanted) -> Value {
-        present::values(root)
+    fn values(input: &Input, output: &Output, _: Wanted) -> Value {
+        present::values(input, output)
     }
 
-    fn text(_: &Tree, (root, notation): &Output) -> Vec<Section> {
-        present::text(root, *notation)
+    fn text(input: &Input, output: &Output) -> Vec<Section> {
+        present::text(input, output)
     }
 
-    fn charts(_: &Tree, (root, notation): &Output, setup: &ChartSetup) -> Vec<Chart> {
-        Vec::from_iter(charts::is_drawn(root).then(|| charts::picture(setup.title, root, *notation)))
+    fn charts(input: &Input, output: &Output, setup: &ChartSetup) -> Vec<Chart> {
+        Vec::from_iter(charts::is_drawn(&output.root).then(|| charts::picture(setup.title, input, output)))
     }
 
-    fn plotted(_: &Tree, (root, _): &Output) -> Plotted {
-        present::plotted(root)
+    fn plotted(_: &Input, output: &Output) -> Plotted {
+        present::plotted(&output.root)
     }
 }

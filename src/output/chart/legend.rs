@@ -5,7 +5,7 @@ use super::geometry::Rect;
 use super::nodes::Shape;
 use super::palette::{BLACK, GREY};
 use super::{font, marks};
-use crate::report::chart::{Ink, LegendEntry, Point, Swatch};
+use crate::report::chart::{Ink, LegendEntry, Outline, Point, Swatch};
 
 const MOST_ENTRIES: usize = 16;
 // In units of the canvas.
@@ -112,6 +112,10 @@ fn draw_swatch(canvas: &mut Canvas, swatch: Swatch, ink: Ink, (x, y): Point, wid
         }
         Swatch::ErrorBar => return marks::error_bar(canvas, [(x, y - 7.0 * unit), (x, y + 7.0 * unit)], ink),
         Swatch::Marker(marker) => return marks::marker(canvas, (x, y), marker, colour),
+        Swatch::Border => {
+            let shape = Shape { centre: (x, y), outline: Outline::Square, radius: 7.5 * unit, stretch: 0.0 };
+            return canvas.outline(&shape.corners(), Pen::solid(colour, 3.0 * unit));
+        }
         Swatch::Area => Rect::around((x, y), width, 14.0 * unit).corners(),
         Swatch::Node(outline) => {
             Shape { centre: (x, y), outline, radius: 8.0 * unit, stretch: 0.0 }.corners()

@@ -5,12 +5,13 @@ use std::f64::consts::PI;
 use super::canvas::{Anchor, Canvas, Pen};
 use super::font;
 use super::geometry::{Rect, bearing, distance, distance_to_segment, step};
-use super::palette::{GREY, WHITE, text_on};
+use super::palette::{BLACK, GREY, WHITE, text_on};
 use super::plot::Plot;
 use crate::report::chart::{Edge, Ink, Node, Outline, Point};
 
 // In units of the canvas.
 const LARGEST_RADIUS: f64 = 22.0;
+const LARGEST_BOARD_RADIUS: f64 = 36.0;
 const LARGEST_HALF_WIDTH: f64 = 85.0;
 
 /// A convex outline, pulled apart sideways by `stretch` each way to hold a long label.
@@ -28,7 +29,7 @@ impl Shape {
         let (radius, stretch) = (self.radius, self.stretch);
         let base = 1.12 * radius + stretch;
         let offsets = match self.outline {
-            Outline::Square => {
+            Outline::Square | Outline::Board => {
                 Rect::around((0.0, 0.0), 1.84 * radius + 2.0 * stretch, 1.84 * radius).corners()
             }
             Outline::TriangleUp => vec![(0.0, -1.15 * radius), (base, 0.8 * radius), (-base, 0.8 * radius)],
@@ -73,15 +74,39 @@ impl Shape {
         let width = (emphasis * canvas.unit).min(emphasis * self.radius / 11.0);
         canvas.polygon(&corners, fill);
         canvas.outline(&corners, Pen::solid(canvas.palette.colour(node.border), width));
+        if self.outline == Outline::Board {
+            return self.draw_board(canvas, &node.label);
+        }
         let (size, (room, gain)) = (self.type_size(canvas), self.label_room());
         let (label, size) = font::fit(&node.label, size, 0.55 * size, room + gain * self.stretch);
         let drop = match self.outline {
             Outline::TriangleUp => 0.27 * self.radius,
             Outline::TriangleDown => -0.27 * self.radius,
-            Outline::Circle | Outline::Square => 0.0,
+            Outline::Circle | Outline::Square | Outline::Board => 0.0,
         };
         let colour = if node.border == Ink::Faint && text_on(fill) != WHITE { GREY } else { text_on(fill) };
         canvas.text(&label, (self.centre.0, self.centre.1 + drop), size, Anchor::Middle, colour);
+    }
+
+    fn draw_board(&self, canvas: &mut Canvas, label: &str) {
+        let rows: Vec<&str> = label.split('/').collect();
+        let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+        let side = 1.56 * self.radius / columns.max(rows.len()) as f64;
+        let offset = |index: usize, count: usize| side * (index as f64 + 0.5 - count as f64 / 2.0);
+        for (row, marks) in rows.iter().enumerate() {
+            for (column, mark) in marks.chars().enumerate() {
+                let centre =
+                    (self.centre.0 + offset(column, columns), self.centre.1 + offset(row, rows.len()));
+                match mark {
+                    ' ' => {}
+                    '.' => canvas.disc(centre, 0.09 * side, GREY),
+                    '#' => canvas.rectangle(Rect::around(centre, 0.8 * side, 0.8 * side), GREY),
+                    _ => {
+                        canvas.text(mark.encode_utf8(&mut [0; 4]), centre, 1.05 * side, Anchor::Middle, BLACK)
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -90,7 +115,10 @@ pub fn shapes(canvas: &Canvas, plot: &Plot, nodes: &[Node], edges: &[Edge]) -> V
     let places: Vec<Option<Point>> = nodes.iter().map(|node| plot.place_if_shown(node.at)).collect();
     let others = |of: Point| places.iter().flatten().copied().filter(move |&other| other != of);
     // A crowd of nodes leaves lanes for the edges that pass between them.
-    let largest = LARGEST_RADIUS * canvas.unit * (25.0 / nodes.len() as f64).sqrt().clamp(0.75, 1.0);
+    let has_boards = nodes.iter().any(|node| node.outline == Outline::Board);
+    let largest = if has_boards { LARGEST_BOARD_RADIUS } else { LARGEST_RADIUS }
+        * canvas.unit
+        * (25.0 / nodes.len() as f64).sqrt().clamp(0.75, 1.0);
     let free_radius =
         |place: Point| others(place).map(|other| 0.44 * distance(place, other)).fold(largest, f64::min);
     let mut radii: Vec<f64> = places.iter().map(|place| place.map_or(0.0, free_radius)).collect();
@@ -113,6 +141,9 @@ pub fn shapes(canvas: &Canvas, plot: &Plot, nodes: &[Node], edges: &[Edge]) -> V
             .filter(|(other, _)| other.is_some_and(|p| (p.1 - centre.1).abs() < 0.5));
         let radius = row.map(|(_, &radius)| radius).fold(f64::INFINITY, f64::min).max(1.5);
         let shape = Shape { centre, outline: node.outline, radius, stretch: 0.0 };
+        if has_boards {
+            return Some(shape);
+        }
         let beside = others(centre).filter(|other| (other.1 - centre.1).abs() < 2.4 * radius);
         let half_width = beside
             .map(|other| 0.4 * (other.0 - centre.0).abs())

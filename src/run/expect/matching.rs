@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::numbers::Numbers;
 use crate::error::{Error, Result};
 use crate::math::Q;
-use crate::report::{Meaning, Value};
+use crate::report::{Meaning, Value, infinity, is_infinity};
 use crate::scenario::field::Field;
 use crate::scenario::node::Kind;
 use crate::scenario::symbolic::Letters;
@@ -59,6 +59,8 @@ impl<'a> Matcher<'a> {
                 let (field, value) = pair?;
                 Ok(self.matches(field, value, tolerance)? && all)
             }),
+            (Kind::Infinite { is_negative }, _) => Ok(*found == infinity(*is_negative)),
+            (Kind::Number(_), _) if is_infinity(found) => Ok(false),
             (Kind::Text(..), Value::Flag(flag)) => Ok(field.number()?.is_zero() != *flag),
             (_, Value::Flag(flag)) => Ok(field.flag()? == *flag),
             (_, Value::Text(text)) => Ok(field.text()? == text),

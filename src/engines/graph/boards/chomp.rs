@@ -1,10 +1,11 @@
 //! Chomp: a bite takes a square with all below and to the right of it; whoever is left the poison loses.
 
-use super::board::Board;
+use super::board::{Board, spaced};
 use crate::engines::graph::rules::Rules;
 
 type RowLengths = [u8; Chomp::MAX_SIDE];
 
+#[derive(Clone)]
 pub struct Chomp {
     pub width: u8,
     pub height: usize,
@@ -36,12 +37,21 @@ impl Board for Chomp {
         std::array::from_fn(|row| if row < self.height { self.width } else { 0 })
     }
 
+    fn marks(&self, rows: &RowLengths) -> Vec<String> {
+        let mark = |row: usize, column: u8| match (row, column) {
+            (0, 0) => 'P',
+            _ if column < rows[row] => '#',
+            _ => ' ',
+        };
+        (0..self.height).map(|row| (0..self.width).map(|column| mark(row, column)).collect()).collect()
+    }
+
+    fn cell(&self, _: &RowLengths, &(row, column): &(usize, u8)) -> (usize, usize) {
+        (row, column.into())
+    }
+
     fn draw(&self, rows: &RowLengths) -> String {
-        let bar: String = rows[..self.height]
-            .iter()
-            .map(|&length| "# ".repeat(length.into()).trim_end().to_owned() + "\n")
-            .collect();
-        bar.replacen('#', "P", 1)
+        self.marks(rows).iter().map(|row| spaced(row.trim_end()) + "\n").collect()
     }
 
     fn numbers(&(row, column): &(usize, u8)) -> Vec<usize> {

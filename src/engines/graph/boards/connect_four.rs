@@ -1,7 +1,7 @@
 //! Connect Four on bitboards (after Tromp): a column is `height` bits and one spare bit on top,
 //! which keeps lines from running over into the next column.
 
-use super::board::{Board, mark};
+use super::board::{Board, mark, spaced};
 use crate::engines::graph::rules::{Assessment, Outcome, Rules};
 use crate::sorting::Sorting;
 
@@ -127,17 +127,20 @@ impl Board for ConnectFour {
         Stones::default()
     }
 
-    fn draw(&self, stones: &Stones) -> String {
+    fn marks(&self, stones: &Stones) -> Vec<String> {
         let cell = |column: u32, row: u32| {
             let bit = 1 << (column * (self.height + 1) + row);
-            format!(
-                "{:>2}",
-                mark(stones.mine & bit != 0, (stones.mine ^ stones.all) & bit != 0, stones.all.count_ones())
-            )
+            mark(stones.mine & bit != 0, (stones.mine ^ stones.all) & bit != 0, stones.all.count_ones())
         };
-        let rows = (0..self.height)
-            .rev()
-            .map(|row| (0..self.width).map(|column| cell(column, row)).collect::<String>() + "\n");
+        (0..self.height).rev().map(|row| (0..self.width).map(|column| cell(column, row)).collect()).collect()
+    }
+
+    fn cell(&self, stones: &Stones, &column: &usize) -> (usize, usize) {
+        ((self.height - 1 - (stones.all & self.column(column)).count_ones()) as usize, column)
+    }
+
+    fn draw(&self, stones: &Stones) -> String {
+        let rows = self.marks(stones).into_iter().map(|row| format!(" {}\n", spaced(&row)));
         rows.chain((1..=self.width).map(|column| format!("{:>2}", column % 10))).collect()
     }
 

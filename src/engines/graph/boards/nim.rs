@@ -5,6 +5,7 @@ use crate::engines::graph::rules::Rules;
 
 type Heaps = [u16; Nim::MAX_HEAPS];
 
+#[derive(Clone)]
 pub struct Nim {
     pub heaps: Vec<u16>,
 }
@@ -44,6 +45,15 @@ impl Board for Nim {
 
     fn opening(&self) -> Heaps {
         std::array::from_fn(|heap| self.heaps.get(heap).copied().unwrap_or(0))
+    }
+
+    fn marks(&self, heaps: &Heaps) -> Vec<String> {
+        heaps[..self.heaps.len()].iter().map(|&heap| "|".repeat(heap.into())).collect()
+    }
+
+    /// The first of the matches that are taken.
+    fn cell(&self, heaps: &Heaps, &(heap, taken): &(usize, u16)) -> (usize, usize) {
+        (heap, (heaps[heap] - taken).into())
     }
 
     fn draw(&self, heaps: &Heaps) -> String {

@@ -1,10 +1,11 @@
 //! Tic-tac-toe. Cells are numbered by rows, and a position is the cells of the mover and of the other.
 
-use super::board::{Board, mark};
+use super::board::{Board, mark, spaced};
 use crate::engines::graph::rules::{Outcome, Rules};
 
 const LINES: [u16; 8] = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
+#[derive(Clone)]
 pub struct TicTacToe;
 
 impl Rules for TicTacToe {
@@ -37,13 +38,18 @@ impl Board for TicTacToe {
         (0, 0)
     }
 
-    fn draw(&self, (mine, theirs): &(u16, u16)) -> String {
+    fn marks(&self, (mine, theirs): &(u16, u16)) -> Vec<String> {
         let cell = |k: usize| mark(mine >> k & 1 == 1, theirs >> k & 1 == 1, (mine | theirs).count_ones());
-        [0, 3, 6]
-            .map(|k| {
-                format!("{} {} {}    {} {} {}\n", cell(k), cell(k + 1), cell(k + 2), k + 1, k + 2, k + 3)
-            })
-            .concat()
+        [0, 3, 6].map(|first| (first..first + 3).map(cell).collect()).into()
+    }
+
+    fn cell(&self, _: &(u16, u16), cell: &usize) -> (usize, usize) {
+        (cell / 3, cell % 3)
+    }
+
+    fn draw(&self, position: &(u16, u16)) -> String {
+        let rows = self.marks(position).into_iter().zip(["123", "456", "789"]);
+        rows.map(|(marks, numbers)| format!("{}    {}\n", spaced(&marks), spaced(numbers))).collect()
     }
 
     fn numbers(cell: &usize) -> Vec<usize> {
