@@ -80,6 +80,8 @@ fn compile(root: &Path) -> Result<PathBuf, Box<dyn Error>> {
         ])
         .args(["--no-default-features", "--features", "live", "--target-dir"])
         .arg(&output)
+        // The linker would otherwise pad every address in the code to five bytes.
+        .args(["--", "-Clink-arg=--compress-relocations"])
         .current_dir(root)
         .status()?;
     if !status.success() {

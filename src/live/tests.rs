@@ -410,3 +410,52 @@ fn stacked_frequencies_sum_to_one_at_an_introduction() {
     let total: f64 = "ABCDEFGH".chars().map(|name| number(&rows, &name.to_string())).sum();
     assert!((total - 1.0).abs() < 0.005 && number(&rows, "H") > 0.5, "{rows}");
 }
+
+#[test]
+fn the_attractor_is_stepped_through_layer_by_layer() {
+    let (mut laboratory, results) = run(lesson("attractor"));
+    assert_eq!(results["players"], json!([{ "run": "the solution", "steps": 6, "isRead": true }]));
+    let frame = ask(&mut laboratory, json!({ "kind": "frame", "id": "1", "player": 0, "step": 3 }));
+    assert_eq!(frame["rows"][0][0], "At c and f, all of player 1's moves lead in.");
+    assert!(frame["figures"][0]["svg"].as_str().unwrap().contains("Layer 3"));
+    assert!(
+        reply(&mut laboratory, json!({ "kind": "frame", "id": "1", "player": 0, "step": 6 }))["error"]
+            .is_object()
+    );
+}
+
+#[test]
+fn best_play_ends_each_small_game_as_its_first_turn_foretells() {
+    let games = [
+        ("game = 'nim', heaps = [3, 4, 5]", "win"),
+        ("game = 'chomp', width = 3, height = 2", "win"),
+        ("game = 'tic-tac-toe', positions = ['529']", "loss"),
+        ("game = 'connect-four', width = 4, height = 2", "draw"),
+    ];
+    for (keys, outcome) in games {
+        let (mut laboratory, results) = run(&format!("board = {{ {keys} }}"));
+        let (mut turn, mut plies) = (results["game"].clone(), 0);
+        while let Some(next) = turn["best"]["next"].as_u64() {
+            let place = |key: &str| turn["best"][key].as_u64().unwrap() as usize;
+            let mark =
+                |turn: &Value| turn["rows"][place("row")].as_str().unwrap().chars().nth(place("column"));
+            let after = ask(&mut laboratory, json!({ "kind": "turn", "id": "1", "position": next }));
+            assert_ne!(mark(&turn), mark(&after), "{keys}");
+            (turn, plies) = (after, plies + 1);
+        }
+        let foretold = json!({ "outcome": outcome, "plies": (outcome != "draw").then_some(plies) });
+        assert_eq!(results["game"]["value"], foretold, "{keys}");
+        assert!(
+            reply(&mut laboratory, json!({ "kind": "turn", "id": "1", "position": 99_999 }))["error"]
+                .is_object()
+        );
+    }
+    for keys in [
+        "game = 'nim', heaps = [0]",
+        "game = 'nim', heaps = [99]",
+        "game = 'connect-four', depth = 1",
+        "game = 'tic-tac-toe', positions = []",
+    ] {
+        assert!(run(&format!("board = {{ {keys} }}")).1["game"].is_null(), "{keys}");
+    }
+}

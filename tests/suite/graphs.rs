@@ -157,3 +157,67 @@ fn an_owner_that_the_edge_list_lacks_is_warned_of() {
     let report = crate::Desk::with_file("e.txt", "start goal\nstart sink\n", scenario).unwrap();
     assert!(report.warnings().iter().any(|warning| warning.contains("did you mean `start`?")));
 }
+
+#[test]
+fn pruning_changes_only_how_many_leaves_are_visited() {
+    let solved = |pruning: bool| {
+        crate::run(&format!("tree = {{ leaves = [[3, inf], [2, 9], [-inf, 'inf']], pruning = {pruning} }}"))
+    };
+    for (report, visited) in [(solved(true), 4), (solved(false), 6)] {
+        let found = |key: &str| report.get(&format!("tree.{key}")).unwrap().to_string();
+        assert_eq!([found("value"), found("leaves_visited")], ["3".to_owned(), visited.to_string()]);
+        assert_eq!([found("attractor.size"), found("attractor.agrees")], ["2", "true"]);
+    }
+}
+
+#[test]
+fn an_infinite_value_is_expected_stored_and_swept() {
+    let text = "parameters.x = 1\ntree.leaves = [['x', -inf], ['-∞']]\n";
+    for (expected, holds) in
+        [("-inf", true), ("'-inf'", true), ("inf", false), ("0", false), ("{ between = [0, 1] }", false)]
+    {
+        let report = crate::run(&format!("{text}expect.tree.value = {expected}"));
+        assert_eq!(report.expectations_hold(), holds, "{expected}");
+        crate::opens_whole(&report);
+    }
+    assert!(!crate::run("tree.leaves = [1]\nexpect.tree.value = inf").expectations_hold());
+    assert!(
+        crate::run(&format!("{text}sweep.grid.x = [1, 2]\nexpect.tree.value = -inf")).expectations_hold()
+    );
+    // A parameter may still have the name.
+    assert!(
+        crate::run("parameters.inf = 7\ntree.leaves = ['inf']\nexpect.tree.value = 7").expectations_hold()
+    );
+}
+
+#[test]
+fn infinity_is_refused_everywhere_else() {
+    for text in [
+        "parameters.x = inf\ntree.leaves = [1]",
+        "title = inf\ntree.leaves = [1]",
+        "game = { strategies = ['A'], payoffs = [[-inf]] }",
+        "tree.leaves = [nan]",
+        "coup = { bluffing = true, gap = inf }",
+    ] {
+        assert!(crate::try_run(text).unwrap_err().message().contains("must be finite"), "{text}");
+    }
+}
+
+#[test]
+fn a_board_game_is_drawn_if_it_has_up_to_40_positions() {
+    let charts = |keys: &str| {
+        let report = egtlab::Scenario::from_toml(&format!("board = {{ {keys} }}"))
+            .unwrap()
+            .run(&egtlab::RunOptions::new())
+            .unwrap();
+        report.chart_svg("arena")
+    };
+    let nim = charts("game = 'nim', heaps = [1, 2]").unwrap();
+    assert!(
+        ["1 2", "0 2", "1 1", "1 0", "0 1", "0 0"].iter().all(|heaps| nim.contains(&format!(">{heaps}<")))
+    );
+    assert!(
+        charts("game = 'nim', heaps = [4, 7]").is_some() && charts("game = 'nim', heaps = [40]").is_none()
+    );
+    assert!(charts("game = 'tic-tac-toe', positions = ['', '21958']").is_some());
+}

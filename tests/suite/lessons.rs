@@ -9,7 +9,7 @@ use pages::Manual;
 #[path = "../../examples/manual/pages.rs"]
 mod pages;
 
-/// These have nothing to draw. Every other lesson has a chart.
+/// These have nothing to draw, or too much. Every other lesson has a chart.
 const WITHOUT_CHARTS: [&str; 7] =
     ["chomp", "connect-four", "nim", "tic-tac-toe", "zero-sum-1", "zero-sum-2", "zero-sum-3"];
 

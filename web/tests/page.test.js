@@ -54,6 +54,30 @@ for (const [form, start] of Object.entries(FORMS)) {
     });
     const open = (t, fragment, options) => visit(t, browser, host.address + fragment, options);
 
+    test("step through the attractor", async (t) => {
+      const page = await open(t, "#lesson=attractor");
+      await settled(page);
+      await press(page, "Step forward");
+      await page.getByText("At a, all of player 1's moves lead in.").waitFor();
+      assert.match(await plot(page, "arena").textContent(), /Layer 1/);
+    });
+
+    test("play Nim against the solver: err, take it back, and win", async (t) => {
+      const page = await open(t, linkTo({ name: "nim", text: "board = { game = 'nim', heaps = [1, 2] }" }));
+      await settled(page);
+      await press(page, "take 2 from heap 2: you lose after 2 moves");
+      await page.getByText("The solver chose to take 1 from heap 1. The solver wins.").waitFor();
+      await press(page, "Take back");
+      await press(page, "take 1 from heap 2: you win after 3 moves");
+      await page.getByText("With best play, you win after 1 move.").waitFor();
+      await page.getByLabel("Show each move's value").uncheck();
+      await press(page, "take 1 from heap 2");
+      await page.getByText("You win.").waitFor();
+      await press(page, "New game");
+      await press(page, "Let the solver move");
+      await page.getByText("The solver chose to take 1 from heap 2. It is your move.").waitFor();
+    });
+
     test("drag R past P, add Bourgeois, click a start, and reopen it all from the link", async (t) => {
       const page = await open(t, "");
       await page.getByLabel("Find a lesson").fill("contest resource");

@@ -177,3 +177,22 @@ fn endless_play_is_a_draw_that_minimax_does_not_claim() {
     assert_eq!(unfold(&Circle, &[0], &Control::default()).unwrap().assess(&0).outcome, Some(Outcome::Draw));
     assert_eq!(Minimax::new(&Circle, None).analyse(&0, 0, &Control::default()).unwrap().value.outcome, None);
 }
+
+#[test]
+fn minimax_on_wins_and_losses_agrees_with_the_attractor_with_or_without_pruning() {
+    use super::tree::{Score, Tree};
+
+    for bits in 0..256 {
+        let leaf =
+            |k: u32| Tree::Leaf(if bits >> k & 1 == 1 { Score::Infinity } else { Score::MinusInfinity });
+        let pair = |k: u32| Tree::Branch(vec![leaf(k), leaf(k + 1)]);
+        let tree = Tree::Branch(vec![Tree::Branch(vec![pair(0), leaf(2), pair(3)]), pair(5), leaf(7)]);
+        let (mut plain, pruned) = (tree.solve(false), tree.solve(true));
+        plain.find_attractor(&Control::default()).unwrap();
+        assert_eq!(plain.count(&|node| node.rank.is_some() != (node.value == Score::Infinity)), 0);
+        assert_eq!(plain.leaves(), (8, 8));
+        // The last move is looked at only if no earlier one has won.
+        let has_won = pruned.children[..2].iter().any(|child| child.value == Score::Infinity);
+        assert_eq!(pruned.children[2].is_visited, !has_won);
+    }
+}

@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 20;
 const MOST_IN_PANELS: usize = 24;
 const MOST_PANELS: usize = 9;
 const OUTLINES: [Outline; 2] = [Outline::Circle, Outline::Square];
-const START: Ink = Ink::Series(2);
+const START: Ink = Ink::Series(4);
 const JOINING: Ink = Ink::Shade(1.0);
 
 pub fn is_drawn(input: &Input) -> bool {
@@ -147,6 +147,13 @@ impl Drawing<'_> {
                 false => (Ink::Grey, Stroke::Thin),
             },
         ));
+        // An outline alone is easily missed on a dark position.
+        if let (Some(start), Some(Layer::Diagram { nodes, .. })) = (self.input.start, chart.layers.last_mut())
+            && nodes.len() <= MOST_IN_PANELS
+            && !nodes[start].label.eq_ignore_ascii_case("start")
+        {
+            nodes[start].label += " (start)";
+        }
         for player in 0..2 {
             chart.explain(
                 format!("strategy of player {player}"),

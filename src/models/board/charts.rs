@@ -7,7 +7,7 @@ use crate::report::chart::{Chart, Edge, Ink, Layer, Node, Outline, Point, Stroke
 use crate::report::prose;
 use crate::sorting::Sorting;
 
-const START: Ink = Ink::Series(2);
+const START: Ink = Ink::Series(8);
 /// How often the levels are sorted to untangle the moves.
 const SWEEPS: usize = 4;
 

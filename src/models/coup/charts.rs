@@ -99,15 +99,22 @@ fn replies(title: &str, advice: &[Advice]) -> Option<Chart> {
     chart.tell("The chance with which the second player should challenge or block each first move. In all other cases the move is allowed.");
     let mut rows = Vec::new();
     for advice in advice {
-        let [first] = advice.history[..] else { continue };
-        for &(reply, chances) in
-            advice.moves.iter().filter(|(reply, _)| matches!(reply, Move::Challenge | Move::Block(_)))
-        {
+        let [Move::Act(action)] = advice.history[..] else { continue };
+        for &(reply, chances) in &advice.moves {
+            let name = match reply {
+                Move::Challenge => format!("challenge {}", action.name()),
+                Move::Block(card) if action.blockers().len() > 1 => {
+                    chart.tell("A steal can be blocked as the captain or as the ambassador.");
+                    format!("block as {}", card.name())
+                }
+                Move::Block(_) => format!("block {}", action.name()),
+                _ => continue,
+            };
             if advice.is_rare() {
-                chart.tell("The equilibrium hardly ever opens with a move that is marked as rare, so the reply to it may not be the best.");
+                chart.y.label = "* answers a rare opening".to_owned();
+                chart.tell("A star marks a reply to a move with which the equilibrium hardly ever opens, so it may not be the best reply.");
             }
-            let rarity = if advice.is_rare() { " (rare)" } else { "" };
-            rows.push((format!("{}{rarity}: {}", first.name(), reply.name()), chances));
+            rows.push((name + if advice.is_rare() { "*" } else { "" }, chances));
         }
     }
     (!rows.is_empty()).then(|| advice_map(chart, &rows))

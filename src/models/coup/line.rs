@@ -77,7 +77,7 @@ fn upset(line: &[Turn]) -> Option<String> {
         _ => return None,
     };
     Some(format!(
-        "So the {favourite} player, who began as the favourite with {}, loses this game without making a mistake. Only the draws change a player's chance, and in most games they fall otherwise. Once the game is lost, the moves only delay the end.",
+        "So the {favourite} player, who began as the favourite with {}, loses this game without making a mistake. With best play, only the luck of a draw can change a player's chance. Once that chance is 0%, no move can save the game.",
         percent(&chance)
     ))
 }
