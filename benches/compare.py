@@ -151,12 +151,20 @@ def main(chosen: list[str]) -> int:
             found = measure(tables, repeats=1, weighs=True)
             row(work, duration(found.seconds), f"{found.megabytes:.0f} MB")
     if not chosen or "coup" in chosen:
-        header("Gap", "Bounds", "Nodes", "Time on 2 threads", "Peak memory")
-        for gap in (0.03, 0.01, 0.003, 0.001):
-            found = measure({"coup": {"bluffing": True, "gap": gap}}, threads=2, repeats=1, weighs=True)
+        header("Exchanges each", "Gap", "Bounds", "Nodes", "Time on 2 threads", "Peak memory")
+        for exchanges, gap in ((0, 0.01), (0, 0.001), (1, 0.03), (1, 0.01), (2, 0.03), (2, 0.015)):
+            game = {"bluffing": True, "exchange": True, "exchanges": exchanges, "gap": gap, "memory": 8000}
+            found = measure({"coup": game}, threads=2, repeats=1, weighs=True)
             coup = found.report["coup"]
             bounds = f"[{coup['lower']:.5f}, {coup['upper']:.5f}]"
-            row(gap, bounds, f"{coup['nodes']:,}", duration(found.seconds), f"{found.megabytes:.0f} MB")
+            row(
+                exchanges,
+                gap,
+                bounds,
+                f"{coup['nodes']:,}",
+                duration(found.seconds),
+                f"{found.megabytes:.0f} MB",
+            )
     return 0 if all(agreements) else 1
 
 

@@ -121,6 +121,7 @@ class Coup(TypedDict, total=False):
         coins: of the first and the second player; [0, 0] by default.
         dead: the cards that lie face up.
         exchange: whether an ambassador may exchange; by default, only with open cards.
+        exchanges: with bluffing and `exchange = true`, the most that each player may make; 1 by default.
         gap: with bluffing, how close the bounds must come; 0.01 by default.
         histories: with bluffing, lists of moves after which to give advice.
         matchup: with open cards, the two whose best line of play is shown.
@@ -132,6 +133,7 @@ class Coup(TypedDict, total=False):
     coins: Any
     dead: Any
     exchange: bool
+    exchanges: Number
     gap: Number
     histories: Any
     matchup: Any
@@ -457,10 +459,12 @@ class Tree(TypedDict, total=False):
     """A game tree for minimax.
 
     Keys:
-        leaves: nested lists of values, with MAX to move at the root.
+        leaves: nested lists of values, which may be inf or -inf, with MAX to move at the root.
+        pruning: whether the search skips branches by alpha-beta pruning; true by default.
     """
 
     leaves: Any
+    pruning: bool
 
 
 class Scenario(TypedDict, total=False):

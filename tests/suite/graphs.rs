@@ -164,9 +164,13 @@ fn pruning_changes_only_how_many_leaves_are_visited() {
         crate::run(&format!("tree = {{ leaves = [[3, inf], [2, 9], [-inf, 'inf']], pruning = {pruning} }}"))
     };
     for (report, visited) in [(solved(true), 4), (solved(false), 6)] {
-        let found = |key: &str| report.get(&format!("tree.{key}")).unwrap().to_string();
-        assert_eq!([found("value"), found("leaves_visited")], ["3".to_owned(), visited.to_string()]);
-        assert_eq!([found("attractor.size"), found("attractor.agrees")], ["2", "true"]);
+        let found = |key: &str| report.get(&format!("tree.{key}")).unwrap();
+        assert_eq!(
+            [found("leaves_visited"), found("attractor.size")],
+            [visited, 2].map(egtlab::Value::Integer)
+        );
+        assert_eq!(found("attractor.agrees"), egtlab::Value::Flag(true));
+        assert!(report.summary().contains("ends at the value 3."));
     }
 }
 
