@@ -258,7 +258,7 @@ fn a_run_and_a_lattice_can_be_stepped_through() {
         reply(laboratory, json!({ "kind": "frame", "id": "1", "player": 0, "step": step }))
     };
     let (mut laboratory, results) = run(&lesson("hawk-dove").replace("time = 40", "time = 2"));
-    assert_eq!(results["players"], json!([{ "run": "the dynamics", "steps": 201 }]));
+    assert_eq!(results["players"], json!([{ "run": "the dynamics", "steps": 201, "isRead": false }]));
     let halfway = frame(&mut laboratory, 100)["ok"].take();
     let expected = reported(&lesson("hawk-dove").replace("time = 40", "time = 1"), "/dynamics/final/0")
         .as_f64()

@@ -169,7 +169,7 @@ fn pruning_changes_only_how_many_leaves_are_visited() {
             [found("leaves_visited"), found("attractor.size")],
             [visited, 2].map(egtlab::Value::Integer)
         );
-        assert_eq!(found("attractor.agrees"), egtlab::Value::Flag(true));
+        assert_eq!(found("attractor.agrees"), egtlab::Value::Bool(true));
         assert!(report.summary().contains("ends at the value 3."));
     }
 }

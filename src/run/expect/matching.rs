@@ -111,6 +111,9 @@ impl<'a> Matcher<'a> {
             if ends[0].number()? > ends[1].number()? {
                 return Err(between.error("this interval is empty", "write the lower end first"));
             }
+            if is_infinity(found) {
+                return Ok(false);
+            }
             if *found != Value::Null && found.float().is_none() {
                 return Err(between
                     .error("`between` is for a single number", "put it on an item or a key of this result"));
