@@ -112,3 +112,11 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
     exec("\n".join(block for block in blocks if "SLURM" not in block), {})
     assert (tmp_path / "hawks.pdf").exists()
+
+
+def test_a_tree_takes_infinite_leaves_and_coup_takes_the_exchange():
+    inf = float("inf")
+    tree = egtlab.run({"tree": {"leaves": [[inf, -inf], [inf]], "pruning": False}})["tree"]
+    assert (float(tree["value"]), tree["leaves_visited"], tree["attractor"]["agrees"]) == (inf, 3, True)
+    coup = egtlab.run({"coup": {"bluffing": True, "exchange": True, "turns": 2, "coins": [3, 3]}})["coup"]
+    assert coup["lower"] <= 0.5453984 <= coup["upper"] and coup["exchanges"] == 1

@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::error::{Error, Result, printable};
 use crate::output::chart::Screen;
 use crate::output::page::parts::{self, Parts};
-use crate::report::chart::{Animation, Chart, ChartStyle, Clock, Layer, Point};
+use crate::report::chart::{Animation, Chart, ChartStyle, Clock, Layer, Point, Scale};
 use crate::report::formats::ChartFormat;
 use crate::report::play::Turns;
 use crate::report::{self, Document, prose};
@@ -20,6 +20,8 @@ const WIDEST: f64 = 820.0;
 const TALLEST: f64 = 480.0;
 /// Panels, or nodes of a diagram.
 const MOST_IN_SHARED_ROW: usize = 4;
+/// In characters. A longer name on an upright axis would be cut short.
+const LONGEST_IN_SHARED_ROW: usize = 16;
 
 /// In pixels, the room for a chart that shares its row, and for one that has the row to itself.
 #[derive(Clone, Copy, Deserialize)]
@@ -224,7 +226,11 @@ fn still(animation: &Animation, step: usize) -> Chart {
 fn needs_a_row(chart: &Chart) -> bool {
     let is_large_diagram =
         |layer: &Layer| matches!(layer, Layer::Diagram { nodes, .. } if nodes.len() > MOST_IN_SHARED_ROW);
-    chart.panels.len() > MOST_IN_SHARED_ROW || chart.is_strip || chart.all_layers().any(is_large_diagram)
+    let is_long = |name: &String| name.chars().count() > LONGEST_IN_SHARED_ROW;
+    matches!(&chart.y.scale, Scale::Names(names) if names.iter().any(is_long))
+        || chart.panels.len() > MOST_IN_SHARED_ROW
+        || chart.is_strip
+        || chart.all_layers().any(is_large_diagram)
 }
 
 impl Widths {

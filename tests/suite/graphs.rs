@@ -221,7 +221,7 @@ fn a_board_game_is_drawn_if_it_has_up_to_40_positions() {
         ["1 2", "0 2", "1 1", "1 0", "0 1", "0 0"].iter().all(|heaps| nim.contains(&format!(">{heaps}<")))
     );
     assert!(
-        charts("game = 'nim', heaps = [4, 7]").is_some() && charts("game = 'nim', heaps = [40]").is_none()
+        charts("game = 'nim', heaps = [4, 7]").is_some() && charts("game = 'nim', heaps = [5, 6]").is_none()
     );
     assert!(charts("game = 'tic-tac-toe', positions = ['', '21958']").is_some());
 }

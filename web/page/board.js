@@ -7,6 +7,12 @@ import { byId, element, firstClickOnly, part, setText } from "./dom.js";
 
 /** @type {Record<string, string | undefined>} */
 const SYMBOLS = { ".": "", "#": "■", "|": "┃" };
+/** @type {Record<string, string | undefined>} */
+const HELP = {
+  ".": "Click a free cell to play there.",
+  "#": "Click a square to eat it, with all squares below it and to its right.",
+  "|": "Click a match to take it, with all matches to its right.",
+};
 const FINAL = { win: "You win.", draw: "The game is a draw.", loss: "The solver wins." };
 const FOR_OPPONENT = /** @type {const} */ ({ win: "loss", draw: "draw", loss: "win" });
 
@@ -43,6 +49,7 @@ export class BoardView {
   start(turn) {
     part("game").hidden = !turn;
     if (turn && JSON.stringify(turn) === JSON.stringify(this.#stops[0]?.turn)) return;
+    setText(part("game-help"), HELP[turn?.rows.join("").match(/[.#|]/)?.[0] ?? ""] ?? "");
     this.#stops = turn ? [{ turn, reply: null, isSolvers: false }] : [];
     this.#show();
   }

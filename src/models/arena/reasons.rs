@@ -50,6 +50,9 @@ pub fn joiners(arena: &Arena, found: &Attractor, names: &[String], layer: u32) -
         let names: Vec<String> = (0..arena.len()).filter(joins).map(|v| names[v].clone()).collect();
         (!names.is_empty()).then_some((reason, names))
     };
+    if found.layers.get(layer as usize) == Some(&0) {
+        return vec![(Reason::Target, vec!["no position".to_owned()])];
+    }
     [Reason::Target, Reason::SomeMove, Reason::AllMoves, Reason::NoMove]
         .into_iter()
         .filter_map(with)

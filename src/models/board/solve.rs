@@ -10,8 +10,9 @@ use crate::sorting::Sorting;
 
 /// Up to this many positions, each is drawn and its moves are valued by default.
 pub const FEW_POSITIONS: usize = 3;
-/// A game with up to this many positions is drawn as a graph.
-pub const MOST_DRAWN: usize = 40;
+/// A game with up to this many positions and moves is drawn as a graph.
+const MOST_DRAWN: usize = 40;
+const MOST_MOVES_DRAWN: usize = 250;
 /// The work that valuing the moves of one position may take by default: a few seconds.
 const QUICK_WORK: i64 = 300_000_000;
 
@@ -58,7 +59,7 @@ fn small_game(game: &BoardGame, control: &Control) -> Option<(usize, Box<dyn Exp
     let count = Some(game.lines().len()).filter(|&count| count <= FEW_POSITIONS)?;
     (0..count).find_map(|index| {
         let explored = game.explore(index, MOST_DRAWN, control).ok()??;
-        (explored.values().len() > 1).then_some((index, explored))
+        (1..=MOST_MOVES_DRAWN).contains(&explored.move_count()).then_some((index, explored))
     })
 }
 

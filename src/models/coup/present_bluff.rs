@@ -101,7 +101,8 @@ pub fn text(game: &Bluff, solution: &BluffSolution) -> Vec<Section> {
 fn answer(game: &Bluff, BluffSolution { bounds, has_converged, .. }: &BluffSolution) -> Section {
     let mut answer = Section::answer();
     // Rounded outward, so that they are still bounds.
-    let (lower, upper) = ((bounds.lower * 1e4).floor() / 100.0, (bounds.upper * 1e4).ceil() / 100.0);
+    let (lower, upper) =
+        ((bounds.lower.max(0.0) * 1e4).floor() / 100.0, (bounds.upper.min(1.0) * 1e4).ceil() / 100.0);
     answer.text(format!(
         "When cards are hidden and both players bluff as well as they can, the first player wins between {lower:.2}% and {upper:.2}% of games."
     ));

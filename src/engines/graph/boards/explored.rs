@@ -27,6 +27,10 @@ pub trait Explored: Send + Sync {
     fn values(&self) -> &[Assessment];
     fn marks(&self, position: usize) -> Vec<String>;
     fn exits(&self, position: usize) -> Vec<Exit>;
+
+    fn move_count(&self) -> usize {
+        (0..self.values().len()).map(|position| self.exits(position).len()).sum()
+    }
 }
 
 struct Graph<B: Board> {
