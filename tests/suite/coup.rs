@@ -83,6 +83,17 @@ fn a_limit_of_no_exchanges_is_the_game_without_them() {
     }
 }
 
+/// Programs may rely on these figures, and on this memory being enough to reach them.
+#[test]
+fn a_game_without_exchanges_keeps_its_bounds() {
+    let report = run("coup = { bluffing = true, gap = 0.03, memory = 18 }");
+    assert!(report.is_complete());
+    assert_eq!(
+        (number(&report, "lower"), number(&report, "upper")),
+        (0.575_000_181_392_688, 0.602_036_341_483_530_8)
+    );
+}
+
 #[test]
 fn many_exchanges_in_little_memory_end_with_the_bounds_so_far() {
     let report = run("coup = { bluffing = true, exchange = true, exchanges = 100, gap = 1e-6, memory = 30 }");

@@ -1,4 +1,4 @@
-//! Copies the tree, growing it at the leaves that are both doubtful and reached, and cutting what play has left.
+//! Grows the tree at the leaves that are both doubtful and reached, and cuts what play has left.
 //!
 //! The two games' values differ by at most the doubt that their two attackers meet when they play each other.
 
@@ -8,9 +8,10 @@ use super::deck::MOST_CARDS;
 use super::game::{ByCard, HiddenGame};
 use super::places::Places;
 use super::plans::worth;
-use super::rows::{LANES, Row, ZERO, rows_for};
+use super::revision::Revision;
+use super::rows::{LANES, Row, rows_for};
 use super::stage::Stage;
-use super::tree::{Branch, Decision, Tree, rarest, reach_after};
+use super::tree::{Branch, Decision, Node, Tree, rarest, reach_after};
 
 /// A leaf is urgent if it holds this share of the gap, divided by the 3/4 power of the tree's size.
 /// After a draw it costs more rows, and the share is multiplied by the same power of those.
@@ -21,8 +22,8 @@ const CUT_BELOW: f64 = 0.001;
 const DEFENDERS_SHARE: f64 = 0.1;
 /// The guessed chance of a move not yet tried, which lets a very urgent leaf grow by several moves at once.
 const NEW_MOVE_SHARE: f64 = 0.25;
-/// A row of choices has regrets and averages in two games, and the tree is held twice while it is copied.
-const BYTES_PER_ROW: usize = 8 * size_of::<Row>();
+/// A row of choices has regrets and averages in two games, and may have a node, which is held twice.
+const BYTES_PER_ROW: usize = 4 * size_of::<Row>() + 2 * size_of::<Node>();
 
 /// In the game of each defender: the chance that each type of each player moves so as to get to a node.
 type Reach<'a> = [[&'a [f64]; 2]; 2];
@@ -60,13 +61,13 @@ struct Growth<'a, G: HiddenGame> {
     room: usize,
     free_bytes: usize,
     is_full: bool,
-    tree: Tree,
+    next: Revision,
 }
 
 impl<G: HiddenGame> Growth<'_, G> {
     /// Opens the leaf at `index` if it is urgent enough, when its reach counts with this `share`.
     fn sprout(&mut self, index: usize, stage: &Stage, reach: &Reach, share: f64) {
-        let (place, start) = (self.tree.nodes[index].place as usize, self.tree.weights[0].len());
+        let (place, start) = (self.next.nodes[index].place as usize, self.next.rows);
         // Outside the tree nobody draws, so a draw is no leaf. It is opened together with the move that allows it.
         if !self.places.all[place].is_draw && !self.admits(place, stage, reach, share) {
             return;
@@ -75,24 +76,23 @@ impl<G: HiddenGame> Growth<'_, G> {
         let place = &self.places.all[place];
         let (decision, mover) = (Decision::at(place, stage), place.player);
         let (rows, draw) = (decision.choices * decision.rows(), place.is_draw.then(|| stage.draw(mover)));
-        self.tree.weights.iter_mut().for_each(|weights| weights.resize(start + 2 * rows, ZERO));
+        self.next.rows += 2 * rows;
         // The defender has fallen back here so far. Its average says so, lest the first noisy iterations be published.
-        let averages = self.tree.weights[mover][start + rows..].as_flattened_mut();
         for decider in 0..decision.deciders {
             let own = draw.map_or(decider, |draw| draw.offers[decider].source);
-            averages[decision.fall_back(decider) * decision.rows() * LANES + decider] =
-                (self.past * reach[mover][mover][own]) as f32;
+            let row = start + rows + decision.fall_back(decider) * decision.rows();
+            self.next.seed(mover, row * LANES + decider, (self.past * reach[mover][mover][own]) as f32);
         }
         self.room = self.room.saturating_sub(rows);
         self.free_bytes = self.free_bytes.saturating_sub(rows * BYTES_PER_ROW);
-        let children = self.tree.adopt(index, &place.moves);
+        let children = self.next.adopt(index, &place.moves);
         if let Some(draw) = draw {
             let after = reach.map(|reach| draw.onward(mover, reach[mover], &decision.fall_back_chances()));
             self.sprout(children.start, &draw.next, &moved(reach, mover, [&after[0], &after[1]]), share);
         } else {
             children.for_each(|child| self.sprout(child, stage, reach, share * NEW_MOVE_SHARE));
         }
-        self.tree.nodes[index].rows = self.tree.weights[0].len() - start;
+        self.next.nodes[index].rows = self.next.rows - start;
     }
 
     /// Whether a leaf is urgent for what it would cost, and has room to grow.
@@ -127,15 +127,15 @@ impl<G: HiddenGame> Growth<'_, G> {
         if old.node.is_leaf() {
             return self.sprout(index, stage, reach, 1.0);
         }
-        let (place, start) = (&self.places.all[old.node.place as usize], self.tree.weights[0].len());
+        let (place, start) = (&self.places.all[old.node.place as usize], self.next.rows);
         let traffic = most(&blend(stage, reach, 0)) * most(&blend(stage, reach, 1));
         let defenders = [0, 1].map(|player| most(&stage.by_card(player, reach[player][player])));
         if !place.is_draw && traffic.max(defenders[0]).max(defenders[1]) < self.least * CUT_BELOW {
             return;
         }
         let (mover, draw) = (place.player, place.is_draw.then(|| stage.draw(place.player)));
+        self.next.keep(old.rows());
         let after = [0, 1].map(|defender| {
-            self.tree.weights[defender].extend_from_slice(old.weights(defender));
             let chances = old.published(defender, Decision::at(place, stage), self.rarest);
             match draw {
                 Some(draw) => draw.onward(mover, reach[defender][mover], &chances),
@@ -144,11 +144,11 @@ impl<G: HiddenGame> Growth<'_, G> {
         });
         let next = draw.map_or(stage, |draw| &draw.next);
         let count = next.types[mover].len();
-        for (choice, child) in self.tree.adopt(index, &place.moves).enumerate() {
+        for (choice, child) in self.next.adopt(index, &place.moves).enumerate() {
             let onward = moved(reach, mover, after.each_ref().map(|after| &after[choice * count..][..count]));
             self.copy(child, old.after(choice), next, &onward);
         }
-        self.tree.nodes[index].rows = self.tree.weights[0].len() - start;
+        self.next.nodes[index].rows = self.next.rows - start;
     }
 }
 
@@ -171,12 +171,12 @@ pub fn grow<G: HiddenGame>(
         rarest: rarest(iterations),
         past: at_root[at_root.len() / 2..].iter().map(|averages| f64::from(averages[0])).sum(),
         room: size + 1000,
-        free_bytes: most_bytes.saturating_sub(places.bytes() + opening.bytes() + 2 * tree.bytes()),
+        free_bytes: most_bytes.saturating_sub(places.bytes() + opening.bytes() + tree.bytes()),
         is_full: false,
-        tree: tree.empty_copy(),
+        next: Revision::of(tree),
         places,
     };
     growth.copy(0, tree.root(), opening, &[[&[1.0; MOST_CARDS]; 2]; 2]);
-    *tree = growth.tree;
+    growth.next.apply(tree);
     !growth.is_full
 }

@@ -15,6 +15,7 @@ mod plans;
 mod play;
 mod regret;
 mod response;
+mod revision;
 mod rows;
 mod solver;
 mod stage;

@@ -56,7 +56,7 @@ impl<S: Copy + Eq + std::hash::Hash> Places<S> {
             self.guarantees[player].len() * 2 * size_of::<Guarantee>()
                 + self.plans[player].len() * 8 * size_of::<Plans>()
         };
-        self.all.len() * 3 * size_of::<Place>() + known(0) + known(1)
+        self.all.len() * 2 * size_of::<Place>() + known(0) + known(1)
     }
 
     pub fn fall_back<G: HiddenGame<State = S>>(&self, game: &G, state: &S) -> Choices {

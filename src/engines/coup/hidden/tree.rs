@@ -111,28 +111,13 @@ impl Tree {
         Self { nodes: vec![Node::leaf(place)], weights: Default::default() }
     }
 
-    /// The root alone, with room for a little more than this tree holds.
-    pub fn empty_copy(&self) -> Self {
-        let mut copy = Self::new(self.nodes[0].place);
-        copy.nodes.reserve(self.nodes.len() / 4 * 5);
-        copy.weights.iter_mut().for_each(|weights| weights.reserve(self.weights[0].len() / 4 * 5));
-        copy
-    }
-
-    /// Gives a node leaves at these places, and tells where they are.
-    pub fn adopt(&mut self, index: usize, places: &[u32]) -> Range<usize> {
-        (self.nodes[index].first_child, self.nodes[index].child_count) =
-            (self.nodes.len() as u32, places.len() as u8);
-        self.nodes.extend(places.iter().copied().map(Node::leaf));
-        self.nodes[index].children()
-    }
-
     pub fn root(&self) -> Branch<'_> {
         Branch { tree: self, node: self.nodes[0], start: 0 }
     }
 
+    /// The nodes count twice, because they are copied when the tree grows.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + 2 * size_of_val(&self.weights[0][..])
+        2 * size_of_val(&self.nodes[..]) + 2 * size_of_val(&self.weights[0][..])
     }
 }
 
@@ -150,9 +135,14 @@ impl<'a> Branch<'a> {
         Self { node: self.children()[choice], start: self.start_of(choice), ..self }
     }
 
+    /// Those of its own weights.
+    pub fn rows(self) -> Range<usize> {
+        self.start..self.start_of(0)
+    }
+
     /// Its own, in the game of this defender.
     pub fn weights(self, defender: usize) -> &'a [Row] {
-        &self.tree.weights[defender][self.start..self.start_of(0)]
+        &self.tree.weights[defender][self.rows()]
     }
 
     /// The average strategy without the choices below the `rarest`, as the chances of all deciders for each choice
