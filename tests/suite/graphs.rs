@@ -214,7 +214,7 @@ fn a_board_game_is_drawn_if_it_has_up_to_40_positions() {
             .unwrap()
             .run(&egtlab::RunOptions::new())
             .unwrap();
-        report.chart_svg("arena")
+        report.chart_svg("board")
     };
     let nim = charts("game = 'nim', heaps = [1, 2]").unwrap();
     assert!(

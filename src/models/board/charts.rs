@@ -87,7 +87,7 @@ pub fn arena(title: &str, name: GameName, game: &dyn Explored) -> Chart {
         };
         Edge { from, to, ink, stroke, has_head: true, label: None }
     };
-    let mut chart = Chart::picture("arena", title);
+    let mut chart = Chart::picture("board", title);
     chart.tell("Every position that can be reached from the start, with an arrow for each move. The colour tells the result for whoever is to move there. A winning move leaves the opponent in a lost position.");
     match name {
         GameName::Nim => chart.tell("The numbers are the sizes of the heaps."),

@@ -100,7 +100,7 @@ pub fn sections(input: &Input, output: &Output) -> Vec<Section> {
 fn graph_section(place: String, game: &dyn Explored) -> Section {
     let values = game.values();
     let count = |outcome: Outcome| values.iter().filter(|value| value.outcome == Some(outcome)).count();
-    let mut section = Section::new("The game as a graph").illustrated_by(&["arena"]);
+    let mut section = Section::new("The game as a graph").illustrated_by(&["board"]);
     section.text(format!(
         "{place}, all that can still happen is a graph of {} positions and {}, which is called the arena. A position is won for the player to move if some move leads to a position that is lost, and it is lost if all moves lead to positions that are won. Of these positions, the player to move wins {}, draws {} and loses {}.",
         values.len(),
