@@ -91,8 +91,8 @@ impl View {
         let place =
             |chart: &Chart, is_first: bool| Place { is_first, is_wide: is_alone || needs_a_row(chart) };
         let draw = |&(chart, is_first): &(&Chart, bool)| {
-            let (screen, svg) = widths.draw(document, chart, place(chart, is_first), control)?;
-            let is_wide = place(chart, is_first).is_wide;
+            let place @ Place { is_wide, .. } = place(chart, is_first);
+            let (screen, svg) = widths.draw(document, chart, place, control)?;
             let (alt, caption) =
                 (printable(&parts::describe(chart)), parts::caption(document, &chart.caption));
             Ok((

@@ -33,6 +33,11 @@ impl Kind {
     }
 }
 
+/// Whether a word without its sign is one of the ways to write infinity.
+pub fn names_infinity(word: &str) -> bool {
+    ["inf", "infinity", "∞"].iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
 fn not_finite(path: &str, written: &str) -> Error {
     Error::input(format!("`{path}` must be finite, not {written}")).help("write a number")
 }

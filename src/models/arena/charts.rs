@@ -66,6 +66,7 @@ pub fn all(title: &str, input: &Input, found: &Attractor) -> Vec<Chart> {
         names: input.short_names(LONGEST_NAME),
         column_count: columns.len(),
         places: places(&input.graph.arena, found, columns),
+        moves: marked_moves(input, found),
         tallest,
     };
     let mut solution = drawing.solution(title);
@@ -84,6 +85,7 @@ struct Drawing<'a> {
     found: &'a Attractor,
     names: Vec<String>,
     places: Vec<Point>,
+    moves: Vec<(usize, usize, bool)>,
     column_count: usize,
     tallest: usize,
 }
@@ -106,7 +108,7 @@ impl Drawing<'_> {
             let (ink, stroke) = style(from, is_chosen);
             Edge { from, to, ink, stroke, has_head: true, label: None }
         };
-        let mut edges: Vec<Edge> = marked_moves(self.input, self.found).into_iter().map(edge).collect();
+        let mut edges: Vec<Edge> = self.moves.iter().copied().map(edge).collect();
         edges.order_by_key(|edge| edge.stroke == Stroke::Bold);
         Layer::Diagram { nodes: (0..self.places.len()).map(node).collect(), edges }
     }

@@ -93,7 +93,7 @@ pub fn arena(title: &str, name: GameName, game: &dyn Explored) -> Chart {
         GameName::Nim => chart.tell("The numbers are the sizes of the heaps."),
         GameName::Chomp => chart.tell("P is the poisoned square."),
         GameName::TicTacToe | GameName::ConnectFour => {
-            chart.tell("X is to move whenever both players have as many marks.")
+            chart.tell("X is to move whenever both players have the same number of marks.")
         }
     }
     let nodes = places(count, &moves).into_iter().enumerate().map(node).collect();

@@ -3,7 +3,7 @@
 use crate::engines::graph::tree::{Score, Tree};
 use crate::error::Result;
 use crate::scenario::field::Field;
-use crate::scenario::node::Kind;
+use crate::scenario::node::{Kind, names_infinity};
 use crate::scenario::schema::{Key, Literal, Shape, key};
 
 pub const KEYS: &[Key] = &[
@@ -45,9 +45,8 @@ fn leaf(field: Field) -> Result<Score> {
     }
     // A parameter with such a name comes first.
     field.number().map(Score::Finite).or_else(|error| {
-        let text = field.node.as_text().unwrap_or_default().trim().to_lowercase();
-        let is_infinite =
-            ["inf", "infinity", "∞"].contains(&text.strip_prefix(['+', '-', '−']).unwrap_or(&text));
+        let text = field.node.as_text().unwrap_or_default().trim();
+        let is_infinite = names_infinity(text.strip_prefix(['+', '-', '−']).unwrap_or(text));
         if is_infinite { Ok(infinite(text.starts_with(['-', '−']))) } else { Err(error) }
     })
 }

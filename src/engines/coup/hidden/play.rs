@@ -32,13 +32,14 @@ impl<G: HiddenGame> Solver<'_, G> {
     }
 
     fn play_from(&self, visit: &Visit<G::State>, is_first: bool, watcher: Watcher<G::State>) -> Values {
+        let moves = self.game.moves(&visit.state);
+        if let (Some(draw), [Next::Play(state)]) = (self.draw_at(visit), &moves[..]) {
+            return self.play_draw(visit, draw, *state, watcher);
+        }
         let (mover, chances) = (self.game.player(&visit.state), self.chances(visit));
         let (types, presence) = (&visit.stage.types[mover], self.presence(visit, mover));
         let mut values: Values = visit.reach.each_ref().map(|reach| vec![0.0; reach.len()]);
-        for (choice, next) in self.game.moves(&visit.state).into_iter().enumerate() {
-            if let (Some(draw), Next::Play(state)) = (self.draw_at(visit), &next) {
-                return self.play_draw(visit, draw, &self.follow(visit, &chances, 0, *state), watcher);
-            }
+        for (choice, next) in moves.into_iter().enumerate() {
             let own = &chances[choice * types.len()..];
             let held = types.totals(|index| presence[index] * own[index]);
             if held.iter().sum::<f64>() <= RAREST_LINE {
@@ -66,10 +67,11 @@ impl<G: HiddenGame> Solver<'_, G> {
         &self,
         visit: &Visit<G::State>,
         draw: &Draw,
-        next: &Visit<G::State>,
+        state: G::State,
         watcher: Watcher<G::State>,
     ) -> Values {
         let (mover, chances) = (self.game.player(&visit.state), self.chances(visit));
+        let next = &self.follow(visit, &chances, 0, state);
         let (presence, mut values) = (self.presence(next, mover), self.play_from(next, false, watcher));
         let found = std::mem::replace(&mut values[mover], vec![0.0; visit.reach[mover].len()]);
         for (index, offer) in draw.offers.iter().enumerate() {

@@ -108,8 +108,8 @@ impl<G: HiddenGame> Solver<'_, G> {
     /// For each move, how often a holder of each card makes it. This is a mean over all that the mover may have seen.
     pub fn strategy(&self, visit: &Visit<G::State>) -> Vec<ByCard> {
         let mover = self.game.player(&visit.state);
-        let (types, presence, held) =
-            (&visit.stage.types[mover], self.presence(visit, mover), self.held(visit, mover));
+        let (types, presence) = (&visit.stage.types[mover], self.presence(visit, mover));
+        let held = types.totals(|index| presence[index]);
         let weight = |index: usize| {
             if held[usize::from(types.cards[index])] > 0.0 { presence[index] } else { types.priors[index] }
         };

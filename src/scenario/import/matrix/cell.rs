@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, shorten};
 use crate::expr::{Expr, is_name};
+use crate::scenario::node::names_infinity;
 use crate::scenario::parameters::Parameters;
 use crate::slips::PAIR_CURE;
 
@@ -11,7 +12,6 @@ const MISSING: [&str; 16] = [
     "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "none", "missing", "?", ".", "-", "--", "\u{2013}",
     "\u{2014}", "\u{2212}",
 ];
-const INFINITE: [&str; 3] = ["inf", "infinity", "\u{221e}"];
 /// Any decimal of fewer digits survives the trip through a double, so it is its own shortest form.
 const DIGITS_OF_A_DOUBLE: usize = 16;
 /// Past this many, the digits of any double have ended.
@@ -61,7 +61,7 @@ fn is_missing(text: &str) -> bool {
 }
 
 fn is_infinite(text: &str) -> bool {
-    INFINITE.iter().any(|word| word.eq_ignore_ascii_case(text.trim_start_matches(['+', '-'])))
+    names_infinity(text.trim_start_matches(['+', '-']))
 }
 
 /// Whether the cell could be a strategy's name, though perhaps a parameter has that name too.
