@@ -120,7 +120,10 @@ impl<'a> Steps<'a> {
             if fingerprint(&to).ok() != Some(fingerprint(&from)?) {
                 self.keep(target, &name)?;
             }
-            self.take(|| fs::rename(from, to))?;
+            // A reader may be following the link just now, so the file stays at its far end too.
+            let twin = target.join(NEW_LINK);
+            let has_twin = is_stand_in(&to) && self.take(|| fs::hard_link(&from, &twin)).is_ok();
+            self.take(|| fs::rename(if has_twin { twin } else { from }, to))?;
         }
         let stand_ins =
             contents(target)?.into_iter().map(|name| target.join(name)).filter(|path| is_stand_in(path));

@@ -85,6 +85,24 @@ fn a_failure_at_any_step_leaves_one_whole_run_and_the_users_files() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_reader_that_is_halfway_along_a_link_still_finds_the_file() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path();
+    run(path, &OLD, "old", false);
+    let (mut ends, mut followed) = (Vec::new(), 0);
+    let permit = || {
+        // The reader took up the link before the last step, and goes on only now.
+        followed += ends.len();
+        assert!(ends.iter().all(|end| path.join(end).exists()), "{ends:?}");
+        ends = Vec::from_iter(["a.csv", REPORT].iter().flat_map(|name| fs::read_link(path.join(name))));
+        Ok(())
+    };
+    staged(path, &NEW, "new").publish_by(Steps::new(permit, true), false).unwrap();
+    assert!(followed > 0);
+}
+
 #[test]
 fn a_list_that_a_full_disk_cut_short_still_serves() {
     let scratch = tempfile::tempdir().unwrap();
